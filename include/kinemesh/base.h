@@ -1,0 +1,86 @@
+// Types that every other header shares: vectors, errors and the allocator.
+//
+// Units are metres, kilograms, seconds and radians. Space is right-handed with +Y up.
+//
+// A call that can fail returns a km_status, takes a km_error last (NULL is fine), and changes
+// nothing when it fails. A definition (km_*_def) starts from its km_*_def_default(), which records
+// the struct's size so that a built program keeps working when fields are added.
+#ifndef KINEMESH_BASE_H
+#define KINEMESH_BASE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+#define KM_API extern "C"
+#else
+#define KM_API extern
+#endif
+
+#define KM_VERSION "0.1.0"
+
+typedef struct km_vec3 {
+    float x, y, z;
+} km_vec3;
+
+// A rotation. One that is passed in is normalised, and must not be zero.
+typedef struct km_quat {
+    float x, y, z, w;
+} km_quat;
+
+// A place in the world. Doubles keep it exact far from the origin; all that is relative is float.
+typedef struct km_position {
+    double x, y, z;
+} km_position;
+
+typedef struct km_pose {
+    km_position position;
+    km_quat rotation;
+} km_pose;
+
+typedef struct km_bounds {
+    km_position min, max;
+} km_bounds;
+
+// A transform, a column at a time as in OpenGL, glTF and three.js: m[12] to m[14] are its
+// translation. The last row is ignored.
+typedef struct km_matrix {
+    double m[16];
+} km_matrix;
+
+#define KM_STATUS_LIST(X)                               \
+    X(KM_OK, "ok")                                      \
+    X(KM_INVALID_ARGUMENT, "invalid argument")          \
+    X(KM_INVALID_HANDLE, "invalid handle")              \
+    X(KM_OUT_OF_MEMORY, "out of memory")                \
+    X(KM_LIMIT_PASSED, "limit passed")                  \
+    X(KM_FILE_ACCESS, "file cannot be read or written") \
+    X(KM_BAD_FILE, "damaged file")                      \
+    X(KM_UNSUPPORTED, "unsupported")
+
+#define KM_STATUS_NAME(name, text) name,
+typedef enum km_status { KM_STATUS_LIST(KM_STATUS_NAME) } km_status;
+#undef KM_STATUS_NAME
+
+// Written only on failure. The message is UTF-8 and quotes names as they were given, so escape it
+// before it reaches a terminal or a page.
+typedef struct km_error {
+    km_status status;
+    char message[1020];
+} km_error;
+
+// Wherever one is asked for, NULL means malloc and free. The struct is copied; `user` must outlive
+// what was made with it. Any alignment will do, and `allocate` may return NULL.
+typedef struct km_allocator {
+    void *(*allocate)(void *user, size_t size);
+    void (*release)(void *user, void *memory, size_t size);
+    void *user;
+} km_allocator;
+
+// The version of the library that is running, which may be later than KM_VERSION.
+KM_API const char *km_version(void);
+
+KM_API const char *km_status_text(km_status status);
+
+#endif

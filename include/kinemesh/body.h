@@ -1,0 +1,208 @@
+// Rigid bodies and the colliders that they carry. Vectors are in world space unless they say not.
+//
+// A handle is a value: copy and compare it freely. Zero is never valid, and one that is stale or
+// from another world gets KM_INVALID_HANDLE. Whatever changes a body wakes it and what it touches.
+#ifndef KINEMESH_BODY_H
+#define KINEMESH_BODY_H
+
+#include "shape.h"
+#include "world.h"
+
+typedef struct km_body {
+    uint64_t id;
+} km_body;
+
+typedef struct km_collider {
+    uint64_t id;
+} km_collider;
+
+typedef enum km_body_type {
+    KM_STATIC,    // never moves by itself
+    KM_KINEMATIC, // keeps the velocity that it is given, and pushes dynamic bodies aside
+    KM_DYNAMIC    // moved by gravity, forces and contact
+} km_body_type;
+
+// World axes that a dynamic body may not move along or turn about.
+enum {
+    KM_LOCK_X = 1,
+    KM_LOCK_Y = 2,
+    KM_LOCK_Z = 4,
+    KM_LOCK_TURN_X = 8,
+    KM_LOCK_TURN_Y = 16,
+    KM_LOCK_TURN_Z = 32,
+    KM_LOCK_TURN = KM_LOCK_TURN_X | KM_LOCK_TURN_Y | KM_LOCK_TURN_Z
+};
+
+typedef struct km_material {
+    float friction;           // default 0.5; a pair uses the geometric mean
+    float restitution;        // default 0; a pair uses the larger; above 1 is allowed
+    float rolling_resistance; // default 0; a pair uses the larger; torque ≤ this × load × radius
+} km_material;
+
+// Two colliders meet if each is in a group that the other collides with.
+typedef struct km_filter {
+    uint32_t groups;        // default 1
+    uint32_t collides_with; // default all
+} km_filter;
+
+typedef struct km_collider_def {
+    uint32_t size;
+    km_shape *shape;  // the collider takes a reference of its own
+    km_vec3 offset;   // in the body's space
+    km_quat rotation; // in the body's space
+    float density;    // kg/m³; default 1000
+    km_material material;
+    km_filter filter;
+    bool sensor; // reports overlaps and pushes nothing
+    void *user;
+} km_collider_def;
+
+static inline km_collider_def km_collider_def_default(km_shape *shape) {
+    km_collider_def def = {
+        sizeof(km_collider_def), shape, {0, 0, 0}, {0, 0, 0, 1}, 1000, {0.5f, 0, 0},
+        {1, UINT32_MAX},         false, NULL};
+    return def;
+}
+
+// In the body's space.
+typedef struct km_mass {
+    float mass; // kg
+    km_vec3 center;
+    km_vec3 moments; // principal moments of inertia, kg m², ascending when read back
+    km_quat axes;    // turns X, Y and Z onto the principal axes
+} km_mass;
+
+// That of the centre of mass.
+typedef struct km_velocity {
+    km_vec3 linear;  // m/s
+    km_vec3 angular; // rad/s
+} km_velocity;
+
+typedef struct km_damping {
+    float linear, angular; // per second: speed falls as exp(-damping × time); default 0
+} km_damping;
+
+typedef struct km_body_def {
+    uint32_t size;
+    km_body_type type; // default KM_DYNAMIC
+    km_pose pose;
+    km_velocity velocity; // ignored by a static body
+    const km_collider_def *colliders;
+    uint32_t collider_count;
+    float mass; // kg, shared out as the colliders' densities say; default 0: those alone decide
+    km_damping damping;
+    float gravity_scale; // default 1
+    uint32_t locks;      // KM_LOCK_* bits; default none
+    bool bullet;         // continuous collision against dynamic bodies too
+    void *user;
+} km_body_def;
+
+static inline km_body_def km_body_def_default(void) {
+    km_body_def def = {sizeof(km_body_def),
+                       KM_DYNAMIC,
+                       {{0, 0, 0}, {0, 0, 0, 1}},
+                       {{0, 0, 0}, {0, 0, 0}},
+                       NULL,
+                       0,
+                       0,
+                       {0, 0},
+                       1,
+                       0,
+                       false,
+                       NULL};
+    return def;
+}
+
+// `body` may be NULL. A dynamic body with nothing to weigh moves like a 1 kg ball.
+KM_API km_status km_body_create(km_world *world, const km_body_def *def, km_body *body,
+                                km_error *error);
+KM_API km_status km_body_destroy(km_world *world, km_body body, km_error *error);
+KM_API bool km_body_exists(const km_world *world, km_body body);
+
+// Pose and motion.
+
+// The pose after the last step.
+KM_API km_status km_body_get_pose(const km_world *world, km_body body, km_pose *pose,
+                                  km_error *error);
+// The pose to draw: between the last two steps, by the time that km_world_update has left over.
+KM_API km_status km_body_get_drawn_pose(const km_world *world, km_body body, km_pose *pose,
+                                        km_error *error);
+// Teleports: nothing on the way is hit, and nothing is interpolated.
+KM_API km_status km_body_set_pose(km_world *world, km_body body, km_pose pose, km_error *error);
+
+KM_API km_status km_body_get_velocity(const km_world *world, km_body body, km_velocity *velocity,
+                                      km_error *error);
+// An error for a static body.
+KM_API km_status km_body_set_velocity(km_world *world, km_body body, km_velocity velocity,
+                                      km_error *error);
+
+// Forces (N, N m) act through the next km_world_step or km_world_update, and are then cleared.
+// Impulses (N s, N m s) act at once. `point` is in the world; NULL means the centre of mass. Bodies
+// that are not dynamic ignore all four.
+KM_API km_status km_body_apply_force(km_world *world, km_body body, km_vec3 force,
+                                     const km_position *point, km_error *error);
+KM_API km_status km_body_apply_torque(km_world *world, km_body body, km_vec3 torque,
+                                      km_error *error);
+KM_API km_status km_body_apply_impulse(km_world *world, km_body body, km_vec3 impulse,
+                                       const km_position *point, km_error *error);
+KM_API km_status km_body_apply_angular_impulse(km_world *world, km_body body, km_vec3 impulse,
+                                               km_error *error);
+
+// False for a static body and for an invalid handle.
+KM_API bool km_body_is_sleeping(const km_world *world, km_body body);
+KM_API km_status km_body_wake(km_world *world, km_body body, km_error *error);
+
+// Settings.
+
+// Fills in all that `def->size` has room for, but for the colliders: only their count.
+KM_API km_status km_body_get_def(const km_world *world, km_body body, km_body_def *def,
+                                 km_error *error);
+KM_API km_status km_body_set_type(km_world *world, km_body body, km_body_type type,
+                                  km_error *error);
+KM_API km_status km_body_set_damping(km_world *world, km_body body, km_damping damping,
+                                     km_error *error);
+KM_API km_status km_body_set_gravity_scale(km_world *world, km_body body, float scale,
+                                           km_error *error);
+KM_API km_status km_body_set_locks(km_world *world, km_body body, uint32_t locks, km_error *error);
+KM_API km_status km_body_set_bullet(km_world *world, km_body body, bool bullet, km_error *error);
+KM_API km_status km_body_set_user(km_world *world, km_body body, void *user, km_error *error);
+// NULL for an invalid handle.
+KM_API void *km_body_get_user(const km_world *world, km_body body);
+
+// Whether these two bodies collide, whatever their filters allow. They do until told not to.
+KM_API km_status km_body_set_pair_collides(km_world *world, km_body a, km_body b, bool collides,
+                                           km_error *error);
+
+// A body that is not dynamic reads back a mass and moments of 0.
+KM_API km_status km_body_get_mass(const km_world *world, km_body body, km_mass *mass,
+                                  km_error *error);
+// Fixes the mass properties whatever colliders come and go. NULL hands them back to the colliders.
+KM_API km_status km_body_set_mass(km_world *world, km_body body, const km_mass *mass,
+                                  km_error *error);
+
+// The tight box round the colliders. With none, the body's position.
+KM_API km_status km_body_get_bounds(const km_world *world, km_body body, km_bounds *bounds,
+                                    km_error *error);
+
+// Colliders.
+
+// `collider` may be NULL.
+KM_API km_status km_collider_create(km_world *world, km_body body, const km_collider_def *def,
+                                    km_collider *collider, km_error *error);
+KM_API km_status km_collider_destroy(km_world *world, km_collider collider, km_error *error);
+
+// A body's colliders in the order that they were made. These three give zero when there is none.
+KM_API km_collider km_body_get_first_collider(const km_world *world, km_body body);
+KM_API km_collider km_collider_get_next(const km_world *world, km_collider collider);
+KM_API km_body km_collider_get_body(const km_world *world, km_collider collider);
+
+// Fills in all that `def->size` has room for. The shape is borrowed from the collider.
+KM_API km_status km_collider_get_def(const km_world *world, km_collider collider,
+                                     km_collider_def *def, km_error *error);
+// Changes anything about a collider, its shape included, keeping its handle.
+KM_API km_status km_collider_set_def(km_world *world, km_collider collider,
+                                     const km_collider_def *def, km_error *error);
+// NULL for an invalid handle.
+KM_API void *km_collider_get_user(const km_world *world, km_collider collider);
+
+#endif

@@ -1,0 +1,26 @@
+// Lines that show what the world sees, to draw over a scene.
+#ifndef KINEMESH_DEBUG_H
+#define KINEMESH_DEBUG_H
+
+#include "world.h"
+
+// What a line belongs to. They are bits, so that a set of them can be asked for.
+typedef enum km_line_kind {
+    KM_LINE_STATIC = 1, // outlines of colliders, by their body
+    KM_LINE_KINEMATIC = 2,
+    KM_LINE_AWAKE = 4,
+    KM_LINE_SLEEPING = 8,
+    KM_LINE_SENSOR = 16,
+    KM_LINE_CONTACT = 32,     // from each point of contact, 10 cm along its normal
+    KM_LINE_ACTIVE_EDGE = 64, // the edges of meshes and heightfields that may push
+    KM_LINE_COLLIDERS = 31,
+    KM_LINE_ALL = 127
+} km_line_kind;
+
+typedef void km_line_callback(void *user, km_position from, km_position to, km_line_kind kind);
+
+// Calls back with every line of the given kinds. The callback must not change the world.
+KM_API void km_world_draw_lines(const km_world *world, uint32_t kinds, km_line_callback *draw,
+                                void *user);
+
+#endif

@@ -1,0 +1,66 @@
+// Files to scenes and back. This is libkinemesh-io, which holds all the outside dependencies.
+//
+// It reads local files only and opens no URL. The JSON library allocates with malloc, whatever
+// allocator is given for the rest.
+#ifndef KINEMESH_IO_H
+#define KINEMESH_IO_H
+
+#include "scene.h"
+
+// A scene, with the rest of the file that it came from.
+typedef struct km_file km_file;
+
+// The poses of a scene's bodies through time.
+typedef struct km_recording km_recording;
+
+// Bytes in a file, or in a file and its side files together.
+#define KM_MAX_FILE_SIZE UINT32_MAX
+
+typedef struct km_file_def {
+    uint32_t size;
+    const km_allocator *allocator;
+} km_file_def;
+
+static inline km_file_def km_file_def_default(void) {
+    km_file_def def = {sizeof(km_file_def), NULL};
+    return def;
+}
+
+// Reads a .glb, .gltf or .obj, told by its content. A NULL definition means the defaults.
+KM_API km_status km_file_load(const char *path, const km_file_def *def, km_file **file,
+                              km_error *error);
+
+// Destroys its scene too. Accepts NULL.
+KM_API void km_file_destroy(km_file *file);
+
+// The file owns it. It may be changed and added to like any other.
+KM_API km_scene *km_file_get_scene(const km_file *file);
+
+// Follows the bodies that the file's scene has now and that are not static, and takes the first
+// frame. The file and the world must outlive it.
+KM_API km_status km_recording_create(const km_file *file, const km_world *world,
+                                     km_recording **recording, km_error *error);
+KM_API void km_recording_destroy(km_recording *recording);
+
+// Takes a frame at the world's time, if it has stepped since the last.
+KM_API km_status km_recording_add_frame(km_recording *recording, km_error *error);
+
+// Writes the scene as one .glb, with its materials and textures, and the frames as its first
+// animation. The file at `path` is replaced whole or not at all.
+KM_API km_status km_recording_write(const km_recording *recording, const char *path,
+                                    km_error *error);
+
+// A file that is written whole or not at all. Bytes go to a temporary file beside it, which takes
+// its place on finishing. A device or pipe is written directly.
+typedef struct km_output km_output;
+
+KM_API km_status km_output_open(const char *path, const km_allocator *allocator, km_output **output,
+                                km_error *error);
+KM_API km_status km_output_write(km_output *output, const void *bytes, size_t size,
+                                 km_error *error);
+
+// Each of these frees the output, whatever happens. Abandoning accepts NULL.
+KM_API km_status km_output_finish(km_output *output, km_error *error);
+KM_API void km_output_abandon(km_output *output);
+
+#endif

@@ -1,0 +1,15 @@
+// All of libkinemesh. Reading and writing files is in io.h and libkinemesh-io.
+#ifndef KINEMESH_H
+#define KINEMESH_H
+
+#include "base.h"
+#include "body.h"
+#include "debug.h"
+#include "events.h"
+#include "query.h"
+#include "scene.h"
+#include "shape.h"
+#include "value.h"
+#include "world.h"
+
+#endif

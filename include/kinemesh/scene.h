@@ -1,0 +1,160 @@
+// A scene is what a game draws: objects in a tree, with meshes, instances and markup. It makes the
+// bodies that the markup asks for, with colliders that match the meshes, and keeps the two in step.
+//
+// Faults in the markup, and objects that cannot be bodies, are warnings and not errors.
+#ifndef KINEMESH_SCENE_H
+#define KINEMESH_SCENE_H
+
+#include "body.h"
+#include "value.h"
+
+typedef struct km_scene km_scene;
+
+// Handles, like km_body.
+typedef struct km_mesh {
+    uint64_t id;
+} km_mesh;
+
+typedef struct km_object {
+    uint64_t id;
+} km_object;
+
+enum {
+    KM_SCENE_MAX_OBJECTS = 4000000,
+    KM_SCENE_MAX_DEPTH = 1024,
+    KM_SCENE_MAX_INSTANCES = 10000000,         // in all
+    KM_SCENE_MAX_STORED_TRIANGLES = 100000000, // in all of its meshes
+    KM_SCENE_MAX_DRAWN_TRIANGLES = 1000000000  // counting every object and instance
+};
+
+typedef struct km_mesh_def {
+    uint32_t size;
+    const km_geometry *parts; // copied; triangles are numbered through them in order
+    uint32_t part_count;
+    const km_value *extras; // an object that may hold `physics`, for objects that have none
+} km_mesh_def;
+
+static inline km_mesh_def km_mesh_def_default(const km_geometry *parts, uint32_t part_count) {
+    km_mesh_def def = {sizeof(km_mesh_def), parts, part_count, NULL};
+    return def;
+}
+
+typedef struct km_object_def {
+    uint32_t size;
+    const char *name;    // UTF-8, copied; default ""
+    km_object parent;    // default zero: none
+    km_matrix transform; // relative to the parent; default the identity
+    km_mesh mesh;        // default zero: none
+    // If not NULL, the mesh is drawn once for each of these, relative to the object. Copied.
+    const km_matrix *instances;
+    uint32_t instance_count;
+    const km_value *extras; // an object that may hold `physics`
+    void *user;             // its bodies get this too
+} km_object_def;
+
+static inline km_object_def km_object_def_default(void) {
+    km_object_def def = {sizeof(km_object_def),
+                         "",
+                         {0},
+                         {{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1}},
+                         {0},
+                         NULL,
+                         0,
+                         NULL,
+                         NULL};
+    return def;
+}
+
+typedef struct km_bodies_def {
+    uint32_t size;
+    bool scenery; // every mesh that is part of no marked object becomes a still body; default false
+    bool strict;  // fail, making nothing, if the scene has any warning; default false
+} km_bodies_def;
+
+static inline km_bodies_def km_bodies_def_default(void) {
+    km_bodies_def def = {sizeof(km_bodies_def), false, false};
+    return def;
+}
+
+KM_API km_status km_scene_create(const km_allocator *allocator, km_scene **scene, km_error *error);
+
+// Accepts NULL. Its bodies stay in their world, which may be destroyed before or after.
+KM_API void km_scene_destroy(km_scene *scene);
+
+// Meshes and objects. The handle that comes back is optional.
+
+KM_API km_status km_scene_add_mesh(km_scene *scene, const km_mesh_def *def, km_mesh *mesh,
+                                   km_error *error);
+// An error while an object draws it.
+KM_API km_status km_scene_remove_mesh(km_scene *scene, km_mesh mesh, km_error *error);
+
+KM_API km_status km_scene_add_object(km_scene *scene, const km_object_def *def, km_object *object,
+                                     km_error *error);
+// Removes all that is under it too, and destroys their bodies.
+KM_API km_status km_scene_remove_object(km_scene *scene, km_object object, km_error *error);
+
+// Every object in turn, parents before their children. Start from zero; zero comes back at the end.
+KM_API km_object km_scene_get_next_object(const km_scene *scene, km_object object);
+
+// Both fill in all that the struct's `size` has room for, as it is now, with no `extras`. What they
+// point to is the scene's, and lasts until the object or mesh is removed.
+KM_API km_status km_scene_get_object(const km_scene *scene, km_object object, km_object_def *def,
+                                     km_error *error);
+KM_API km_status km_scene_get_mesh(const km_scene *scene, km_mesh mesh, km_geometry *geometry,
+                                   km_error *error);
+
+// The object's own transform in the world, without any instance's.
+KM_API km_status km_scene_get_world_transform(const km_scene *scene, km_object object,
+                                              km_matrix *transform, km_error *error);
+
+// Moves an object relative to its parent, or one instance relative to its object. At the next
+// km_scene_update, kinematic bodies that this moves travel there, pushing and carrying what they
+// meet, and other bodies are teleported. Colliders keep the size and shape that they were made
+// with.
+KM_API km_status km_scene_set_transform(km_scene *scene, km_object object,
+                                        const km_matrix *transform, km_error *error);
+KM_API km_status km_scene_set_instance_transform(km_scene *scene, km_object object,
+                                                 uint32_t instance, const km_matrix *transform,
+                                                 km_error *error);
+
+// Of all that is drawn. There are no bounds, and false comes back, if that is nothing.
+KM_API uint64_t km_scene_get_triangle_count(const km_scene *scene);
+KM_API bool km_scene_get_bounds(const km_scene *scene, km_bounds *bounds);
+
+// Bodies. A scene's are all in one world, which must exist for as long as calls are made that use
+// them. An object that has a body already is left alone.
+
+// For every marked object. A NULL definition means the defaults.
+KM_API km_status km_scene_add_bodies(km_scene *scene, km_world *world, const km_bodies_def *def,
+                                     km_error *error);
+// For one object, marked or not. `physics` may be NULL; its fields go over the object's own. An
+// object that cannot be a body is an error here.
+KM_API km_status km_scene_add_body(km_scene *scene, km_world *world, km_object object,
+                                   const km_value *physics, km_error *error);
+// Destroys the object's body, or those of all its instances. The object stays where it is.
+KM_API km_status km_scene_remove_body(km_scene *scene, km_object object, km_error *error);
+
+// Zero if there is none. `instance` is 0 for an object that has no instances.
+KM_API km_body km_scene_get_body(const km_scene *scene, km_object object, uint32_t instance);
+// The other way round. `instance` may be NULL.
+KM_API km_object km_scene_get_body_object(const km_scene *scene, km_body body, uint32_t *instance);
+
+// The scale, shear and mirroring that a body's pose leaves out: what is drawn is the pose times
+// this.
+KM_API km_status km_scene_get_body_offset(const km_scene *scene, km_body body, km_matrix *offset,
+                                          km_error *error);
+
+// Writes a sentence that says why the scene gave a collider its shape; 256 bytes hold any.
+KM_API km_status km_scene_explain_collider(const km_scene *scene, km_collider collider, char *text,
+                                           size_t size, km_error *error);
+
+// One frame: moves the bodies whose objects were moved, calls km_world_update, and moves objects to
+// their bodies' drawn poses, through any parents and keeping their scale.
+KM_API km_status km_scene_update(km_scene *scene, double seconds, km_error *error);
+
+// Warnings are UTF-8, quote names as they were given, and stay until they are cleared.
+KM_API uint32_t km_scene_get_warning_count(const km_scene *scene);
+KM_API const char *km_scene_get_warning(const km_scene *scene, uint32_t index);
+KM_API void km_scene_clear_warnings(km_scene *scene);
+
+#endif

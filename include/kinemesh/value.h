@@ -1,0 +1,46 @@
+// A small tree of JSON-like values, which is how markup reaches a scene from any source. The caller
+// owns it; whatever takes one has finished with it on returning.
+#ifndef KINEMESH_VALUE_H
+#define KINEMESH_VALUE_H
+
+#include "base.h"
+
+typedef enum km_value_kind {
+    KM_VALUE_NULL,
+    KM_VALUE_BOOL, // in `number`, as 0 or 1
+    KM_VALUE_NUMBER,
+    KM_VALUE_STRING,
+    KM_VALUE_ARRAY,
+    KM_VALUE_OBJECT
+} km_value_kind;
+
+typedef struct km_value {
+    const char *key; // of an object's item; otherwise unused
+    km_value_kind kind;
+    uint32_t count; // of items
+    const struct km_value *items;
+    const char *string; // UTF-8
+    double number;
+} km_value;
+
+static inline km_value km_value_number(const char *key, double number) {
+    km_value value = {key, KM_VALUE_NUMBER, 0, NULL, NULL, number};
+    return value;
+}
+
+static inline km_value km_value_string(const char *key, const char *string) {
+    km_value value = {key, KM_VALUE_STRING, 0, NULL, string, 0};
+    return value;
+}
+
+static inline km_value km_value_array(const char *key, const km_value *items, uint32_t count) {
+    km_value value = {key, KM_VALUE_ARRAY, count, items, NULL, 0};
+    return value;
+}
+
+static inline km_value km_value_object(const char *key, const km_value *items, uint32_t count) {
+    km_value value = {key, KM_VALUE_OBJECT, count, items, NULL, 0};
+    return value;
+}
+
+#endif

@@ -1,0 +1,64 @@
+// A world holds bodies and moves them through time. One thread may change it at a time; while none
+// does, any number may call the functions that take it as const.
+#ifndef KINEMESH_WORLD_H
+#define KINEMESH_WORLD_H
+
+#include "base.h"
+
+typedef struct km_world km_world;
+
+// Every choice gives the same bits.
+typedef enum km_simd {
+    KM_SIMD_WIDEST, // AVX2 where the processor has it
+    KM_SIMD_128     // SSE2, NEON or wasm SIMD
+} km_simd;
+
+typedef struct km_world_def {
+    uint32_t size;
+    const km_allocator *allocator;
+    km_vec3 gravity;    // m/s²; default (0, -9.81, 0)
+    double time_step;   // seconds, from 1e-5 to 1; default 1/60
+    uint32_t max_steps; // most steps that one km_world_update takes; default 4
+    float hit_speed;    // m/s; a slower meeting gives no KM_CONTACT_HIT; default 1
+    bool sleep;         // bodies that have been still for half a second stop costing; default true
+    km_simd simd;       // default KM_SIMD_WIDEST
+} km_world_def;
+
+static inline km_world_def km_world_def_default(void) {
+    km_world_def def = {sizeof(km_world_def), NULL, {0, -9.81f, 0}, 1.0 / 60, 4, 1, true,
+                        KM_SIMD_WIDEST};
+    return def;
+}
+
+// A NULL definition means the defaults.
+KM_API km_status km_world_create(const km_world_def *def, km_world **world, km_error *error);
+
+// Frees the world with all that it holds. Accepts NULL.
+KM_API void km_world_destroy(km_world *world);
+
+// Advances by one time step. It allocates only to pass the world's earlier peak of contacts, and
+// if that fails, nothing has moved.
+KM_API km_status km_world_step(km_world *world, km_error *error);
+
+// Call once a frame with the seconds that have passed. Takes the whole steps that fit and keeps the
+// remainder, which km_body_get_drawn_pose interpolates by. Time beyond `max_steps` is dropped, so
+// a slow machine sees slow motion and never falls further behind. If a step fails, those before it
+// stand.
+KM_API km_status km_world_update(km_world *world, double seconds, km_error *error);
+
+// Wakes every body.
+KM_API km_status km_world_set_gravity(km_world *world, km_vec3 gravity, km_error *error);
+KM_API km_vec3 km_world_get_gravity(const km_world *world);
+
+KM_API double km_world_get_time_step(const km_world *world);
+
+// Steps taken since the world was made.
+KM_API uint64_t km_world_get_step_count(const km_world *world);
+
+// A hash of every body's pose, velocity and sleep. The same calls give the same hash everywhere.
+KM_API uint64_t km_world_get_hash(const km_world *world);
+
+// What the solver runs on: "avx2", "sse2", "neon", "wasm" or "scalar".
+KM_API const char *km_world_get_simd_name(const km_world *world);
+
+#endif

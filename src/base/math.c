@@ -1,0 +1,72 @@
+#include "base/math.h"
+
+void km_sincos(double angle, double *sine, double *cosine) {
+    double quarters = floor(angle * (2 / KM_PI) + 0.5);
+    double x = angle - quarters * (KM_PI / 2);
+    double xx = x * x;
+
+    // Taylor series, good to 1e-11 within an eighth of a turn.
+    double s = 1 - xx * (1.0 / 110);
+    s = 1 - xx * (1.0 / 72) * s;
+    s = 1 - xx * (1.0 / 42) * s;
+    s = 1 - xx * (1.0 / 20) * s;
+    s = x * (1 - xx * (1.0 / 6) * s);
+    double c = 1 - xx * (1.0 / 132);
+    c = 1 - xx * (1.0 / 90) * c;
+    c = 1 - xx * (1.0 / 56) * c;
+    c = 1 - xx * (1.0 / 30) * c;
+    c = 1 - xx * (1.0 / 12) * c;
+    c = 1 - xx * 0.5 * c;
+
+    int quadrant = (int)(quarters - 4 * floor(quarters * 0.25));
+    const double turned[4] = {s, c, -s, -c};
+    *sine = turned[quadrant];
+    *cosine = turned[(quadrant + 1) % 4];
+}
+
+quat km_quat_from_rotation_vector(vec3 v) {
+    float angle_sq = v3_length_sq(v);
+    if (angle_sq < 0.09f) {
+        float s = 0.5f - angle_sq * (1.0f / 48 - angle_sq * (1.0f / 3840));
+        float c = 1 - angle_sq * (1.0f / 8 - angle_sq * (1.0f / 384));
+        return (quat){v.x * s, v.y * s, v.z * s, c};
+    }
+    float angle = sqrtf(angle_sq);
+    double sine, cosine;
+    km_sincos(0.5 * angle, &sine, &cosine);
+    float s = (float)sine / angle;
+    return (quat){v.x * s, v.y * s, v.z * s, (float)cosine};
+}
+
+vec3 km_rotation_vector_of(quat q) {
+    // The tangent of a sixteenth of the angle, by halving, is small enough for the arctangent's
+    // series.
+    double sine = v3_length(quat_vector(q)), tangent = sine / (1 + fabsf(q.w));
+    for (int i = 0; i < 2; i++)
+        tangent /= 1 + sqrt(1 + tangent * tangent);
+    double tt = tangent * tangent;
+    double angle = 16 * tangent * (1 - tt * (1.0 / 3 - tt * (1.0 / 5 - tt * (1.0 / 7 - tt / 9))));
+    return sine > 0 ? v3_scale(quat_vector(q), (float)((q.w < 0 ? -angle : angle) / sine))
+                    : VEC3_ZERO;
+}
+
+quat km_quat_from_mat3(mat3 m) {
+    // Each form is the answer times one of its components; take the one that is far from zero.
+    float trace = m.x.x + m.y.y + m.z.z;
+    quat q;
+    if (trace > 0)
+        q = (quat){m.y.z - m.z.y, m.z.x - m.x.z, m.x.y - m.y.x, 1 + trace};
+    else if (m.x.x >= m.y.y && m.x.x >= m.z.z)
+        q = (quat){1 + 2 * m.x.x - trace, m.x.y + m.y.x, m.x.z + m.z.x, m.y.z - m.z.y};
+    else if (m.y.y >= m.z.z)
+        q = (quat){m.x.y + m.y.x, 1 + 2 * m.y.y - trace, m.y.z + m.z.y, m.z.x - m.x.z};
+    else
+        q = (quat){m.x.z + m.z.x, m.y.z + m.z.y, 1 + 2 * m.z.z - trace, m.x.y - m.y.x};
+    return quat_normalize(q);
+}
+
+quat km_quat_blend(quat a, quat b, float t) {
+    float from_a = quat_dot(a, b) < 0 ? t - 1 : 1 - t;
+    return quat_normalize((quat){a.x * from_a + b.x * t, a.y * from_a + b.y * t,
+                                 a.z * from_a + b.z * t, a.w * from_a + b.w * t});
+}

@@ -1,0 +1,47 @@
+// Memory from the caller's allocator, and arrays that grow in it.
+#ifndef KM_BASE_MEMORY_H
+#define KM_BASE_MEMORY_H
+
+#include "kinemesh/base.h"
+
+#include <string.h>
+
+// The caller's allocator, or malloc and free for NULL.
+km_status km_choose_allocator(const km_allocator *given, km_allocator *chosen, km_error *error);
+
+// Aligned to a cache line and not cleared. NULL on failure, and never for a count of zero.
+void *km_allocate(const km_allocator *allocator, size_t count, size_t item_size);
+void *km_allocate_zeroed(const km_allocator *allocator, size_t count, size_t item_size);
+void km_free(const km_allocator *allocator, void *memory);
+
+#define KM_ALLOCATE(allocator, type, count) ((type *)km_allocate(allocator, count, sizeof(type)))
+#define KM_NEW(allocator, type) ((type *)km_allocate_zeroed(allocator, 1, sizeof(type)))
+
+#define KM_COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+// Starts out zeroed. Reserving is apart from pushing so that a change can get all of its memory
+// first and then be unable to fail.
+#define KM_ARRAY(type)            \
+    struct {                      \
+        type *items;              \
+        uint32_t count, capacity; \
+    }
+
+typedef KM_ARRAY(uint32_t) km_indices;
+
+bool km_grow(const km_allocator *allocator, void *items_field, uint32_t *capacity, uint32_t count,
+             uint64_t wanted, size_t item_size);
+
+// Room for `wanted` items in all; false if there is no memory.
+#define KM_RESERVE(allocator, array, wanted)                                      \
+    ((uint64_t)(wanted) <= (array).capacity ||                                    \
+     km_grow(allocator, (void *)&(array).items, &(array).capacity, (array).count, \
+             (uint64_t)(wanted), sizeof(*(array).items)))
+
+#define KM_RESERVE_MORE(allocator, array, more) \
+    KM_RESERVE(allocator, array, (uint64_t)(array).count + (more))
+
+// The next item, to assign to. There must be room.
+#define KM_PUSH(array) ((array).items[(array).count++])
+
+#endif

@@ -1,0 +1,38 @@
+// Four floats in one register. Every target rounds each operation alike, so all give the same bits:
+// there is no fused multiply-add, no approximation, and min and max are compare-and-select.
+//
+// A comparison gives a mask: a quad whose lanes have all bits set or none. Loads need no alignment.
+#ifndef KM_BASE_SIMD_QUAD_H
+#define KM_BASE_SIMD_QUAD_H
+
+#include <stdint.h>
+
+#if defined(KM_NO_SIMD)
+#include "base/simd/quad_scalar.h"
+#elif defined(__SSE2__) || defined(_M_X64)
+#include "base/simd/quad_sse2.h"
+#elif defined(__aarch64__) || defined(_M_ARM64)
+#include "base/simd/quad_neon.h"
+#elif defined(__wasm_simd128__)
+#include "base/simd/quad_wasm.h"
+#else
+#include "base/simd/quad_scalar.h"
+#endif
+
+// For the small functions and fixed loops of a kernel, whose values compilers otherwise leave in
+// memory.
+#if defined(__GNUC__)
+#define KM_INLINE static inline __attribute__((always_inline))
+#define KM_UNROLL _Pragma("GCC unroll 8")
+#else
+#define KM_INLINE static inline
+#define KM_UNROLL
+#endif
+
+// a + b c, rounded twice.
+static inline quad quad_add_mul(quad a, quad b, quad c) { return quad_add(a, quad_mul(b, c)); }
+
+// The lowest lane that is set in the result of quad_bits, which must not be 0.
+static inline int first_lane(unsigned bits) { return (int)(0x12131210u >> (2 * bits)) & 3; }
+
+#endif

@@ -1,0 +1,37 @@
+// A grid of heights. Each cell is two triangles that meet on the diagonal from (x + 1, z) to
+// (x, z + 1), numbered 2 × cell and 2 × cell + 1 with cells counted a row at a time.
+#ifndef KM_GEOMETRY_HEIGHTFIELD_H
+#define KM_GEOMETRY_HEIGHTFIELD_H
+
+#include "base/memory.h"
+#include "geometry/facet.h"
+
+typedef struct km_heightfield {
+    float *heights;
+    uint8_t (*folds)[3]; // each triangle's, seen from above; nothing meets it from below
+    uint32_t rows, columns;
+    float cell_x, cell_z;
+    vec3 corner; // the lowest x, y and z of the solid
+} km_heightfield;
+
+static inline uint32_t heightfield_triangle_count(const km_heightfield *field) {
+    return 2 * (field->rows - 1) * (field->columns - 1);
+}
+
+// Also gives the walls and floor, which are numbered after the surface.
+km_facet km_heightfield_facet(const km_heightfield *field, uint32_t index);
+
+// The triangle over a point, or KM_NONE off the grid.
+uint32_t km_heightfield_locate(const km_heightfield *field, float x, float z);
+float km_heightfield_height(const km_heightfield *field, uint32_t triangle, float x, float z);
+
+// The surface's triangles that may touch a box, and those of the walls and floor that close it
+// into a solid. All are wound outwards.
+void km_heightfield_visit(const km_heightfield *field, aabb box, km_facet_visitor *visit,
+                          void *context);
+void km_heightfield_visit_base(const km_heightfield *field, aabb box, km_facet_visitor *visit,
+                               void *context);
+
+void km_heightfield_free(km_heightfield *field, const km_allocator *allocator);
+
+#endif

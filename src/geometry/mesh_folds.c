@@ -1,0 +1,79 @@
+// Classifies each edge for each side from where its neighbours' third vertices lie, so winding
+// plays no part.
+#include "geometry/mesh.h"
+
+#include "base/sort.h"
+#include "geometry/edges.h"
+
+// Comparing every pair would be quadratic, so an edge of more triangles than this is a border.
+enum { MAX_NEIGHBOURS = 32 };
+
+typedef struct classifier {
+    const km_soup *soup;
+    km_folds *folds;
+    bool *repeats;
+} classifier;
+
+// The unit vector from an edge, square to it, towards a triangle's third vertex.
+static vec3 wing_of(vec3 start, vec3 along, vec3 tip) {
+    return v3_normalize_or(v3_cross(v3_cross(along, v3_sub(tip, start)), along), VEC3_ZERO);
+}
+
+static void classify_use(km_folds *folds, uint32_t edge, vec3 along, const vec3 *wings,
+                         uint32_t count, uint32_t self) {
+    vec3 front = v3_cross(along, wings[self]);
+
+    // A bend is 1 - cos of how far a neighbour turns from flat, positive towards the front. On each
+    // side, the neighbour that turns most towards it is the one that a body meets.
+    float highest = -2, lowest = 2;
+    for (uint32_t i = 0; i < count; i++) {
+        float bend = 1 + v3_dot(wings[i], wings[self]);
+        if (i == self || bend > 1.99999f) // one that lies back on this triangle hides nothing
+            continue;
+        bend = v3_dot(wings[i], front) < 0 ? -bend : bend;
+        highest = maxf(highest, bend);
+        lowest = minf(lowest, bend);
+    }
+    folds->side[0][edge] = fold_from_cosine(1 + highest);
+    folds->side[1][edge] = fold_from_cosine(1 - lowest);
+}
+
+// Uses with the same third vertex are the same triangle.
+static uint32_t drop_repeats(const classifier *c, uint64_t *uses, uint32_t count) {
+    uint32_t kept = 1;
+    for (uint32_t i = 1; i < count; i++) {
+        if (key_high(uses[i]) == key_high(uses[kept - 1]))
+            c->repeats[key_low(uses[i]) / 3] = true;
+        else
+            uses[kept++] = uses[i];
+    }
+    return kept;
+}
+
+static void classify_edge(void *context, uint64_t *uses, uint32_t count) {
+    const classifier *c = context;
+    count = drop_repeats(c, uses, count);
+    if (count == 1 || count > MAX_NEIGHBOURS)
+        return;
+
+    const vec3 *vertices = c->soup->vertices.items;
+    uint32_t start = edge_vertex(c->soup, key_low(uses[0]), 0);
+    uint32_t end = edge_vertex(c->soup, key_low(uses[0]), 1);
+    vec3 along = v3_normalize_or(v3_sub(vertices[end], vertices[start]), VEC3_ZERO);
+    vec3 wings[MAX_NEIGHBOURS];
+    for (uint32_t i = 0; i < count; i++)
+        wings[i] = wing_of(vertices[start], along, vertices[key_high(uses[i])]);
+
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t use = key_low(uses[i]);
+        vec3 own_way = edge_vertex(c->soup, use, 0) == start ? along : v3_neg(along);
+        classify_use(&c->folds[use / 3], use % 3, own_way, wings, count, i);
+    }
+}
+
+bool km_find_folds(const km_soup *welded, const km_allocator *allocator, km_folds *folds,
+                   bool *repeats) {
+    memset(folds, KM_FOLD_FULL, welded->triangles.count * sizeof(*folds));
+    memset(repeats, 0, welded->triangles.count * sizeof(*repeats));
+    return km_visit_edges(welded, allocator, classify_edge, &(classifier){welded, folds, repeats});
+}

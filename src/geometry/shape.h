@@ -1,0 +1,60 @@
+// What a km_shape holds. Everything here is in the shape's own space.
+#ifndef KM_GEOMETRY_SHAPE_H
+#define KM_GEOMETRY_SHAPE_H
+
+#include "geometry/heightfield.h"
+#include "geometry/hull.h"
+#include "geometry/mesh.h"
+#include "geometry/moments.h"
+
+#include <stdatomic.h>
+
+// A cylinder, or a cone when the top radius is 0.
+typedef struct km_frustum {
+    float bottom_radius, top_radius, half_height;
+} km_frustum;
+
+struct km_shape {
+    km_shape_kind kind;
+    // A shape is a core grown by this much: a sphere's or capsule's radius, or a mesh's margin.
+    float rounding;
+    union {
+        float half_length; // of a capsule's segment
+        vec3 half_extents;
+        km_frustum frustum;
+        km_hull hull;
+        km_triangle_mesh mesh;
+        km_heightfield heightfield;
+    };
+    vec3 center;        // of its volume
+    float inner_radius; // of a ball about the centre that is all inside; 0 for a surface
+    float outer_radius; // of a ball about the centre that holds it all
+    aabb bounds;
+    km_moments moments; // at density 1
+    km_shape *original; // of a scaled copy, which borrows its arrays
+    km_allocator allocator;
+    atomic_uint references;
+};
+
+// The two ends of a km_shape_create_*. Finishing gives a surface its centre and outer radius, or
+// frees the shape and names it in the error if `status` is a failure.
+km_status km_shape_begin(const km_allocator *allocator, km_shape_kind kind, km_shape **shape,
+                         km_error *error);
+km_status km_shape_finish(km_status status, km_shape **shape, km_error *error);
+
+static inline bool shape_is_convex(const km_shape *shape) { return shape->kind <= KM_SHAPE_HULL; }
+
+// Whether some of it is curved, and so can roll.
+static inline bool shape_is_round(const km_shape *shape) {
+    return shape->kind < KM_SHAPE_HULL && shape->kind != KM_SHAPE_BOX;
+}
+
+// The box round the turned shape: tight for a primitive, and quick but loose for the others.
+aabb km_shape_bounds(const km_shape *shape, const mat3 *rotation);
+aabb km_shape_tight_bounds(const km_shape *shape, const mat3 *rotation);
+
+// The triangles of a mesh or heightfield that may touch a box.
+void km_surface_visit(const km_shape *shape, aabb box, km_facet_visitor *visit, void *context);
+km_facet km_surface_facet(const km_shape *shape, uint32_t index);
+
+#endif
