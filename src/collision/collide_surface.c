@@ -1,0 +1,144 @@
+// A convex shape against a mesh, a heightfield or a plane. The work is in the surface's axes about
+// the shape's position, where triangles need only be shifted and floats are at their best.
+#include "collision/facet_contact.h"
+
+// The side of a face that the shape touched last step.
+typedef struct hold {
+    vec3 normal;
+    float center_height;
+} hold;
+
+typedef struct gatherer {
+    const km_shape *surface;
+    dvec3 origin;
+    km_convex shape;
+    vec3 center;
+    km_tolerances tolerances;
+    hold holds[KM_MAX_PATCHES];
+    uint32_t hold_count, count;
+    km_facet_contact contacts[KM_MAX_FACET_CONTACTS];
+} gatherer;
+
+static vec3 front_of(const km_facet *facet) {
+    return v3_normalize_or(triangle_area_vector(facet->corners), v3(0, 1, 0));
+}
+
+static void remember_sides(gatherer *g, const km_touch *last, quat rotation) {
+    for (uint32_t i = 0; i < last->count; i++) {
+        if (!last->patches[i].on_face)
+            continue;
+        vec3 corner = mesh_facet(&g->surface->mesh, last->patches[i].triangle).corners[0];
+        vec3 normal = quat_unrotate(rotation, last->patches[i].normal);
+        float height = v3_dot(v3_sub(g->center, d3_between(g->origin, d3_from(corner))), normal);
+        g->holds[g->hold_count++] = (hold){normal, height};
+    }
+}
+
+// The centre picks the side at first touch. After that the side is held, so that a thin or crushed
+// body whose centre dips through is pushed back and not out of the far side.
+static void choose_side(const gatherer *g, km_facing *facing, float center_height) {
+    facing->side = center_height < 0;
+    for (uint32_t i = 0; i < g->hold_count && !facing->held; i++) {
+        float alignment = v3_dot(g->holds[i].normal, facing->front);
+        float height = alignment < 0 ? -center_height : center_height;
+        facing->held = fabsf(alignment) > 0.9f &&
+                       fabsf(height - g->holds[i].center_height) < g->shape.shape->inner_radius / 2;
+        facing->side = facing->held ? alignment < 0 : facing->side;
+    }
+}
+
+static void merge(gatherer *g) {
+    g->count = km_merge_facet_contacts(g->contacts, g->count, &g->shape, g->surface->rounding,
+                                       &g->tolerances);
+}
+
+static void gather_facet(void *context, const km_facet *facet) {
+    gatherer *g = context;
+    km_facing facing = {.triangle = facet_about(facet, g->surface->rounding, g->origin),
+                        .front = front_of(facet),
+                        .folds = &facet->folds};
+    float center_height = v3_dot(v3_sub(g->center, facing.triangle.corners[0]), facing.front);
+    if (g->surface->kind == KM_SHAPE_MESH)
+        choose_side(g, &facing, center_height);
+    else if (center_height < 0)
+        return;
+    else
+        facing.held = true;
+
+    if (g->count == KM_MAX_FACET_CONTACTS)
+        merge(g);
+    if (km_touch_facet(&g->contacts[g->count], &facing, &g->shape, &g->tolerances))
+        g->contacts[g->count++].patch.triangle = facet->index;
+}
+
+// Against everything behind a plane. Returns the gap.
+static float gather_half_space(gatherer *g, vec3 normal, float offset, uint32_t triangle) {
+    km_feature feature;
+    km_convex_feature(&g->shape, v3_neg(normal), &feature);
+    km_point points[KM_MAX_HULL_CORNERS];
+    uint32_t count = 0;
+    float gap = FLT_MAX;
+    for (uint32_t i = 0; i < feature.count; i++) {
+        vec3 position = v3_add_scaled(feature.points[i], normal, -g->shape.rounding);
+        points[count] = (km_point){position, v3_dot(position, normal) - offset};
+        gap = minf(gap, points[count].separation);
+        count += points[count].separation <= g->tolerances.margin;
+    }
+    km_patch *patch = &g->contacts[0].patch;
+    *patch = (km_patch){.normal = normal, .triangle = triangle, .on_face = true};
+    km_choose_points(patch, points, count, &g->tolerances);
+    g->count = count > 0;
+    return gap;
+}
+
+static void gather_heightfield(gatherer *g, aabb box) {
+    const km_heightfield *field = &g->surface->heightfield;
+    vec3 center = v3_from(d3_offset(g->origin, g->center));
+    uint32_t over = km_heightfield_locate(field, center.x, center.z);
+    if (over == KM_NONE || center.y < field->corner.y) {
+        km_heightfield_visit_base(field, box, gather_facet, g);
+    } else if (center.y <
+               km_heightfield_height(field, over, center.x, center.z) + g->tolerances.flush) {
+        // Sunk in, perhaps out of reach of any triangle: the one overhead lifts it out.
+        km_facet facet = km_heightfield_facet(field, over);
+        vec3 normal = front_of(&facet);
+        gather_half_space(g, normal,
+                          v3_dot(d3_between(g->origin, d3_from(facet.corners[0])), normal), over);
+        return;
+    }
+    km_heightfield_visit(field, box, gather_facet, g);
+}
+
+void km_collide_surface(const km_placed *a, const km_placed *b, km_touch *touch) {
+    quat rotation = a->pose.rotation;
+    gatherer g;
+    g.surface = a->shape;
+    g.origin = pose_to_local(&a->pose, b->pose.position);
+    g.shape = convex_of(
+        b->shape, mat3_from_quat(quat_mul(quat_inverse(rotation), b->pose.rotation)), VEC3_ZERO);
+    g.center = convex_center(&g.shape);
+    g.tolerances = tolerances_between(a->shape, b->shape);
+    g.hold_count = g.count = 0;
+
+    aabb box =
+        aabb_at(aabb_pad(km_shape_bounds(b->shape, &g.shape.axes), g.tolerances.margin), g.origin);
+    touch->gap = 0;
+    if (a->shape->kind == KM_SHAPE_PLANE) {
+        touch->gap = gather_half_space(&g, v3(0, 1, 0), (float)-g.origin.y, 0);
+    } else if (a->shape->kind == KM_SHAPE_HEIGHTFIELD) {
+        gather_heightfield(&g, box);
+    } else {
+        remember_sides(&g, touch, rotation);
+        km_surface_visit(a->shape, box, gather_facet, &g);
+    }
+    merge(&g);
+
+    touch->count = g.count;
+    for (uint32_t i = 0; i < g.count; i++) {
+        km_patch *patch = &touch->patches[i];
+        *patch = g.contacts[i].patch;
+        patch->normal = quat_rotate(rotation, patch->normal);
+        for (uint32_t k = 0; k < patch->count; k++)
+            patch->points[k].position = quat_rotate(rotation, patch->points[k].position);
+    }
+}

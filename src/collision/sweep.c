@@ -1,0 +1,163 @@
+// Conservative advancement (Mirtich): measure the gap, and go forward by as much time as the shapes
+// could not possibly close it in. The gap is signed, so the same loop follows a shape on into an
+// overlap to see whether it is a hit or only a graze.
+//
+// All is in the target's space, about where the mover starts.
+#include "collision/sweep.h"
+
+enum { MAX_ADVANCES = 48 };
+
+typedef struct sweep {
+    const km_mover *target, *mover;
+    dvec3 origin;
+    km_convex start;
+    km_tolerances tolerances;
+    vec3 velocity; // of the mover's frame from the target's, in the world's axes
+    float swing;   // the most that turning moves the mover's centre, in the whole step
+    float spin;    // and how much more its surface
+    float depth, time;
+} sweep;
+
+static km_pose pose_at(const km_mover *mover, float time) {
+    return pose_compose(motion_at(&mover->motion, time), mover->offset, mover->rotation);
+}
+
+// Also gives the velocity in the target's axes at that time.
+static km_convex mover_at(const sweep *s, float time, vec3 *velocity) {
+    km_pose target = pose_at(s->target, time), mover = pose_at(s->mover, time);
+    *velocity = quat_unrotate(target.rotation, s->velocity);
+    return convex_of(s->mover->shape,
+                     mat3_from_quat(quat_mul(quat_inverse(target.rotation), mover.rotation)),
+                     d3_between(s->origin, pose_to_local(&target, mover.position)));
+}
+
+// An obstacle of NULL is the target as a plane.
+static km_separation measure(const sweep *s, const km_convex *obstacle, km_convex shape,
+                             bool center_only, vec3 guess) {
+    if (center_only)
+        shape = (km_convex){.core = KM_CORE_POINT, .position = convex_center(&shape)};
+    if (obstacle)
+        return km_separate(obstacle, &shape, guess, FLT_MAX, &s->tolerances);
+    float lowest = convex_support(&shape, v3(0, -1, 0)).y - shape.rounding;
+    return (km_separation){.normal = {0, 1, 0}, .distance = (float)(s->origin.y + lowest)};
+}
+
+// From `time` on, when the gap first comes down to `goal`, or the best time so far if it does not.
+static float advance(const sweep *s, const km_convex *obstacle, bool center_only, float time,
+                     float goal, float near_enough, vec3 normal) {
+    for (int i = 0; i < MAX_ADVANCES; i++) {
+        vec3 velocity;
+        km_separation gap = measure(s, obstacle, mover_at(s, time, &velocity), center_only, normal);
+        normal = gap.normal;
+        float closing = s->swing + (center_only ? 0 : s->spin) - v3_dot(velocity, normal);
+        if (closing * (s->time - time) <= gap.distance - goal || closing <= 0)
+            return s->time;
+        if (gap.distance <= goal + near_enough)
+            break;
+        time += (gap.distance - goal) / closing;
+    }
+    return time;
+}
+
+static void sweep_past(sweep *s, const km_convex *obstacle, vec3 guess) {
+    float touching = s->tolerances.margin / 4;
+    km_separation gap = measure(s, obstacle, s->start, false, guess);
+    if (gap.distance > touching) {
+        float time = advance(s, obstacle, false, 0, 0, touching / 4, gap.normal);
+        if (time < s->time &&
+            advance(s, obstacle, false, time, -s->depth, s->depth / 4, gap.normal) < s->time)
+            s->time = time;
+        return;
+    }
+    // The solver has this contact, but cannot see a spin that carries the shape through.
+    float clearance = measure(s, obstacle, s->start, true, gap.normal).distance;
+    float goal = minf(clearance, s->mover->shape->inner_radius) / 2;
+    if (clearance > 4 * s->tolerances.precision)
+        s->time = advance(s, obstacle, true, 0, goal, goal / 8, gap.normal);
+}
+
+static void sweep_past_facet(void *context, const km_facet *facet) {
+    sweep *s = context;
+    km_convex triangle = facet_about(facet, s->target->shape->rounding, s->origin);
+    vec3 normal = v3_normalize_or(triangle_area_vector(facet->corners), v3(0, 1, 0));
+    if (v3_dot(v3_sub(convex_center(&s->start), triangle.corners[0]), normal) < 0) {
+        if (s->target->shape->kind == KM_SHAPE_HEIGHTFIELD)
+            return;
+        normal = v3_neg(normal);
+    }
+    // Most triangles are ground that the shape is only passing over.
+    vec3 velocity =
+        quat_unrotate(quat_mul(s->target->motion.start.rotation, s->target->rotation), s->velocity);
+    float closing = maxf(s->swing + s->spin - v3_dot(velocity, normal), 0);
+    if (separation_along(&triangle, &s->start, normal) - closing * s->time < -s->depth)
+        sweep_past(s, &triangle, normal);
+}
+
+// Turning a sphere, or a round shape about its axis, does not move its surface.
+static float spin_of(const km_mover *mover, vec3 turn) {
+    const km_shape *shape = mover->shape;
+    if (shape_is_round(shape))
+        turn = v3_cross(turn, quat_rotate(quat_mul(mover->motion.start.rotation, mover->rotation),
+                                          v3(0, 1, 0)));
+    return v3_length(turn) * (shape->outer_radius - shape->rounding);
+}
+
+static vec3 center_in_frame(const km_mover *mover) {
+    return v3_add(mover->offset, quat_rotate(mover->rotation, mover->shape->center));
+}
+
+static float swing_of(const km_mover *mover) {
+    return v3_length(mover->motion.turn) * v3_length(center_in_frame(mover));
+}
+
+aabb km_swept_box(const km_mover *mover) {
+    km_pose start = pose_at(mover, 0);
+    mat3 rotation = mat3_from_quat(start.rotation);
+    float reach = v3_length(center_in_frame(mover)) + mover->shape->outer_radius;
+    float stray = minf(swing_of(mover) + spin_of(mover, mover->motion.turn), 2 * reach);
+    return aabb_at(
+        aabb_sweep(aabb_pad(km_shape_bounds(mover->shape, &rotation), stray), mover->motion.shift),
+        start.position);
+}
+
+// How far the target's turning moves the mover, as the target sees it.
+static float carry_of(const sweep *s) {
+    float angle = v3_length(s->target->motion.turn);
+    if (angle == 0)
+        return 0;
+    float distance =
+        v3_length(d3_between(s->target->motion.start.position, s->mover->motion.start.position));
+    return angle * (distance + 2 * v3_length(s->velocity) + v3_length(center_in_frame(s->mover)) +
+                    s->mover->shape->outer_radius);
+}
+
+float km_sweep(const km_mover *target, const km_mover *mover, float depth, float limit) {
+    km_pose target_start = pose_at(target, 0);
+    sweep s = {.target = target,
+               .mover = mover,
+               .origin = pose_to_local(&target_start, pose_at(mover, 0).position),
+               .tolerances = tolerances_between(target->shape, mover->shape),
+               .velocity = v3_sub(mover->motion.shift, target->motion.shift),
+               .spin = spin_of(mover, mover->motion.turn),
+               .depth = depth,
+               .time = limit};
+    s.swing = swing_of(mover) + carry_of(&s);
+    vec3 velocity;
+    s.start = mover_at(&s, 0, &velocity);
+
+    const km_shape *shape = target->shape;
+    if (shape_is_convex(shape)) {
+        km_convex obstacle = convex_of(shape, MAT3_IDENTITY, d3_between(s.origin, DVEC3_ZERO));
+        sweep_past(&s, &obstacle, v3_normalize_or(v3_neg(obstacle.position), v3(0, 1, 0)));
+    } else if (shape->kind == KM_SHAPE_PLANE) {
+        sweep_past(&s, NULL, v3(0, 1, 0));
+    } else {
+        aabb box = aabb_pad(km_shape_bounds(mover->shape, &s.start.axes),
+                            s.swing + minf(s.spin, 2 * mover->shape->outer_radius));
+        box = aabb_at(aabb_sweep(box, v3_scale(velocity, limit)), s.origin);
+        km_surface_visit(shape, box, sweep_past_facet, &s);
+        if (shape->kind == KM_SHAPE_HEIGHTFIELD)
+            km_heightfield_visit_base(&shape->heightfield, box, sweep_past_facet, &s);
+    }
+    return s.time;
+}

@@ -1,0 +1,117 @@
+// The records behind km_body and km_collider. They refer to each other by index.
+#ifndef KM_DYNAMICS_BODY_H
+#define KM_DYNAMICS_BODY_H
+
+#include "base/dmath.h"
+#include "kinemesh/body.h"
+
+// Nothing moves faster than this, at its centre or by turning, whatever it is told.
+#define KM_MAX_SPEED 1e4f
+
+typedef struct km_body_record {
+    // What contacts read every step comes first, in one cache line.
+    dvec3 center; // of mass
+    quat rotation;
+    uint32_t awake_index; // in the world's list; KM_NONE while asleep, and for a static body
+    km_body_type type;
+    uint32_t generation;    // 0 while the slot is free
+    uint32_t first_contact; // a link: see km_contact
+    uint32_t first_collider, last_collider;
+
+    km_velocity velocity;
+    vec3 force, torque;
+    dvec3 origin;
+    dvec3 last_center; // before the last step, for interpolating and sweeping
+    quat last_rotation;
+    vec3 last_turn; // the rotation vector from there, which may be more than a whole turn
+
+    km_mass mass;       // all zero but the axes unless the body is dynamic
+    float inner_radius; // the least of its colliders'
+    float outer_radius; // of a ball about the centre that holds them all
+    km_damping damping;
+    float gravity_scale;
+    uint32_t locks;
+    uint32_t manifold_count; // counted for a dynamic body only
+    float still_time;
+    uint32_t next_sleeper; // round the ring of those that fell asleep together
+    bool bullet;
+    bool threatened; // by a fast kinematic body, during continuous collision
+    bool in_contact; // during the last step
+    bool listed_as_moved;
+    bool has_exceptions; // it may be in the world's list of pairs that do not collide
+
+    // As the user gave them. Kept whatever the type, since that can change.
+    bool mass_is_fixed;
+    km_mass fixed_mass;
+    float total_mass; // 0 leaves it to the colliders' densities
+    void *user;
+} km_body_record;
+
+// Its shape and its pose in the world are in the world's space, under the same index.
+typedef struct km_collider_record {
+    uint32_t body;
+    uint32_t next; // of the same body
+    // Its box when pairs were last looked for. Pairs exist exactly where these overlap.
+    aabb paired_box;
+    km_filter filter;
+    bool sensor;
+    bool listed_for_pairing;
+    bool refiltered;     // since then, so some of those pairs may be missing
+    uint32_t generation; // 0 while the slot is free
+    vec3 offset;
+    quat rotation;
+    km_shape *shape;
+    float density;
+    km_material material;
+    void *user;
+} km_collider_record;
+
+static inline bool body_is_awake(const km_body_record *body) {
+    return body->awake_index != KM_NONE;
+}
+
+static inline bool body_has_velocity(const km_body_record *body) {
+    return v3_length_sq(body->velocity.linear) + v3_length_sq(body->velocity.angular) > 0;
+}
+
+static inline dvec3 origin_of(const km_body_record *body, dvec3 center, quat rotation) {
+    return d3_offset(center, v3_neg(quat_rotate(rotation, body->mass.center)));
+}
+
+static inline km_pose body_pose(const km_body_record *body) {
+    return (km_pose){body->origin, body->rotation};
+}
+
+// Places the body as though it had always been there.
+static inline void body_place(km_body_record *body, km_pose pose) {
+    body->origin = pose.position;
+    body->last_turn = VEC3_ZERO;
+    body->last_rotation = body->rotation = pose.rotation;
+    body->last_center = body->center =
+        d3_offset(pose.position, quat_rotate(pose.rotation, body->mass.center));
+}
+
+// 1 on each of three axes whose bit is clear, and 0 where it is set.
+static inline vec3 unlocked_axes(uint32_t bits) {
+    return v3(bits & 1 ? 0 : 1, bits & 2 ? 0 : 1, bits & 4 ? 0 : 1);
+}
+
+// How a dynamic body answers a push, with its locks in force. An impulse p adds linear × p to its
+// velocity, axis by axis, and an angular one adds angular angularᵀ p.
+typedef struct km_response {
+    vec3 linear;
+    mat3 angular;
+} km_response;
+
+km_response km_body_response(const km_body_record *body);
+
+// The body's inertia times a vector, in the world's axes.
+vec3 km_body_apply_inertia(const km_body_record *body, vec3 angular);
+
+// The velocity that these impulses would give a dynamic body at rest.
+km_velocity km_body_velocity_from(const km_body_record *body, vec3 impulse, vec3 angular_impulse);
+
+// Takes out what locks forbid and what is beyond KM_MAX_SPEED. Even infinity comes back finite.
+km_velocity km_body_limit_velocity(const km_body_record *body, km_velocity velocity);
+
+#endif

@@ -1,0 +1,133 @@
+// A body's mass properties: from its colliders or as given, and how they answer a push.
+#include "dynamics/world.h"
+
+// A needle's moment about its length may be all but zero, which the solver must not divide by.
+#define LEAST_MOMENT_RATIO 1e-6f
+
+static km_moments weigh_colliders(const km_world *world, const km_body_record *body, bool sensors) {
+    km_moments sum = {0};
+    KM_EACH_COLLIDER (index, world, body) {
+        const km_collider_record *collider = world_collider(world, index);
+        km_moments placed =
+            km_moments_moved(&collider->shape->moments, km_dmat3_from_quat(collider->rotation),
+                             d3_from(collider->offset));
+        if (collider->sensor == sensors)
+            km_moments_add(&sum, &placed, collider->density);
+    }
+    return sum;
+}
+
+static km_mass dynamic_mass(const km_world *world, const km_body_record *body) {
+    if (body->mass_is_fixed)
+        return body->fixed_mass;
+    // Sensors weigh nothing, unless there is nothing else.
+    km_moments moments = weigh_colliders(world, body, false);
+    if (moments.mass <= 0)
+        moments = weigh_colliders(world, body, true);
+    if (moments.mass <= 0)
+        moments = (km_moments){1, DVEC3_ZERO, dmat3_diagonal(d3(0.05, 0.05, 0.05))};
+
+    double total = body->total_mass > 0 ? body->total_mass : moments.mass;
+    km_moments scaled = {0};
+    km_moments_add(&scaled, &moments, mind(maxd(total, KM_MIN_MASS), KM_MAX_MASS) / moments.mass);
+    return km_moments_to_mass(&scaled);
+}
+
+static void measure(const km_world *world, km_body_record *body) {
+    body->inner_radius = FLT_MAX;
+    body->outer_radius = 0;
+    KM_EACH_COLLIDER (index, world, body) {
+        const km_collider_record *collider = world_collider(world, index);
+        vec3 center =
+            v3_add(collider->offset, quat_rotate(collider->rotation, collider->shape->center));
+        body->outer_radius = maxf(body->outer_radius, v3_length(v3_sub(center, body->mass.center)) +
+                                                          collider->shape->outer_radius);
+        if (!collider->sensor)
+            body->inner_radius = minf(body->inner_radius, collider->shape->inner_radius);
+    }
+}
+
+void km_update_mass(km_world *world, km_body_record *body) {
+    body->mass =
+        body->type == KM_DYNAMIC ? dynamic_mass(world, body) : (km_mass){.axes = QUAT_IDENTITY};
+    vec3 *moments = &body->mass.moments;
+    *moments = v3_max(*moments, v3_splat(LEAST_MOMENT_RATIO * v3_largest(*moments)));
+    measure(world, body);
+
+    dvec3 old_center = body->center;
+    body_place(body, body_pose(body));
+    km_velocity velocity = body->velocity;
+    velocity.linear =
+        v3_add(velocity.linear, v3_cross(velocity.angular, d3_between(old_center, body->center)));
+    body->velocity = km_body_limit_velocity(body, velocity);
+}
+
+vec3 km_body_apply_inertia(const km_body_record *body, vec3 angular) {
+    quat axes = quat_mul(body->rotation, body->mass.axes);
+    return quat_rotate(axes, v3_mul(body->mass.moments, quat_unrotate(axes, angular)));
+}
+
+// Makes the free axes orthonormal as the inertia measures them, which factors the inverse of what
+// is left of it.
+static mat3 locked_response(const km_body_record *body) {
+    vec3 columns[3] = {{0, 0, 0}};
+    for (int axis = 0; axis < 3; axis++) {
+        if (body->locks & (uint32_t)KM_LOCK_TURN_X << axis)
+            continue;
+        vec3 column = v3_axis(axis, 1), momentum = km_body_apply_inertia(body, column);
+        for (int earlier = 0; earlier < axis; earlier++)
+            column = v3_add_scaled(column, columns[earlier], -v3_dot(momentum, columns[earlier]));
+        float moment = v3_dot(column, km_body_apply_inertia(body, column));
+        columns[axis] = v3_scale(column, 1 / sqrtf(maxf(moment, v3_smallest(body->mass.moments))));
+    }
+    return (mat3){columns[0], columns[1], columns[2]};
+}
+
+km_response km_body_response(const km_body_record *body) {
+    vec3 linear = v3_scale(unlocked_axes(body->locks), 1 / body->mass.mass);
+    if (body->locks & KM_LOCK_TURN)
+        return (km_response){linear, locked_response(body)};
+    mat3 axes = mat3_from_quat(quat_mul(body->rotation, body->mass.axes));
+    vec3 moments = body->mass.moments;
+    return (km_response){linear,
+                         {v3_scale(axes.x, 1 / sqrtf(moments.x)),
+                          v3_scale(axes.y, 1 / sqrtf(moments.y)),
+                          v3_scale(axes.z, 1 / sqrtf(moments.z))}};
+}
+
+km_status km_body_get_mass(const km_world *world, km_body handle, km_mass *mass, km_error *error) {
+    km_body_record *body;
+    KM_TRY(km_find_body(world, handle, &body, error));
+    KM_REQUIRE(mass, "body: the place for the mass", error);
+    *mass = body->mass;
+    return KM_OK;
+}
+
+static km_status read_mass(km_mass *mass, km_error *error) {
+    KM_TRY(km_check_range(mass->mass, KM_MIN_MASS, KM_MAX_MASS, "body: mass", error));
+    KM_TRY(km_check_vector(mass->center, KM_MAX_SIZE, "body: centre of mass", error));
+    KM_TRY(km_check_rotation(&mass->axes, "body: principal axes", error));
+    for (int axis = 0; axis < 3; axis++)
+        KM_TRY(km_check_range(v3_at(mass->moments, axis), 1e-24, 1e30, "body: moment of inertia",
+                              error));
+
+    // Puts the moments in ascending order, as those of colliders are.
+    dmat3 order;
+    mass->moments = v3_from(km_dmat3_eigen(dmat3_diagonal(d3_from(mass->moments)), &order));
+    mass->axes = quat_mul(mass->axes, km_quat_from_dmat3(order));
+    return KM_OK;
+}
+
+km_status km_body_set_mass(km_world *world, km_body handle, const km_mass *given, km_error *error) {
+    km_body_record *body;
+    KM_TRY(km_find_body(world, handle, &body, error));
+    if (given) {
+        km_mass mass = *given;
+        KM_TRY(read_mass(&mass, error));
+        body->fixed_mass = mass;
+    }
+    body->mass_is_fixed = given != NULL;
+    km_update_mass(world, body);
+    km_refresh_contacts(world, body);
+    return KM_OK;
+}

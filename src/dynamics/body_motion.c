@@ -1,0 +1,140 @@
+// Reading and changing where a body is and how it moves.
+#include "dynamics/world.h"
+
+// Axis by axis first, which also turns NaN into a number.
+static vec3 limit(vec3 v, float most) {
+    if (v3_length_sq(v) <= most * most)
+        return v;
+    v = v3_min(v3_max(v, v3_splat(-KM_MAX_QUANTITY)), v3_splat(KM_MAX_QUANTITY));
+    return v3_scale(v, most / v3_length(v));
+}
+
+km_velocity km_body_limit_velocity(const km_body_record *body, km_velocity velocity) {
+    if (body->type == KM_STATIC)
+        return (km_velocity){VEC3_ZERO, VEC3_ZERO};
+    velocity.linear = limit(velocity.linear, KM_MAX_SPEED);
+    velocity.angular =
+        limit(velocity.angular, KM_MAX_SPEED / clampf(body->outer_radius, 0.01f, 100));
+    if (body->locks && body->type == KM_DYNAMIC) {
+        velocity.linear = v3_mul(velocity.linear, unlocked_axes(body->locks));
+        velocity.angular = v3_mul(velocity.angular, unlocked_axes(body->locks >> 3));
+    }
+    return velocity;
+}
+
+km_status km_body_get_pose(const km_world *world, km_body handle, km_pose *pose, km_error *error) {
+    km_body_record *body;
+    KM_TRY(km_find_body(world, handle, &body, error));
+    KM_REQUIRE(pose, "body: the place for the pose", error);
+    *pose = body_pose(body);
+    return KM_OK;
+}
+
+km_status km_body_get_drawn_pose(const km_world *world, km_body handle, km_pose *pose,
+                                 km_error *error) {
+    KM_TRY(km_body_get_pose(world, handle, pose, error));
+    const km_body_record *body = world_body(world, handle_index(handle.id));
+    if (!world->interpolating || !body_is_awake(body))
+        return KM_OK;
+    double t = world->unspent_time / world->time_step;
+    dvec3 center = d3_add_scaled(body->last_center, d3_sub(body->center, body->last_center), t);
+    pose->rotation = km_quat_blend(body->last_rotation, body->rotation, (float)t);
+    pose->position = origin_of(body, center, pose->rotation);
+    return KM_OK;
+}
+
+km_status km_body_set_pose(km_world *world, km_body handle, km_pose pose, km_error *error) {
+    km_body_record *body;
+    KM_TRY(km_find_body(world, handle, &body, error));
+    KM_TRY(km_check_pose(&pose, error));
+    body_place(body, pose);
+    km_refresh_contacts(world, body);
+    km_place_colliders(world, body, VEC3_ZERO);
+    return KM_OK;
+}
+
+km_status km_body_get_velocity(const km_world *world, km_body handle, km_velocity *velocity,
+                               km_error *error) {
+    km_body_record *body;
+    KM_TRY(km_find_body(world, handle, &body, error));
+    KM_REQUIRE(velocity, "body: the place for the velocity", error);
+    *velocity = body->velocity;
+    return KM_OK;
+}
+
+km_status km_body_set_velocity(km_world *world, km_body handle, km_velocity velocity,
+                               km_error *error) {
+    km_body_record *body;
+    KM_TRY(km_find_body(world, handle, &body, error));
+    KM_TRY(km_check_velocity(velocity, error));
+    if (body->type == KM_STATIC)
+        return KM_INVALID(error, "body: a static body has no velocity; make it kinematic first");
+    body->velocity = km_body_limit_velocity(body, velocity);
+    km_wake(world, body);
+    return KM_OK;
+}
+
+typedef enum push_kind { FORCE, IMPULSE } push_kind;
+
+static km_status push(km_world *world, km_body handle, push_kind kind, vec3 linear, vec3 angular,
+                      const km_position *point, const char *what, km_error *error) {
+    km_body_record *body;
+    KM_TRY(km_find_body(world, handle, &body, error));
+    KM_TRY(km_check_vector(v3_add(linear, angular), KM_MAX_QUANTITY, what, error));
+    if (point) {
+        KM_TRY(km_check_position(*point, "body: point", error));
+        angular = v3_cross(d3_between(body->center, *point), linear);
+    }
+    if (body->type != KM_DYNAMIC || v3_length_sq(linear) + v3_length_sq(angular) == 0)
+        return KM_OK;
+
+    km_wake(world, body);
+    if (kind == FORCE) {
+        body->force = limit(v3_add(body->force, linear), KM_MAX_QUANTITY);
+        body->torque = limit(v3_add(body->torque, angular), KM_MAX_QUANTITY);
+    } else {
+        km_velocity gain = km_body_velocity_from(body, linear, angular);
+        body->velocity = km_body_limit_velocity(
+            body, (km_velocity){v3_add(body->velocity.linear, gain.linear),
+                                v3_add(body->velocity.angular, gain.angular)});
+    }
+    return KM_OK;
+}
+
+km_velocity km_body_velocity_from(const km_body_record *body, vec3 impulse, vec3 angular_impulse) {
+    km_response response = km_body_response(body);
+    vec3 spin = mat3_apply(&response.angular, mat3_unapply(&response.angular, angular_impulse));
+    return km_body_limit_velocity(body, (km_velocity){v3_mul(response.linear, impulse), spin});
+}
+
+km_status km_body_apply_force(km_world *world, km_body body, km_vec3 force,
+                              const km_position *point, km_error *error) {
+    return push(world, body, FORCE, force, VEC3_ZERO, point, "body: force", error);
+}
+
+km_status km_body_apply_torque(km_world *world, km_body body, km_vec3 torque, km_error *error) {
+    return push(world, body, FORCE, VEC3_ZERO, torque, NULL, "body: torque", error);
+}
+
+km_status km_body_apply_impulse(km_world *world, km_body body, km_vec3 impulse,
+                                const km_position *point, km_error *error) {
+    return push(world, body, IMPULSE, impulse, VEC3_ZERO, point, "body: impulse", error);
+}
+
+km_status km_body_apply_angular_impulse(km_world *world, km_body body, km_vec3 impulse,
+                                        km_error *error) {
+    return push(world, body, IMPULSE, VEC3_ZERO, impulse, NULL, "body: angular impulse", error);
+}
+
+bool km_body_is_sleeping(const km_world *world, km_body handle) {
+    km_body_record *body;
+    return km_find_body(world, handle, &body, NULL) == KM_OK && body->type != KM_STATIC &&
+           !body_is_awake(body);
+}
+
+km_status km_body_wake(km_world *world, km_body handle, km_error *error) {
+    km_body_record *body;
+    KM_TRY(km_find_body(world, handle, &body, error));
+    km_wake(world, body);
+    return KM_OK;
+}

@@ -1,0 +1,111 @@
+// Finds the pairs of colliders whose boxes have come to overlap. A pair exists exactly when the two
+// `paired_box`es overlap, so comparing old boxes with new tells which are new, with no table of
+// pairs.
+#include "dynamics/world.h"
+
+#include "base/sort.h"
+
+void km_list_for_pairing(km_world *world, uint32_t index) {
+    km_collider_record *collider = world_collider(world, index);
+    if (!collider->listed_for_pairing)
+        KM_PUSH(world->to_pair) = index;
+    collider->listed_for_pairing = true;
+}
+
+bool km_may_collide(const km_world *world, uint32_t collider_a, uint32_t collider_b) {
+    const km_collider_record *a = world_collider(world, collider_a);
+    const km_collider_record *b = world_collider(world, collider_b);
+    if (a->body == b->body || !(a->filter.groups & b->filter.collides_with) ||
+        !(b->filter.groups & a->filter.collides_with) || (a->sensor && b->sensor))
+        return false;
+    km_body_type type_a = world_body(world, a->body)->type,
+                 type_b = world_body(world, b->body)->type;
+    if (type_a != KM_DYNAMIC && type_b != KM_DYNAMIC) {
+        // Neither can be pushed, but a sensor still notices what is driven into it.
+        bool moves = type_a == KM_KINEMATIC || type_b == KM_KINEMATIC;
+        if (!moves || !(a->sensor || b->sensor) ||
+            !(shape_is_convex(a->shape) || shape_is_convex(b->shape)))
+            return false;
+    }
+    return !km_is_exception(world, a->body, b->body);
+}
+
+static bool contact_exists(const km_world *world, uint32_t collider, uint32_t other) {
+    KM_EACH_LINK (link, world, world_body(world, world_collider(world, collider)->body)) {
+        const uint32_t *pair = world_contact(world, link_contact(link))->colliders;
+        if (pair[link_side(link)] == collider && pair[1 - link_side(link)] == other)
+            return true;
+    }
+    return false;
+}
+
+static bool is_new_pair(const km_world *world, uint32_t index, uint32_t other_index) {
+    const km_collider_record *collider = world_collider(world, index);
+    const km_collider_record *other = world_collider(world, other_index);
+    if (other->listed_for_pairing && other_index <= index)
+        return false; // the other finds it
+    if (!aabb_overlaps(collider->paired_box, other->paired_box))
+        return km_may_collide(world, index, other_index);
+    if (!collider->refiltered && !other->refiltered)
+        return false;
+    // Scenery's list of contacts can be very long, so search the other's.
+    bool free = world_item(world, index)->layer == KM_LAYER_FREE;
+    return km_may_collide(world, index, other_index) &&
+           !contact_exists(world, free ? index : other_index, free ? other_index : index);
+}
+
+static bool search_around(km_world *world, uint32_t index) {
+    const km_space_item *item = world_item(world, index);
+    for (int layer = item->layer == KM_LAYER_STILL; layer < KM_LAYER_COUNT; layer++) {
+        km_tree_walk walk;
+        space_walk_begin(&walk, &world->space, (km_layer)layer, item->box);
+        for (uint32_t other; space_walk_next(&walk, &other);) {
+            if (!is_new_pair(world, index, other))
+                continue;
+            if (!KM_RESERVE_MORE(&world->allocator, world->new_pairs, 1))
+                return false;
+            KM_PUSH(world->new_pairs) = key_of(minu(index, other), maxu(index, other));
+        }
+    }
+    return true;
+}
+
+// A collider's box changes only while its contacts are active, so this sees every pair that parts.
+static void drop_old_pairs(km_world *world) {
+    for (uint32_t i = 0; i < world->active.count;) {
+        km_contact *contact = world_contact(world, world->active.items[i]);
+        if (!aabb_overlaps(world_collider(world, contact->colliders[0])->paired_box,
+                           world_collider(world, contact->colliders[1])->paired_box))
+            km_destroy_contact(world, world->active.items[i]);
+        else if (!contact->stale && !body_is_awake(world_body(world, contact->bodies[1])) &&
+                 !body_is_awake(world_body(world, contact->bodies[0])))
+            km_deactivate_contact(world, contact);
+        else
+            i++;
+    }
+}
+
+bool km_find_pairs(km_world *world) {
+    world->new_pairs.count = 0;
+    for (uint32_t i = 0; i < world->to_pair.count; i++)
+        if (world_collider(world, world->to_pair.items[i])->generation != 0 &&
+            !search_around(world, world->to_pair.items[i]))
+            return false;
+    if (!km_reserve_contacts(world, world->new_pairs.count))
+        return false;
+
+    for (uint32_t i = 0; i < world->to_pair.count; i++) {
+        km_collider_record *collider = world_collider(world, world->to_pair.items[i]);
+        collider->paired_box = world_item(world, world->to_pair.items[i])->box;
+        collider->listed_for_pairing = collider->refiltered = false;
+    }
+    world->to_pair.count = 0;
+
+    // Sorted, so that the shape of the trees has no say in the order of solving.
+    km_sort_keys(world->new_pairs.items, world->new_pairs.count);
+    for (uint32_t i = 0; i < world->new_pairs.count; i++)
+        km_create_contact(world, key_high(world->new_pairs.items[i]),
+                          key_low(world->new_pairs.items[i]));
+    drop_old_pairs(world);
+    return true;
+}

@@ -1,0 +1,75 @@
+// A contact is a pair of colliders whose boxes overlap. While they touch it has manifolds.
+#ifndef KM_DYNAMICS_CONTACT_H
+#define KM_DYNAMICS_CONTACT_H
+
+#include "collision/collide.h"
+#include "kinemesh/body.h"
+
+// A patch with the solver's memory of it. It is laid out in rows of four floats, which the solver
+// gathers across lanes. Vectors are in the world's axes.
+typedef struct km_manifold {
+    vec3 normal; // from A to B
+    float friction;
+    vec3 offset; // from A's centre to B's
+    float restitution;
+    // On B, from one substep. They start the next step's search.
+    vec3 friction_impulse;
+    float twist_impulse;
+    vec3 rolling_impulse;
+    float rolling_arm; // metres: the torque that resists rolling is at most this × load
+    float impulses[KM_PATCH_POINTS];
+    float separations[KM_PATCH_POINTS]; // now; KM_FAR_APART for a point that is not in use
+    km_point points[KM_PATCH_POINTS];   // as found, about B's centre
+    // From the last solve: how fast they were closing, and all that was done to stop that.
+    struct {
+        float closing_speed, impulse, padding[2];
+    } outcome;
+
+    uint32_t count;
+    uint32_t next; // of the same contact
+    uint32_t triangle;
+    bool on_face;
+    bool hidden; // a ghost at a seam between colliders, which the solver leaves out
+} km_manifold;
+
+#define KM_FAR_APART 1e6f
+
+static inline float manifold_separation(const km_manifold *manifold) {
+    const float *s = manifold->separations;
+    return minf(minf(s[0], s[1]), minf(s[2], s[3]));
+}
+
+static inline void manifold_clear_impulses(km_manifold *manifold) {
+    manifold->friction_impulse = manifold->rolling_impulse = VEC3_ZERO;
+    manifold->twist_impulse = 0;
+    memset(manifold->impulses, 0, sizeof(manifold->impulses));
+    memset(&manifold->outcome, 0, sizeof(manifold->outcome));
+}
+
+// Side 0 is A and side 1 is B. Unless one is a sensor, B is convex and dynamic.
+//
+// Each body's contacts form a list. A link is 2 × contact + the side that the body is on.
+typedef struct km_contact {
+    uint32_t bodies[2], colliders[2];
+    uint32_t first_manifold, manifold_count;
+    uint32_t active_index; // in the world's list, or KM_NONE
+
+    // The bodies when the pair was last collided, and how far they may move before it is again.
+    quat rotations[2];
+    vec3 offset;
+    float leeway;
+    float reach[2]; // how far a turn of one radian moves each side's surface
+
+    bool stale; // new, or changed from outside: it must be collided even if nothing has moved
+    bool sensor;
+    bool overlapping; // a sensor's answer
+    bool reported;    // it has had its begin or enter event, and not yet its end
+    bool on_scenery;  // A may be one of several colliders that make up one surface
+    vec3 axis;
+    uint32_t next[2], previous[2];
+} km_contact;
+
+static inline uint32_t link_contact(uint32_t link) { return link / 2; }
+static inline uint32_t link_side(uint32_t link) { return link % 2; }
+
+#endif

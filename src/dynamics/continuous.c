@@ -1,0 +1,149 @@
+// Continuous collision. A body that moved too far for contact's margin to have caught it is swept
+// along its way and put back where it first touched. It keeps its velocity, so the next step gives
+// it the bounce and the events that any other contact would.
+#include "dynamics/world.h"
+
+#include "base/sort.h"
+#include "collision/sweep.h"
+
+static km_motion motion_of(const km_body_record *body) {
+    return (km_motion){{body->last_center, body->last_rotation},
+                       d3_between(body->last_center, body->center),
+                       body->last_turn};
+}
+
+static km_mover mover_of(const km_world *world, uint32_t index) {
+    const km_collider_record *collider = world_collider(world, index);
+    const km_body_record *body = world_body(world, collider->body);
+    return (km_mover){collider->shape, motion_of(body), v3_sub(collider->offset, body->mass.center),
+                      collider->rotation};
+}
+
+static float travel_of(const km_body_record *body) {
+    return v3_length(d3_between(body->last_center, body->center)) +
+           v3_length(body->last_turn) * body->outer_radius;
+}
+
+// How deep a body may end up without being put back. Putting it back costs it the rest of the step,
+// which in flight happens once, but would keep snagging one that is rolling over rough ground.
+static float allowed_depth(const km_body_record *body) {
+    float depth = KM_MAX_MARGIN / 2;
+    if (body->in_contact)
+        depth = maxf(depth, body->inner_radius / 10);
+    return minf(depth, body->inner_radius / 4);
+}
+
+static bool is_fast(const km_body_record *body) {
+    return travel_of(body) > 2 * allowed_depth(body);
+}
+
+// The first thing that a body meets.
+typedef struct impact {
+    float time;
+    uint32_t collider;
+} impact;
+
+static void sweep_collider(const km_world *world, uint32_t index, km_layer last_layer,
+                           impact *first) {
+    km_mover mover = mover_of(world, index);
+    aabb box = km_swept_box(&mover);
+    float depth = allowed_depth(world_body(world, world_collider(world, index)->body));
+    for (int layer = 0; layer <= (int)last_layer; layer++) {
+        km_tree_walk walk;
+        space_walk_begin(&walk, &world->space, (km_layer)layer, box);
+        for (uint32_t other; space_walk_next(&walk, &other);) {
+            const km_collider_record *collider = world_collider(world, other);
+            if (collider->sensor || !km_may_collide(world, index, other) ||
+                (layer == KM_LAYER_FREE && world_body(world, collider->body)->bullet))
+                continue;
+            // Each looks at the whole step, so that the order of the walk has no say.
+            km_mover target = mover_of(world, other);
+            float time = km_sweep(&target, &mover, depth, 1);
+            if (time < first->time || (time == first->time && time < 1 && other < first->collider))
+                *first = (impact){time, other};
+        }
+    }
+}
+
+// The target has gone on since the impact, and takes the body with it.
+static void put_back(km_world *world, km_body_record *body, impact hit) {
+    const km_body_record *target = world_body(world, world_collider(world, hit.collider)->body);
+    km_motion motion = motion_of(body), target_motion = motion_of(target);
+    km_pose pose = motion_at(&motion, hit.time);
+    if (travel_of(target) > 0) {
+        km_pose then = motion_at(&target_motion, hit.time);
+        quat turn = quat_mul(target->rotation, quat_inverse(then.rotation));
+        pose.position =
+            d3_offset(target->center, quat_rotate(turn, d3_between(then.position, pose.position)));
+        pose.rotation = quat_mul(turn, pose.rotation);
+    }
+    body->center = pose.position;
+    body->rotation = quat_normalize(pose.rotation);
+    body->origin = origin_of(body, body->center, body->rotation);
+    body->last_turn = v3_scale(body->last_turn, hit.time);
+    if (!body->in_contact) {
+        // It did not fall for the time that it has lost, and would bounce too high if it had.
+        float lost = (1 - hit.time) * (float)world->time_step * body->gravity_scale;
+        body->velocity.linear = v3_add_scaled(body->velocity.linear, world->gravity, -lost);
+        body->velocity = km_body_limit_velocity(body, body->velocity);
+    }
+    km_wake(world, body);
+    km_place_colliders(world, body, VEC3_ZERO);
+}
+
+static void sweep_body(km_world *world, km_body_record *body) {
+    impact first = {1, KM_NONE};
+    KM_EACH_COLLIDER (index, world, body)
+        if (!world_collider(world, index)->sensor)
+            sweep_collider(world, index, body->bullet ? KM_LAYER_FREE : KM_LAYER_DRIVEN, &first);
+    if (first.collider != KM_NONE)
+        put_back(world, body, first);
+}
+
+// A fast kinematic body can pass through a slow or sleeping one, so that must be swept too. Its
+// boxes are stretched over its way, for those sweeps to find it by.
+static void threaten_from(km_world *world, const km_body_record *body) {
+    KM_EACH_COLLIDER (index, world, body) {
+        km_mover mover = mover_of(world, index);
+        aabb box = km_swept_box(&mover);
+        km_space_stretch(&world->space, index, box);
+        km_list_for_pairing(world, index);
+
+        km_tree_walk walk;
+        space_walk_begin(&walk, &world->space, KM_LAYER_FREE, box);
+        for (uint32_t other; space_walk_next(&walk, &other);) {
+            km_body_record *threatened = world_body(world, world_collider(world, other)->body);
+            if (!threatened->threatened && km_may_collide(world, index, other)) {
+                threatened->threatened = true;
+                KM_PUSH(world->threatened) = body_index(world, threatened);
+            }
+        }
+    }
+}
+
+void km_stop_tunnelling(km_world *world) {
+    uint32_t count = world->awake.count;
+    world->threatened.count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const km_body_record *body = world_body(world, world->awake.items[i]);
+        if (body->type == KM_KINEMATIC && travel_of(body) > KM_MAX_MARGIN)
+            threaten_from(world, body);
+    }
+    // Bullets go last, when the others have stopped where they will.
+    for (int bullets = 0; bullets < 2; bullets++)
+        for (uint32_t i = 0; i < count; i++) {
+            km_body_record *body = world_body(world, world->awake.items[i]);
+            if (body->type == KM_DYNAMIC && body->bullet == bullets &&
+                (body->threatened || is_fast(body)))
+                sweep_body(world, body);
+        }
+
+    // Then those that were asleep, in an order that does not depend on the trees.
+    km_sort_keys(world->threatened.items, world->threatened.count);
+    for (uint32_t i = 0; i < world->threatened.count; i++) {
+        km_body_record *body = world_body(world, (uint32_t)world->threatened.items[i]);
+        if (!body_is_awake(body) || body->awake_index >= count)
+            sweep_body(world, body);
+        body->threatened = false;
+    }
+}

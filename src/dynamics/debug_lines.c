@@ -1,0 +1,62 @@
+#include "kinemesh/debug.h"
+
+#include "dynamics/world.h"
+#include "geometry/outline.h"
+
+typedef struct pen {
+    km_line_callback *draw;
+    void *user;
+    uint32_t kinds;
+    km_pose pose;
+    km_line_kind kind;
+} pen;
+
+static void draw_edge(void *context, vec3 from, vec3 to, bool active) {
+    const pen *p = context;
+    km_line_kind kind = active && (p->kinds & KM_LINE_ACTIVE_EDGE) ? KM_LINE_ACTIVE_EDGE : p->kind;
+    if (p->kinds & kind)
+        p->draw(p->user, d3_offset(p->pose.position, quat_rotate(p->pose.rotation, from)),
+                d3_offset(p->pose.position, quat_rotate(p->pose.rotation, to)), kind);
+}
+
+static km_line_kind kind_of(const km_collider_record *collider, const km_body_record *body) {
+    if (collider->sensor)
+        return KM_LINE_SENSOR;
+    if (body->type != KM_DYNAMIC)
+        return body->type == KM_STATIC ? KM_LINE_STATIC : KM_LINE_KINEMATIC;
+    return body_is_awake(body) ? KM_LINE_AWAKE : KM_LINE_SLEEPING;
+}
+
+static void draw_contacts(const km_world *world, const km_body_record *body, const pen *p) {
+    KM_EACH_LINK (link, world, body) {
+        if (link_side(link) == 0)
+            continue;
+        KM_EACH_MANIFOLD (index, world, world_contact(world, link_contact(link))) {
+            const km_manifold *manifold = world_manifold(world, index);
+            for (uint32_t i = 0; i < manifold->count && !manifold->hidden; i++) {
+                dvec3 point = d3_offset(body->center, manifold->points[i].position);
+                p->draw(p->user, point, d3_offset(point, v3_scale(manifold->normal, 0.1f)),
+                        KM_LINE_CONTACT);
+            }
+        }
+    }
+}
+
+void km_world_draw_lines(const km_world *world, uint32_t kinds, km_line_callback *draw,
+                         void *user) {
+    pen p = {.draw = draw, .user = user, .kinds = kinds};
+    for (uint32_t i = 0; world && draw && i < world->bodies.count; i++) {
+        const km_body_record *body = world_body(world, i);
+        if (body->generation == 0)
+            continue;
+        KM_EACH_COLLIDER (index, world, body) {
+            const km_placed *placed = &world_item(world, index)->placed;
+            p.pose = placed->pose;
+            p.kind = kind_of(world_collider(world, index), body);
+            if (kinds & (p.kind | (shape_is_convex(placed->shape) ? 0u : KM_LINE_ACTIVE_EDGE)))
+                km_shape_outline(placed->shape, draw_edge, &p);
+        }
+        if (kinds & KM_LINE_CONTACT)
+            draw_contacts(world, body, &p);
+    }
+}

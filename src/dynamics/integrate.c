@@ -1,0 +1,137 @@
+// Hands the awake bodies to the solver, and takes back where it has moved them.
+#include "dynamics/world.h"
+
+// A body is still when no part of it moves faster than this; a small one must be slower yet.
+#define STILL_SPEED 0.02f
+
+// exp(-x), by a series that stays between 0 and 1 however large x is.
+static float decay(float x) { return 1 / (1 + x * (1 + x * (0.5f + x * (1.0f / 6)))); }
+
+// Over half a step, once on each side of the solver, which makes it exact to second order.
+static km_velocity damp(const km_body_record *body, km_velocity velocity, float dt) {
+    if (body->damping.linear == 0 && body->damping.angular == 0)
+        return velocity;
+    return (km_velocity){v3_scale(velocity.linear, decay(body->damping.linear * dt / 2)),
+                         v3_scale(velocity.angular, decay(body->damping.angular * dt / 2))};
+}
+
+static vec3 euler_rate(vec3 coupling, vec3 w) {
+    return v3_mul(coupling, v3(w.y * w.z, w.z * w.x, w.x * w.y));
+}
+
+// Euler's equations for a spin in the principal axes, by the midpoint rule with the energy put back
+// exactly. Returns the spin at the end, and the turn on the way.
+static vec3 spin_freely(vec3 moments, vec3 spin, float dt, vec3 *turn) {
+    vec3 coupling = v3((moments.y - moments.z) / moments.x, (moments.z - moments.x) / moments.y,
+                       (moments.x - moments.y) / moments.z);
+    vec3 weights = v3_scale(moments, 1 / moments.z);
+    float energy = v3_dot(weights, v3_mul(spin, spin));
+    float rate = v3_length(spin) * v3_largest(v3_abs(coupling));
+    int pieces = 1 + (int)minf(4 * rate * dt, 15);
+    float h = dt / (float)pieces, bent = minf(h, 0.25f / rate);
+
+    *turn = VEC3_ZERO;
+    for (int i = 0; i < pieces; i++) {
+        vec3 middle = v3_add_scaled(spin, euler_rate(coupling, spin), bent / 2);
+        *turn = v3_add_scaled(*turn, middle, h);
+        spin = v3_add_scaled(spin, euler_rate(coupling, middle), bent);
+        spin = v3_scale(spin, sqrtf(energy / v3_dot(weights, v3_mul(spin, spin))));
+    }
+    return spin;
+}
+
+// Gives the row the steady torque, and the head start, that end the step where free flight would.
+static void add_gyroscopic_torque(km_solver_body *row, vec3 moments, float dt) {
+    vec3 scale = v3(sqrtf(moments.x), sqrtf(moments.y), sqrtf(moments.z));
+    vec3 scaled = row->velocity.angular;
+    vec3 spin = v3(scaled.x / scale.x, scaled.y / scale.y, scaled.z / scale.z), turn;
+    if (moments.z - moments.x < 1e-4f * moments.z || v3_length_sq(spin) < 1e-6f)
+        return;
+    vec3 end = spin_freely(moments, spin, dt, &turn);
+    vec3 change = v3_sub(quat_rotate(km_quat_from_rotation_vector(turn), end), spin);
+
+    // Each substep moves with the velocity at its end, so on average the torque counts a bit over
+    // half.
+    vec3 mean = v3_add_scaled(spin, change, 0.5f + 0.5f / KM_SUBSTEPS);
+    row->push.angular = v3_add_scaled(row->push.angular, v3_mul(scale, change), 1.0f / KM_SUBSTEPS);
+    row->motion.angular = v3_mul(scale, v3_add_scaled(turn, mean, -dt));
+}
+
+static vec3 scaled_spin(const km_body_record *body, const km_response *response, vec3 spin) {
+    if (body->locks & KM_LOCK_TURN)
+        return mat3_unapply(&response->angular, km_body_apply_inertia(body, spin));
+    return v3_mul(body->mass.moments, mat3_unapply(&response->angular, spin));
+}
+
+static void begin_dynamic(const km_world *world, const km_body_record *body, km_solver_body *row) {
+    float dt = (float)world->time_step;
+    km_response response = km_body_response(body);
+    km_velocity velocity = damp(body, body->velocity, dt);
+    solver_body_init(row, &response, velocity.linear,
+                     scaled_spin(body, &response, velocity.angular), true);
+
+    vec3 fall =
+        v3_mul(v3_scale(world->gravity, body->gravity_scale * dt), unlocked_axes(body->locks));
+    row->push.linear = v3_scale(fall, 1.0f / KM_SUBSTEPS);
+    if (v3_length_sq(body->force) + v3_length_sq(body->torque) > 0) {
+        km_velocity gain =
+            km_body_velocity_from(body, v3_scale(body->force, dt), v3_scale(body->torque, dt));
+        row->push.linear = v3_add_scaled(row->push.linear, gain.linear, 1.0f / KM_SUBSTEPS);
+        row->push.angular =
+            v3_scale(scaled_spin(body, &response, gain.angular), 1.0f / KM_SUBSTEPS);
+    }
+    if (!(body->locks & KM_LOCK_TURN))
+        add_gyroscopic_torque(row, body->mass.moments, dt);
+}
+
+void km_begin_motion(km_world *world) {
+    km_solver_begin(&world->solver, world->awake.count);
+    for (uint32_t i = 0; i < world->awake.count; i++) {
+        const km_body_record *body = world_body(world, world->awake.items[i]);
+        km_solver_body *row = &world->solver.bodies.items[solver_row_of(i)];
+        if (body->type == KM_DYNAMIC)
+            begin_dynamic(world, body, row);
+        else
+            solver_body_init(row, &(km_response){VEC3_ZERO, MAT3_IDENTITY}, body->velocity.linear,
+                             body->velocity.angular, false);
+    }
+}
+
+static bool is_still(const km_body_record *body, vec3 shift, float dt) {
+    if (body->type == KM_KINEMATIC)
+        return !body_has_velocity(body);
+    // Being pushed out of an overlap moves a body without giving it any velocity.
+    float speed =
+        v3_length(body->velocity.linear) + v3_length(body->velocity.angular) * body->outer_radius;
+    float travel = v3_length(shift) + v3_length(body->last_turn) * body->outer_radius;
+    float limit = body->outer_radius > 0 ? minf(STILL_SPEED, body->outer_radius / 4) : STILL_SPEED;
+    return maxf(speed, travel / dt) < limit;
+}
+
+static void finish_body(km_world *world, km_body_record *body, const km_solver_body *row) {
+    float dt = (float)world->time_step;
+    vec3 shift = row->motion.linear;
+    body->last_turn = solver_body_unscale(row, row->motion.angular);
+    if (body->type == KM_DYNAMIC) {
+        km_velocity velocity = {row->velocity.linear,
+                                solver_body_unscale(row, row->velocity.angular)};
+        body->velocity = km_body_limit_velocity(body, damp(body, velocity, dt));
+    }
+
+    body->last_center = body->center;
+    body->last_rotation = body->rotation;
+    body->center = d3_offset(body->center, shift);
+    if (v3_length_sq(body->last_turn) > 0)
+        body->rotation =
+            quat_normalize(quat_mul(km_quat_from_rotation_vector(body->last_turn), body->rotation));
+    body->origin = origin_of(body, body->center, body->rotation);
+    body->still_time = is_still(body, shift, dt) ? body->still_time + dt : 0;
+    body->in_contact = solver_body_in_contact(row);
+    km_place_colliders(world, body, v3_scale(body->velocity.linear, dt));
+}
+
+void km_finish_motion(km_world *world) {
+    for (uint32_t i = 0; i < world->awake.count; i++)
+        finish_body(world, world_body(world, world->awake.items[i]),
+                    &world->solver.bodies.items[solver_row_of(i)]);
+}

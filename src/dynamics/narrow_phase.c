@@ -1,0 +1,220 @@
+// Keeps each active contact's manifolds up to date.
+//
+// A pair that has hardly moved keeps its points and has only their separations brought up to date.
+// This is the contact recycling of Box3D. It saves most of the work, and it is what keeps a tall
+// stack standing: points that are found afresh each step wander, and the stack follows them.
+#include "dynamics/world.h"
+
+#include "base/sort.h"
+
+// How the two bodies have moved since the pair was collided.
+typedef struct drift {
+    vec3 shift; // of B's centre from A's
+    vec3 turns[2];
+} drift;
+
+// Subtracting first makes no turn exactly zero.
+KM_INLINE vec3 small_turn(quat from, quat to) {
+    quat change = {to.x - from.x, to.y - from.y, to.z - from.z, to.w - from.w};
+    return v3_scale(quat_vector(quat_mul(change, quat_inverse(from))), 2);
+}
+
+KM_INLINE bool may_recycle(const km_contact *contact, const km_body_record *a,
+                           const km_body_record *b, drift *d) {
+    d->shift = v3_sub(d3_between(a->center, b->center), contact->offset);
+    if (contact->stale || v3_length_sq(d->shift) > squaref(contact->leeway))
+        return false;
+    d->turns[0] = small_turn(contact->rotations[0], a->rotation);
+    d->turns[1] = small_turn(contact->rotations[1], b->rotation);
+    // A turn is measured by a sine, which falls short of a large one by at most π/2.
+    return v3_length(d->shift) + 1.6f * (v3_length(d->turns[0]) * contact->reach[0] +
+                                         v3_length(d->turns[1]) * contact->reach[1]) <=
+           contact->leeway;
+}
+
+static void recycle(km_manifold *manifold, const drift *d) {
+    vec3 normal = manifold->normal;
+    vec3 tilt_a = v3_cross(normal, d->turns[0]),
+         tilt = v3_sub(v3_cross(normal, d->turns[1]), tilt_a);
+    float shift = v3_dot(normal, d->shift) - v3_dot(tilt_a, manifold->offset);
+    for (uint32_t i = 0; i < manifold->count; i++)
+        manifold->separations[i] =
+            manifold->points[i].separation + (shift + v3_dot(tilt, manifold->points[i].position));
+}
+
+// A ball on a crate rolls on its own radius, not the crate's, and scenery has none.
+static float rolling_radius(const km_world *world, const km_contact *contact) {
+    float round = 0, other = FLT_MAX;
+    for (int side = 0; side < 2; side++) {
+        const km_shape *shape = world_collider(world, contact->colliders[side])->shape;
+        if (world_body(world, contact->bodies[side])->type != KM_DYNAMIC)
+            continue;
+        if (shape_is_round(shape))
+            round = maxf(round, shape->bounds.max.x);
+        else
+            other = minf(other, shape->inner_radius);
+    }
+    return round > 0 ? round : other;
+}
+
+static void set_patch(km_manifold *manifold, const km_patch *patch, vec3 to_collider) {
+    manifold->normal = patch->normal;
+    manifold->count = patch->count;
+    manifold->triangle = patch->triangle;
+    manifold->on_face = patch->on_face;
+    for (uint32_t i = 0; i < KM_PATCH_POINTS; i++) {
+        manifold->points[i] = i < patch->count
+                                  ? (km_point){v3_add(patch->points[i].position, to_collider),
+                                               patch->points[i].separation}
+                                  : (km_point){VEC3_ZERO, KM_FAR_APART};
+        manifold->separations[i] = manifold->points[i].separation;
+    }
+}
+
+// Each old point hands its impulse to the nearest new one. Unlike matching by feature, this keeps
+// the whole load when the points change, whichever shape's face they were cut from.
+static void inherit(km_manifold *heirs, uint32_t count, const km_manifold *old) {
+    km_manifold *heir = NULL;
+    float most = 0.9f;
+    for (uint32_t i = 0; i < count; i++)
+        if (v3_dot(heirs[i].normal, old->normal) > most) {
+            most = v3_dot(heirs[i].normal, old->normal);
+            heir = &heirs[i];
+        }
+    if (!heir)
+        return;
+    heir->friction_impulse = v3_add(heir->friction_impulse, old->friction_impulse);
+    heir->rolling_impulse = v3_add(heir->rolling_impulse, old->rolling_impulse);
+    heir->twist_impulse += old->twist_impulse;
+    for (uint32_t i = 0; i < old->count; i++) {
+        uint32_t nearest = 0;
+        float least = FLT_MAX;
+        for (uint32_t k = 0; k < heir->count; k++) {
+            float distance_sq =
+                v3_length_sq(v3_sub(heir->points[k].position, old->points[i].position));
+            nearest = distance_sq < least ? k : nearest;
+            least = minf(distance_sq, least);
+        }
+        heir->impulses[nearest] += old->impulses[i];
+    }
+}
+
+static void replace_manifolds(km_world *world, km_contact *contact, const km_touch *touch) {
+    km_material a = world_collider(world, contact->colliders[0])->material;
+    km_material b = world_collider(world, contact->colliders[1])->material;
+    float resistance = maxf(a.rolling_resistance, b.rolling_resistance);
+    vec3 to_collider = d3_between(world_body(world, contact->bodies[1])->center,
+                                  world_item(world, contact->colliders[1])->placed.pose.position);
+    km_manifold made[KM_MAX_PATCHES];
+    for (uint32_t i = 0; i < touch->count; i++) {
+        km_manifold *manifold = &made[i];
+        manifold->friction = sqrtf(a.friction * b.friction);
+        manifold->offset = contact->offset;
+        manifold->restitution = maxf(a.restitution, b.restitution);
+        manifold->rolling_arm = resistance > 0 ? resistance * rolling_radius(world, contact) : 0;
+        manifold_clear_impulses(manifold);
+        manifold->hidden = false;
+        set_patch(manifold, &touch->patches[i], to_collider);
+    }
+    KM_EACH_MANIFOLD (old, world, contact) {
+        inherit(made, touch->count, world_manifold(world, old));
+        KM_POOL_GIVE(world->manifolds, old);
+    }
+    contact->first_manifold = KM_NONE;
+    km_count_manifolds(world, contact, touch->count);
+    for (uint32_t i = touch->count; i-- > 0;) {
+        made[i].next = contact->first_manifold;
+        contact->first_manifold = KM_POOL_TAKE(world->manifolds);
+        *world_manifold(world, contact->first_manifold) = made[i];
+    }
+}
+
+static void note_poses(km_contact *contact, const km_body_record *a, const km_body_record *b) {
+    contact->rotations[0] = a->rotation;
+    contact->rotations[1] = b->rotation;
+    contact->offset = d3_between(a->center, b->center);
+    contact->reach[0] = minf(a->outer_radius, v3_length(contact->offset) + b->outer_radius);
+    contact->reach[1] = b->outer_radius;
+    contact->stale = false;
+}
+
+static float leeway_after(const km_contact *contact, const km_shape *a, const km_shape *b,
+                          const km_touch *touch) {
+    float margin = tolerances_between(a, b).margin;
+    if (contact->sensor)
+        return touch->count == 0 ? maxf(touch->gap, 0) : 0;
+    if (touch->count == 0)
+        return maxf(touch->gap - margin, margin / 4);
+    // The point that something rolls on must keep up with it, or it would roll on a flat.
+    return shape_is_round(a) || shape_is_round(b) ? margin / 16 : margin / 2;
+}
+
+static bool collide(km_world *world, km_contact *contact) {
+    if (!KM_POOL_RESERVE(&world->allocator, world->manifolds, KM_MAX_PATCHES))
+        return false;
+    km_touch touch;
+    touch.axis = contact->axis;
+    touch.count = 0;
+    KM_EACH_MANIFOLD (index, world, contact) {
+        const km_manifold *manifold = world_manifold(world, index);
+        km_patch *patch = &touch.patches[touch.count++];
+        patch->normal = manifold->normal;
+        patch->triangle = manifold->triangle;
+        patch->on_face = manifold->on_face && !contact->stale;
+    }
+    const km_placed *a = &world_item(world, contact->colliders[0])->placed;
+    const km_placed *b = &world_item(world, contact->colliders[1])->placed;
+    km_collide(a, b, &touch);
+
+    note_poses(contact, world_body(world, contact->bodies[0]),
+               world_body(world, contact->bodies[1]));
+    contact->axis = touch.axis;
+    contact->leeway = leeway_after(contact, a->shape, b->shape, &touch);
+    if (contact->sensor) {
+        contact->overlapping = false;
+        for (uint32_t i = 0; i < touch.count; i++)
+            contact->overlapping |= patch_separation(&touch.patches[i]) <= 0;
+    } else if (touch.count > 0 || contact->first_manifold != KM_NONE) {
+        replace_manifolds(world, contact, &touch);
+    }
+    return true;
+}
+
+// A sleeper that this contact should wake, or KM_NONE.
+static uint32_t disturbed_body(const km_contact *contact, const km_body_record *a,
+                               const km_body_record *b, bool was_stale) {
+    if (body_is_awake(b))
+        return a->type == KM_DYNAMIC && !body_is_awake(a) ? contact->bodies[0] : KM_NONE;
+    bool pushed = body_is_awake(a) && (a->type == KM_DYNAMIC || body_has_velocity(a));
+    return pushed || was_stale ? contact->bodies[1] : KM_NONE;
+}
+
+bool km_update_contacts(km_world *world) {
+    if (!KM_RESERVE_MORE(&world->allocator, world->to_wake, world->active.count) ||
+        !KM_RESERVE(&world->allocator, world->on_seams, world->active.count))
+        return false;
+    world->on_seams.count = world->overlap_count = 0;
+    for (uint32_t i = 0; i < world->active.count; i++) {
+        km_contact *contact = world_contact(world, world->active.items[i]);
+        const km_body_record *a = world_body(world, contact->bodies[0]);
+        const km_body_record *b = world_body(world, contact->bodies[1]);
+        bool was_stale = contact->stale;
+        drift d;
+        if (may_recycle(contact, a, b, &d)) {
+            KM_EACH_MANIFOLD (index, world, contact)
+                recycle(world_manifold(world, index), &d);
+        } else if (!collide(world, contact)) {
+            return false;
+        }
+
+        world->overlap_count += contact->overlapping;
+        if (contact->first_manifold == KM_NONE)
+            continue;
+        uint32_t sleeper = disturbed_body(contact, a, b, was_stale);
+        if (sleeper != KM_NONE)
+            KM_PUSH(world->to_wake) = sleeper;
+        if (contact->on_scenery)
+            KM_PUSH(world->on_seams) = key_of(contact->colliders[1], world->active.items[i]);
+    }
+    return true;
+}

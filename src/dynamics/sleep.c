@@ -1,0 +1,96 @@
+// Bodies that touch sleep and wake together. Islands are worked out only in a step where some body
+// is ready to sleep; asleep, an island is just a ring through its bodies.
+#include "dynamics/world.h"
+
+#define TIME_TO_SLEEP 0.5f
+
+void km_wake(km_world *world, km_body_record *body) {
+    if (body->type == KM_STATIC)
+        return;
+    body->still_time = 0;
+    while (!body_is_awake(body)) {
+        body->awake_index = world->awake.count;
+        KM_PUSH(world->awake) = body_index(world, body);
+        body->still_time = 0;
+        KM_EACH_LINK (link, world, body)
+            km_activate_contact(world, link_contact(link));
+
+        uint32_t next = body->next_sleeper;
+        body->next_sleeper = body_index(world, body);
+        body = world_body(world, next);
+    }
+}
+
+void km_remove_from_awake(km_world *world, km_body_record *body) {
+    if (!body_is_awake(body))
+        return;
+    uint32_t last = world->awake.items[--world->awake.count];
+    world->awake.items[body->awake_index] = last;
+    world_body(world, last)->awake_index = body->awake_index;
+    body->awake_index = KM_NONE;
+}
+
+static uint32_t find_root(km_island_node *nodes, uint32_t index) {
+    for (; nodes[index].parent != index; index = nodes[index].parent)
+        nodes[index].parent = nodes[nodes[index].parent].parent;
+    return index;
+}
+
+static void join_islands(km_world *world, km_island_node *nodes) {
+    for (uint32_t i = 0; i < world->active.count; i++) {
+        const km_contact *contact = world_contact(world, world->active.items[i]);
+        if (contact->first_manifold == KM_NONE)
+            continue;
+        const km_body_record *a = world_body(world, contact->bodies[0]);
+        const km_body_record *b = world_body(world, contact->bodies[1]);
+        if (!body_is_awake(a) || !body_is_awake(b))
+            continue;
+        uint32_t root_b = find_root(nodes, b->awake_index);
+        if (a->type == KM_DYNAMIC) {
+            uint32_t root_a = find_root(nodes, a->awake_index);
+            nodes[root_b].parent = root_a;
+            nodes[root_a].restless |= nodes[root_b].restless;
+        } else {
+            nodes[root_b].restless |= body_has_velocity(a); // however slow the lift
+        }
+    }
+}
+
+static void fall_asleep(km_world *world, km_body_record *body, km_body_record *root) {
+    if (body != root) {
+        body->next_sleeper = root->next_sleeper;
+        root->next_sleeper = body_index(world, body);
+    }
+    body->awake_index = KM_NONE;
+    body->in_contact = true;
+    body->velocity = (km_velocity){VEC3_ZERO, VEC3_ZERO};
+    body->force = body->torque = body->last_turn = VEC3_ZERO;
+    body->last_center = body->center;
+    body->last_rotation = body->rotation;
+}
+
+void km_put_islands_to_sleep(km_world *world) {
+    km_island_node *nodes = world->islands.items;
+    uint32_t count = world->awake.count;
+    bool any_ready = false;
+    for (uint32_t i = 0; i < count && world->sleep; i++) {
+        uint32_t body = world->awake.items[i];
+        nodes[i] = (km_island_node){i, body, world_body(world, body)->still_time < TIME_TO_SLEEP};
+        any_ready |= !nodes[i].restless;
+    }
+    if (!any_ready)
+        return;
+    join_islands(world, nodes);
+
+    world->awake.count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        km_body_record *body = world_body(world, nodes[i].body);
+        const km_island_node *root = &nodes[find_root(nodes, i)];
+        if (root->restless) {
+            body->awake_index = world->awake.count;
+            KM_PUSH(world->awake) = nodes[i].body;
+        } else {
+            fall_asleep(world, body, world_body(world, root->body));
+        }
+    }
+}

@@ -1,0 +1,216 @@
+// One pass over one constraint.
+#ifndef KM_DYNAMICS_SOLVER_ITERATE_H
+#define KM_DYNAMICS_SOLVER_ITERATE_H
+
+#include "dynamics/solver/constraint.h"
+
+#define MAX_PUSH_SPEED 2.0f     // m/s at which an overlap is opened, however deep
+#define LEAST_BOUNCE_SPEED 0.3f // m/s; any slower and a ball would never come to rest
+
+// The points of a manifold, solved against each other through their couplings. The bodies are not
+// touched until the end, so a second sweep costs little, and it stops the first point from taking
+// more than its share and rocking the body.
+typedef struct point_system {
+    lanes rate[KM_PATCH_POINTS]; // with the change so far from the other points, but not its own
+    lanes gain[KM_PATCH_POINTS]; // the impulse that it wants is rest - gain × rate
+    lanes rest[KM_PATCH_POINTS];
+    lanes impulse[KM_PATCH_POINTS];
+} point_system;
+
+KM_INLINE void sweep_points(point_system *s, const constraint *c, int count, int sweeps) {
+    KM_UNROLL
+    for (int sweep = 0; sweep < sweeps; sweep++) {
+        KM_UNROLL
+        for (int i = 0; i < count; i++) {
+            lanes wanted =
+                lanes_max(lanes_sub_mul(s->rest[i], s->gain[i], s->rate[i]), lanes_zero());
+            lanes change = lanes_sub(wanted, s->impulse[i]);
+            s->impulse[i] = wanted;
+            KM_UNROLL
+            for (int j = 0; j < count; j++)
+                if (j != i)
+                    s->rate[j] = lanes_add_mul(s->rate[j], c->coupling[coupling_of(i, j)], change);
+        }
+    }
+}
+
+// Returns the load on the manifold.
+KM_INLINE lanes solve_points(constraint *c, pair *p, const km_softness *soft, float inverse_substep,
+                             int count) {
+    point_system s;
+    lanes sliding = sliding_rate(p, c->normal);
+    KM_UNROLL
+    for (int i = 0; i < count; i++) {
+        const point_row *point = &c->points[i];
+        // A point that is apart may close the gap within the substep, and no more.
+        lanes bias =
+            lanes_mul(lanes_max(point->separation, lanes_zero()), lanes_splat(inverse_substep));
+        lanes kept = point->impulse;
+        s.gain[i] = point->mass;
+        if (soft) {
+            lanes apart = lanes_less(lanes_zero(), point->separation);
+            lanes push = lanes_max(lanes_mul(point->separation, lanes_splat(soft->push_rate)),
+                                   lanes_splat(-MAX_PUSH_SPEED));
+            lanes scale = lanes_select(apart, lanes_splat(1), lanes_splat(soft->mass_scale));
+            bias = lanes_select(apart, bias, push);
+            kept = lanes_mul(kept, scale);
+            s.gain[i] = lanes_mul(point->mass, scale);
+        }
+        s.rest[i] = lanes_sub_mul(kept, point->mass, bias);
+        s.rate[i] = lanes_add(sliding, turning_rate(p, &point->arms));
+        s.impulse[i] = point->impulse;
+    }
+    sweep_points(&s, c, count, count > 1 ? 2 : 1);
+
+    lanes load = lanes_zero(), total_change = lanes_zero();
+    KM_UNROLL
+    for (int i = 0; i < count; i++) {
+        lanes change = lanes_sub(s.impulse[i], c->points[i].impulse);
+        c->points[i].impulse = s.impulse[i];
+        turn_pair(p, &c->points[i].arms, change);
+        total_change = lanes_add(total_change, change);
+        load = lanes_add(load, s.impulse[i]);
+    }
+    push_pair(p, c, lanes3_scale(c->normal, total_change));
+    return load;
+}
+
+KM_INLINE lanes length_sq_of(const lanes v[2]) {
+    return lanes_add_mul(lanes_mul(v[0], v[0]), v[1], v[1]);
+}
+
+// Steps the impulse straight against the rates, and holds it within a circle.
+KM_INLINE void oppose(const disc_rows *rows, const lanes rates[2], lanes limit, lanes result[2]) {
+    result[0] = lanes_sub_mul(rows->impulse[0], rows->safe_mass, rates[0]);
+    result[1] = lanes_sub_mul(rows->impulse[1], rows->safe_mass, rates[1]);
+    lanes length = lanes_max(lanes_sqrt(length_sq_of(result)), lanes_splat(1e-18f));
+    lanes scale = lanes_min(lanes_div(limit, length), lanes_splat(1));
+    result[0] = lanes_mul(result[0], scale);
+    result[1] = lanes_mul(result[1], scale);
+}
+
+// Turns `impulse` into the change from the old one.
+KM_INLINE void set_disc_impulse(disc_rows *rows, pair *p, lanes impulse[2]) {
+    KM_UNROLL
+    for (int i = 0; i < 2; i++) {
+        lanes change = lanes_sub(impulse[i], rows->impulse[i]);
+        rows->impulse[i] = impulse[i];
+        impulse[i] = change;
+        turn_pair(p, &rows->arms[i], change);
+    }
+}
+
+// The impulse that stops the sliding outright is used where friction can supply it. Scaling that
+// one down would not point against the motion, and a sliding plank would veer.
+KM_INLINE void solve_sliding(constraint *c, pair *p, lanes limit) {
+    lanes rates[2], impulse[2], stick[2];
+    KM_UNROLL
+    for (int i = 0; i < 2; i++)
+        rates[i] = lanes_add(sliding_rate(p, c->tangents[i]), turning_rate(p, &c->slide.arms[i]));
+    KM_UNROLL
+    for (int i = 0; i < 2; i++)
+        stick[i] = lanes_sub_mul(lanes_sub_mul(c->slide.impulse[i], c->stick_mass[i], rates[0]),
+                                 c->stick_mass[i + 1], rates[1]);
+    oppose(&c->slide, rates, limit, impulse);
+    lanes sticks = lanes_less(length_sq_of(stick), lanes_mul(limit, limit));
+    impulse[0] = lanes_select(sticks, stick[0], impulse[0]);
+    impulse[1] = lanes_select(sticks, stick[1], impulse[1]);
+    set_disc_impulse(&c->slide, p, impulse);
+    push_pair(p, c, along_tangents(c, impulse));
+}
+
+KM_INLINE void solve_twist(constraint *c, pair *p, lanes limit) {
+    lanes impulse = lanes_sub_mul(c->twist_impulse, c->twist_mass, turning_rate(p, &c->twist_arms));
+    impulse = lanes_min(lanes_max(impulse, lanes_neg(limit)), limit);
+    turn_pair(p, &c->twist_arms, lanes_sub(impulse, c->twist_impulse));
+    c->twist_impulse = impulse;
+}
+
+KM_INLINE void solve_rolling(constraint *c, pair *p, lanes limit) {
+    lanes rates[2] = {turning_rate(p, &c->roll.arms[0]), turning_rate(p, &c->roll.arms[1])},
+          impulse[2];
+    oppose(&c->roll, rates, limit, impulse);
+    set_disc_impulse(&c->roll, p, impulse);
+}
+
+// The same rows that give the rates give the separations, from how far the bodies have moved.
+KM_INLINE void update_separations(constraint *c, int count) {
+    pair motion = load_pair(c, offsetof(km_solver_body, motion));
+    lanes shift = sliding_rate(&motion, c->normal);
+    KM_UNROLL
+    for (int i = 0; i < count; i++) {
+        point_row *point = &c->points[i];
+        point->separation = lanes_add(point->start_separation,
+                                      lanes_add(shift, turning_rate(&motion, &point->arms)));
+    }
+}
+
+// With `soft`, the pass that pushes overlaps out; with NULL, the one after the bodies have moved.
+KM_INLINE void iterate(constraint *c, bool rolls, const km_softness *soft, float inverse_substep,
+                       int count) {
+    if (!soft)
+        update_separations(c, count);
+    pair p = load_pair(c, VELOCITY);
+    lanes load = solve_points(c, &p, soft, inverse_substep, count), twist_limit = lanes_zero();
+    KM_UNROLL
+    for (int i = 0; i < count; i++) {
+        point_row *point = &c->points[i];
+        twist_limit = lanes_add_mul(twist_limit, point->lever, point->impulse);
+        if (!soft)
+            point->total_impulse = lanes_add(point->total_impulse, point->impulse);
+    }
+    twist_limit = lanes_mul(twist_limit, c->friction);
+    if (rolls) {
+        lanes limit = lanes_mul(c->rolling_arm, load);
+        solve_rolling(c, &p, limit);
+        twist_limit = lanes_add(twist_limit, limit);
+    }
+    solve_twist(c, &p, twist_limit);
+    solve_sliding(c, &p, lanes_mul(c->friction, load));
+    store_pair(c, VELOCITY, &p);
+}
+
+// Sends each point that was struck back off with its share of the speed that it came in with.
+//
+// The step began short of the surface or inside it, so the speeds are corrected for what gravity
+// does over the difference. Otherwise the height of a bounce would depend on when in the step it
+// fell.
+static void bounce(constraint *c, const km_batch *batch, int first_lane, float inverse_substep) {
+    lanes zero = lanes_zero();
+    lanes restitution =
+        lanes_gather(batch->manifolds + first_lane, offsetof(km_manifold, offset)).w;
+    pair pushes = load_pair(c, offsetof(km_solver_body, push)), p = load_pair(c, VELOCITY);
+    lanes pull = lanes_mul(sliding_rate(&pushes, c->normal), lanes_splat(-2 * inverse_substep));
+
+    int count = points_solved(batch);
+    point_system s;
+    lanes any = zero;
+    for (int i = 0; i < count; i++) {
+        const point_row *point = &c->points[i];
+        lanes closing = c->closing_speeds[i];
+        lanes struck = lanes_and(lanes_less(lanes_splat(LEAST_BOUNCE_SPEED), closing),
+                                 lanes_less(zero, lanes_min(point->total_impulse, restitution)));
+        lanes in_sq = lanes_add_mul(lanes_mul(closing, closing), pull, point->start_separation);
+        lanes out_sq = lanes_sub_mul(lanes_mul(lanes_mul(restitution, restitution), in_sq), pull,
+                                     point->separation);
+        lanes may_close =
+            lanes_mul(lanes_max(point->separation, zero), lanes_splat(-inverse_substep));
+        lanes target = lanes_select(struck, lanes_sqrt(lanes_max(out_sq, zero)), may_close);
+        any = lanes_select(struck, lanes_splat(1), any);
+        s.rest[i] = lanes_mul(point->mass, target);
+        s.gain[i] = point->mass;
+        s.rate[i] = lanes_add(sliding_rate(&p, c->normal), turning_rate(&p, &point->arms));
+        s.impulse[i] = zero;
+    }
+    for (int sweep = 0; sweep < (count > 1 ? 12 : 1); sweep++)
+        sweep_points(&s, c, count, 1);
+    for (int i = 0; i < count; i++) {
+        lanes impulse = lanes_mul(s.impulse[i], any);
+        c->points[i].total_impulse = lanes_add(c->points[i].total_impulse, impulse);
+        turn_pair(&p, &c->points[i].arms, impulse);
+        push_pair(&p, c, lanes3_scale(c->normal, impulse));
+    }
+    store_pair(c, VELOCITY, &p);
+}
+
+#endif

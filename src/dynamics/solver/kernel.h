@@ -1,0 +1,81 @@
+// The solver's inner loops, written once over the lane type. Each kernel_*.c compiles them for one
+// instruction set.
+#ifndef KM_DYNAMICS_SOLVER_KERNEL_H
+#define KM_DYNAMICS_SOLVER_KERNEL_H
+
+#include "dynamics/solver/iterate.h"
+#include "dynamics/solver/prepare.h"
+
+enum { PER_BATCH = KM_BATCH / KM_LANES };
+
+// Warm starting without a pass over the contacts. Their rows are fixed, so applying last substep's
+// impulses again would add to each body just what they added then. While a substep runs, `carried`
+// holds the velocity that the body would have had without them.
+static void integrate_velocities(km_solver *solver, bool first) {
+    for (uint32_t i = 1; i < solver->bodies.count; i++) {
+        km_solver_body *body = &solver->bodies.items[i];
+        KM_UNROLL
+        for (size_t at = 0; at < sizeof(km_row); at += sizeof(quad)) {
+            quad velocity = quad_load((char *)&body->velocity + at);
+            quad carried = quad_load((char *)&body->carried + at);
+            quad unhindered = quad_add(velocity, quad_load((char *)&body->push + at));
+            quad_store((char *)&body->velocity + at,
+                       quad_add(unhindered, first ? carried : quad_sub(velocity, carried)));
+            quad_store((char *)&body->carried + at, unhindered);
+        }
+    }
+}
+
+static void integrate_motion(km_solver *solver) {
+    quad substep = quad_splat(solver->substep);
+    for (uint32_t i = 1; i < solver->bodies.count; i++) {
+        km_solver_body *body = &solver->bodies.items[i];
+        KM_UNROLL
+        for (size_t at = 0; at < sizeof(km_row); at += sizeof(quad))
+            quad_store((char *)&body->motion + at,
+                       quad_add_mul(quad_load((char *)&body->motion + at),
+                                    quad_load((char *)&body->velocity + at), substep));
+    }
+}
+
+KM_INLINE void iterate_all(km_solver *solver, constraint *constraints, bool biased) {
+    float inverse_substep = 1 / solver->substep;
+    for (uint32_t i = 0; i < solver->batches.count * PER_BATCH; i++) {
+        const km_batch *batch = &solver->batches.items[i / PER_BATCH];
+        km_softness soft = solver->softness[batch->on_scenery];
+        if (batch->point_count == 1)
+            iterate(&constraints[i], batch->rolls, biased ? &soft : NULL, inverse_substep, 1);
+        else if (batch->point_count == 2)
+            iterate(&constraints[i], batch->rolls, biased ? &soft : NULL, inverse_substep, 2);
+        else
+            iterate(&constraints[i], batch->rolls, biased ? &soft : NULL, inverse_substep,
+                    KM_PATCH_POINTS);
+    }
+}
+
+static void solve(km_solver *solver) {
+    constraint *constraints = (constraint *)solver->constraints.items;
+    const km_batch *batches = solver->batches.items;
+    uint32_t count = solver->batches.count * PER_BATCH;
+    for (uint32_t i = 0; i < count; i++)
+        prepare(&constraints[i], &batches[i / PER_BATCH], (int)(i % PER_BATCH) * KM_LANES);
+
+    for (int substep = 0; substep < KM_SUBSTEPS; substep++) {
+        integrate_velocities(solver, substep == 0);
+        iterate_all(solver, constraints, true);
+        integrate_motion(solver);
+        iterate_all(solver, constraints, false);
+    }
+
+    for (uint32_t i = 0; i < count; i++) {
+        const km_batch *batch = &batches[i / PER_BATCH];
+        int first_lane = (int)(i % PER_BATCH) * KM_LANES;
+        if (batch->bounces)
+            bounce(&constraints[i], batch, first_lane, 1 / solver->substep);
+        save_impulses(&constraints[i], batch, first_lane);
+    }
+}
+
+static const km_kernel kernel = {KM_LANES_NAME, PER_BATCH * sizeof(constraint), solve};
+
+#endif

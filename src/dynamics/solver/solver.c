@@ -1,0 +1,132 @@
+// Sorts manifolds into batches whose lanes are independent, and hands them to the kernel.
+//
+// Manifolds that share a dynamic body get different colours. Those on scenery are a second group,
+// solved last, so that the ground has the final word and a crushed body is not pushed through it.
+#include "dynamics/solver/solver.h"
+
+// As fractions of the substep rate. Scenery can be stiffer, since it gives nothing back.
+#define FREQUENCY 0.1875f
+#define SCENERY_FREQUENCY 0.25f
+#define DAMPING_RATIO 10.0f
+
+static km_softness softness_of(float frequency, float substep) {
+    float angle = 2 * (float)KM_PI * frequency;
+    float damping = 2 * DAMPING_RATIO + angle;
+    float impulse_scale = 1 / (1 + angle * damping), mass_scale = 1 - impulse_scale;
+    return (km_softness){mass_scale * angle / (damping * substep), mass_scale, impulse_scale};
+}
+
+static const km_kernel *choose_kernel(km_simd simd) {
+#ifdef KM_HAVE_AVX2
+    if (simd == KM_SIMD_WIDEST && __builtin_cpu_supports("avx2"))
+        return km_kernel_avx2();
+#endif
+    (void)simd;
+    return km_kernel_128();
+}
+
+void km_solver_init(km_solver *solver, km_simd simd, float time_step) {
+    float substep = time_step / KM_SUBSTEPS;
+    *solver = (km_solver){
+        .kernel = choose_kernel(simd),
+        .substep = substep,
+        .softness = {softness_of(FREQUENCY, substep), softness_of(SCENERY_FREQUENCY, substep)},
+        .blank = {.normal = {0, 1, 0},
+                  .separations = {KM_FAR_APART, KM_FAR_APART, KM_FAR_APART, KM_FAR_APART}}};
+}
+
+void km_solver_free(km_solver *solver, const km_allocator *allocator) {
+    km_free(allocator, solver->bodies.items);
+    km_free(allocator, solver->jobs.items);
+    km_free(allocator, solver->order.items);
+    km_free(allocator, solver->batches.items);
+    km_free(allocator, solver->constraints.items);
+}
+
+bool km_solver_reserve(km_solver *solver, const km_allocator *allocator, uint32_t body_count,
+                       uint32_t manifold_count, uint32_t crowding) {
+    solver->bodies.count = solver->jobs.count = solver->batches.count = 0;
+    // Each colour may end in a batch that is not full.
+    uint32_t batch_count =
+        minu(manifold_count / KM_BATCH + 2 * KM_COLORS + crowding, manifold_count);
+    return KM_RESERVE(allocator, solver->bodies, body_count + 1) &&
+           KM_RESERVE(allocator, solver->jobs, manifold_count) &&
+           KM_RESERVE(allocator, solver->order, manifold_count) &&
+           KM_RESERVE(allocator, solver->batches, batch_count) &&
+           KM_RESERVE(allocator, solver->constraints,
+                      (uint64_t)batch_count * solver->kernel->bytes_per_batch);
+}
+
+void km_solver_begin(km_solver *solver, uint32_t body_count) {
+    solver->bodies.count = body_count + 1;
+    solver->bodies.items[0] = (km_solver_body){.colors = {0}};
+    memset(solver->bucket_counts, 0, sizeof(solver->bucket_counts));
+}
+
+static uint32_t count_bits(uint32_t x) {
+    x -= x >> 1 & 0x55555555u;
+    x = (x & 0x33333333u) + (x >> 2 & 0x33333333u);
+    return ((x + (x >> 4)) & 0x0F0F0F0Fu) * 0x01010101u >> 24;
+}
+
+void km_solver_add(km_solver *solver, km_manifold *manifold, uint32_t row_a, uint32_t row_b,
+                   bool a_is_dynamic) {
+    uint32_t group = !a_is_dynamic;
+    uint32_t *colors_b = &solver->bodies.items[row_b].colors[group];
+    uint32_t *colors_a = a_is_dynamic ? &solver->bodies.items[row_a].colors[group] : colors_b;
+    uint32_t taken = *colors_a | *colors_b;
+    uint32_t lowest_free = ~taken & (taken + 1);
+    *colors_a |= lowest_free;
+    *colors_b |= lowest_free;
+
+    // With none free the count is KM_COLORS, which is the overflow.
+    uint32_t color = count_bits(lowest_free - 1);
+    uint32_t bucket =
+        (group * (KM_COLORS + 1) + color) * KM_SIZES + minu(manifold->count, KM_SIZES) - 1;
+    solver->bucket_counts[bucket]++;
+    KM_PUSH(solver->jobs) = (km_job){manifold, {row_a, row_b}, bucket};
+}
+
+// A stable counting sort by bucket.
+static void order_jobs(km_solver *solver) {
+    uint32_t starts[KM_BUCKETS];
+    for (uint32_t bucket = 0, start = 0; bucket < KM_BUCKETS;
+         start += solver->bucket_counts[bucket++])
+        starts[bucket] = start;
+    for (uint32_t i = 0; i < solver->jobs.count; i++)
+        solver->order.items[starts[solver->jobs.items[i].bucket]++] = i;
+}
+
+static void add_batch(km_solver *solver, const uint32_t *jobs, uint32_t count, bool on_scenery) {
+    km_batch *batch = &KM_PUSH(solver->batches);
+    batch->point_count = 0;
+    batch->on_scenery = on_scenery;
+    batch->bounces = batch->rolls = false;
+    const km_job spare = {&solver->blank, {0, 0}, 0};
+    for (uint32_t lane = 0; lane < KM_BATCH; lane++) {
+        const km_job *job = lane < count ? &solver->jobs.items[jobs[lane]] : &spare;
+        batch->manifolds[lane] = job->manifold;
+        batch->bodies[0][lane] = &solver->bodies.items[job->rows[0]];
+        batch->bodies[1][lane] = &solver->bodies.items[job->rows[1]];
+        batch->point_count = maxu(batch->point_count, job->manifold->count);
+        batch->bounces |= job->manifold->restitution > 0;
+        batch->rolls |= job->manifold->rolling_arm > 0;
+    }
+}
+
+void km_solver_run(km_solver *solver) {
+    order_jobs(solver);
+    const uint32_t *next = solver->order.items;
+    for (uint32_t color = 0; color < KM_BUCKETS / KM_SIZES; color++) {
+        uint32_t left = 0, width = color % (KM_COLORS + 1) == KM_COLORS ? 1 : KM_BATCH;
+        for (uint32_t size = 0; size < KM_SIZES; size++)
+            left += solver->bucket_counts[color * KM_SIZES + size];
+        while (left > 0) {
+            uint32_t count = minu(left, width);
+            add_batch(solver, next, count, color > KM_COLORS);
+            next += count;
+            left -= count;
+        }
+    }
+    solver->kernel->solve(solver);
+}

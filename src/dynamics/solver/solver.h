@@ -1,0 +1,134 @@
+// Moves bodies through one step against their contacts: soft constraints in substeps, each a biased
+// solve that pushes overlaps out and a relaxing one that takes the push's energy back, after Erin
+// Catto's "Solver2D". docs/architecture.md has the mathematics.
+#ifndef KM_DYNAMICS_SOLVER_SOLVER_H
+#define KM_DYNAMICS_SOLVER_SOLVER_H
+
+#include "dynamics/body.h"
+#include "dynamics/contact.h"
+
+enum {
+    KM_SUBSTEPS = 4,
+    KM_BATCH = 8 // manifolds solved together, on every target
+};
+
+// Angular parts are scaled by the root of the inertia, so that a constraint needs one vector for
+// each body both to read its spin and to change it.
+typedef struct km_row {
+    vec3 linear;
+    float dynamic; // in a velocity, 1 if impulses turn it; else 0
+    vec3 angular;
+    float padding;
+} km_row;
+
+typedef struct km_solver_body {
+    km_row velocity;
+    km_row motion; // so far this step
+    km_row push;   // what gravity and forces add in a substep
+    km_row
+        carried; // what contacts added in the last substep, or were found to add in the last step
+    struct {
+        vec3 angular;
+        float linear;
+    } response[3];      // km_response, a column at a time
+    uint32_t colors[2]; // those that its contacts have taken, in each group
+    uint32_t padding[2];
+} km_solver_body;
+
+// A spring and damper, as the numbers that a substep multiplies by.
+typedef struct km_softness {
+    float push_rate, mass_scale, impulse_scale;
+} km_softness;
+
+typedef struct km_job {
+    km_manifold *manifold;
+    uint32_t rows[2];
+    uint32_t bucket;
+} km_job;
+
+// No dynamic body is in a batch twice. Spare lanes hold a blank manifold between two static rows.
+typedef struct km_batch {
+    void *manifolds[KM_BATCH];
+    void *bodies[2][KM_BATCH];
+    uint32_t point_count; // the most in any lane
+    bool on_scenery;      // no lane's A is dynamic
+    bool bounces, rolls;  // some lane has restitution, or rolling resistance
+} km_batch;
+
+struct km_solver;
+
+// The same source, compiled for one instruction set.
+typedef struct km_kernel {
+    const char *name;
+    size_t bytes_per_batch;
+    void (*solve)(struct km_solver *solver);
+} km_kernel;
+
+const km_kernel *km_kernel_128(void);
+const km_kernel *km_kernel_avx2(void);
+
+enum {
+    KM_COLORS = 32,
+    KM_SIZES = 3, // manifolds of one point, two, and more
+    KM_BUCKETS = 2 * (KM_COLORS + 1) * KM_SIZES
+};
+
+typedef struct km_solver {
+    const km_kernel *kernel;
+    float substep;
+    km_softness softness[2]; // between dynamic bodies, and on scenery
+
+    KM_ARRAY(km_solver_body) bodies; // row 0 stands for all that is static or asleep
+    KM_ARRAY(km_job) jobs;
+    km_indices order;
+    KM_ARRAY(km_batch) batches;
+    KM_ARRAY(char) constraints; // the kernel's own
+    uint32_t bucket_counts[KM_BUCKETS];
+    km_manifold blank;
+} km_solver;
+
+void km_solver_init(km_solver *solver, km_simd simd, float time_step);
+void km_solver_free(km_solver *solver, const km_allocator *allocator);
+
+// A step is: reserve, begin, fill in the bodies, add each manifold, run. `crowding` is the sum of
+// solver_crowding over the dynamic bodies.
+bool km_solver_reserve(km_solver *solver, const km_allocator *allocator, uint32_t body_count,
+                       uint32_t manifold_count, uint32_t crowding);
+void km_solver_begin(km_solver *solver, uint32_t body_count);
+void km_solver_add(km_solver *solver, km_manifold *manifold, uint32_t row_a, uint32_t row_b,
+                   bool a_is_dynamic);
+void km_solver_run(km_solver *solver);
+
+// Colours run out only at a body that holds half of them, so this bounds how many of a body's
+// manifolds need a batch to themselves.
+static inline uint32_t solver_crowding(uint32_t manifold_count) {
+    return maxu(manifold_count, KM_COLORS / 2) - KM_COLORS / 2;
+}
+
+// KM_NONE wraps round to row 0.
+static inline uint32_t solver_row_of(uint32_t awake_index) { return awake_index + 1; }
+
+static inline void solver_body_init(km_solver_body *body, const km_response *response, vec3 linear,
+                                    vec3 scaled_angular, bool dynamic) {
+    const km_row zero = {.dynamic = 0};
+    body->velocity = (km_row){linear, dynamic ? 1.0f : 0.0f, scaled_angular, 0};
+    body->motion = body->push = body->carried = zero;
+    body->response[0].angular = response->angular.x;
+    body->response[1].angular = response->angular.y;
+    body->response[2].angular = response->angular.z;
+    for (int axis = 0; axis < 3; axis++)
+        body->response[axis].linear = v3_at(response->linear, axis);
+    body->colors[0] = body->colors[1] = 0;
+}
+
+static inline vec3 solver_body_unscale(const km_solver_body *body, vec3 scaled) {
+    mat3 angular = {body->response[0].angular, body->response[1].angular,
+                    body->response[2].angular};
+    return mat3_apply(&angular, scaled);
+}
+
+static inline bool solver_body_in_contact(const km_solver_body *body) {
+    return (body->colors[0] | body->colors[1]) != 0;
+}
+
+#endif

@@ -1,0 +1,188 @@
+// What a km_world holds, and the calls between the files that work on it.
+#ifndef KM_DYNAMICS_WORLD_H
+#define KM_DYNAMICS_WORLD_H
+
+#include "base/check.h"
+#include "base/handle.h"
+#include "base/pool.h"
+#include "dynamics/body.h"
+#include "dynamics/contact.h"
+#include "dynamics/solver/solver.h"
+#include "kinemesh/events.h"
+#include "space/space.h"
+
+typedef KM_ARRAY(km_event) km_event_array;
+
+// An awake body, in the forest that finds islands.
+typedef struct km_island_node {
+    uint32_t parent, body;
+    bool restless;
+} km_island_node;
+
+struct km_world {
+    km_allocator allocator;
+    km_handle_source handles;
+    vec3 gravity;
+    double time_step;
+    double unspent_time; // what km_world_update has left over
+    bool interpolating;  // the last call was km_world_update, not km_world_step
+    uint32_t max_steps;
+    float hit_speed;
+    bool sleep;
+    uint64_t step_count;
+    uint32_t crowding;     // see km_solver_reserve
+    uint32_t moving_count; // bodies that are not static
+
+    KM_POOL(km_body_record) bodies;
+    KM_POOL(km_collider_record) colliders;
+    KM_POOL(km_contact) contacts;
+    KM_POOL(km_manifold) manifolds;
+    km_space space;
+    KM_ARRAY(uint64_t) exceptions; // sorted keys of pairs of bodies that do not collide
+
+    // Each of these always has room for all that it could hold, so waking and moving never fail.
+    km_indices awake;        // bodies
+    km_indices active;       // contacts that may have an awake body
+    km_indices to_pair;      // colliders whose box has changed
+    km_event_array ends;     // events that are waiting for the next step to publish them
+    uint32_t reported_count; // contacts that are owed an end event
+    uint32_t overlap_count;  // active sensor contacts that overlap
+
+    km_solver solver;
+    KM_ARRAY(uint64_t) new_pairs;
+    km_indices to_wake;          // bodies
+    KM_ARRAY(uint64_t) on_seams; // touching contacts with scenery, keyed by their collider B
+    KM_ARRAY(km_island_node) islands;
+    KM_ARRAY(uint64_t) threatened; // bodies
+    km_event_array events;
+    KM_ARRAY(km_body) moved;
+};
+
+static inline km_body_record *world_body(const km_world *world, uint32_t index) {
+    return &world->bodies.items[index];
+}
+
+static inline km_collider_record *world_collider(const km_world *world, uint32_t index) {
+    return &world->colliders.items[index];
+}
+
+static inline km_contact *world_contact(const km_world *world, uint32_t index) {
+    return &world->contacts.items[index];
+}
+
+static inline km_manifold *world_manifold(const km_world *world, uint32_t index) {
+    return &world->manifolds.items[index];
+}
+
+static inline km_space_item *world_item(const km_world *world, uint32_t collider) {
+    return &world->space.items.items[collider];
+}
+
+static inline uint32_t body_index(const km_world *world, const km_body_record *body) {
+    return (uint32_t)(body - world->bodies.items);
+}
+
+static inline km_body body_handle(const km_world *world, uint32_t index) {
+    return (km_body){handle_make(world->handles, index, world_body(world, index)->generation)};
+}
+
+static inline km_collider collider_handle(const km_world *world, uint32_t index) {
+    return (km_collider){
+        handle_make(world->handles, index, world_collider(world, index)->generation)};
+}
+
+static inline km_layer layer_of(km_body_type type) {
+    if (type == KM_STATIC)
+        return KM_LAYER_STILL;
+    return type == KM_KINEMATIC ? KM_LAYER_DRIVEN : KM_LAYER_FREE;
+}
+
+#define KM_EACH_COLLIDER(index, world, body)                          \
+    for (uint32_t index = (body)->first_collider; (index) != KM_NONE; \
+         (index) = world_collider(world, index)->next)
+
+#define KM_EACH_LINK(link, world, body)                            \
+    for (uint32_t link = (body)->first_contact; (link) != KM_NONE; \
+         (link) = world_contact(world, link_contact(link))->next[link_side(link)])
+
+#define KM_EACH_MANIFOLD(index, world, contact)                          \
+    for (uint32_t index = (contact)->first_manifold; (index) != KM_NONE; \
+         (index) = world_manifold(world, index)->next)
+
+// step.c: what km_world_update will do with this much time.
+#define KM_MAX_FRAME 1e9
+typedef struct km_frame {
+    uint32_t steps;
+    double unspent_time;
+} km_frame;
+km_frame km_plan_frame(const km_world *world, double seconds);
+
+// body.c
+km_status km_find_body(const km_world *world, km_body handle, km_body_record **body,
+                       km_error *error);
+km_status km_check_velocity(km_velocity velocity, km_error *error);
+km_status km_check_pose(km_pose *pose, km_error *error);
+
+// body_settings.c
+km_status km_check_settings(const km_body_def *def, km_error *error);
+
+// exceptions.c
+bool km_is_exception(const km_world *world, uint32_t body_a, uint32_t body_b);
+void km_forget_exceptions(km_world *world, uint32_t body);
+
+// body_mass.c: after its type, colliders or given mass have changed. Its origin stays put.
+void km_update_mass(km_world *world, km_body_record *body);
+
+// collider.c
+km_status km_check_shape_suits(const km_shape *shape, km_body_type type, km_error *error);
+km_status km_read_collider_def(km_collider_def *def, const void *given, km_body_type type,
+                               km_error *error);
+km_status km_reserve_colliders(km_world *world, km_body_type type, uint32_t count, km_error *error);
+uint32_t km_attach_collider(km_world *world, km_body_record *body, const km_collider_def *def);
+void km_free_collider(km_world *world, uint32_t collider);
+void km_enter_space(km_world *world, uint32_t collider);
+// Moves the body's colliders to where it now is. `ahead` is how far it should go in a step.
+void km_place_colliders(km_world *world, const km_body_record *body, vec3 ahead);
+
+// contact.c
+bool km_reserve_contacts(km_world *world, uint32_t more);
+void km_create_contact(km_world *world, uint32_t collider_a, uint32_t collider_b);
+void km_destroy_contact(km_world *world, uint32_t contact);
+// Tells its bodies that a contact has gained or lost manifolds.
+void km_count_manifolds(km_world *world, km_contact *contact, uint32_t count);
+void km_activate_contact(km_world *world, uint32_t contact);
+void km_deactivate_contact(km_world *world, km_contact *contact);
+// After a change to a body, each of these wakes it and what it touches. Refreshing has its pairs
+// collided again. Refiltering also drops those that are now ruled out, and finds those now allowed.
+// Resetting starts one of its colliders, or with KM_NONE all, afresh with no pairs.
+void km_refresh_contacts(km_world *world, km_body_record *body);
+void km_refilter_contacts(km_world *world, km_body_record *body);
+void km_reset_contacts(km_world *world, km_body_record *body, uint32_t collider);
+
+// broad_phase.c
+void km_list_for_pairing(km_world *world, uint32_t collider);
+bool km_may_collide(const km_world *world, uint32_t collider_a, uint32_t collider_b);
+bool km_find_pairs(km_world *world);
+
+// narrow_phase.c and seams.c
+bool km_update_contacts(km_world *world);
+void km_hide_seams(km_world *world);
+
+// sleep.c
+void km_wake(km_world *world, km_body_record *body);
+void km_remove_from_awake(km_world *world, km_body_record *body);
+void km_put_islands_to_sleep(km_world *world);
+
+// integrate.c and continuous.c
+void km_begin_motion(km_world *world);
+void km_finish_motion(km_world *world);
+void km_stop_tunnelling(km_world *world);
+
+// events.c
+bool km_reserve_events(km_world *world);
+void km_report_end(km_world *world, km_contact *contact);
+void km_report_contacts(km_world *world);
+void km_report_moved(km_world *world);
+void km_clear_reports(km_world *world);
+
+#endif

@@ -1,0 +1,235 @@
+// Every node but the root has at least two children, so n ids never need more than n nodes.
+#include "space/dynamic_tree.h"
+
+typedef struct entry {
+    aabb box;
+    uint32_t child;
+} entry;
+
+bool km_dynamic_tree_reserve(km_dynamic_tree *tree, const km_allocator *allocator, uint32_t more,
+                             uint32_t id_limit) {
+    if (!KM_RESERVE(allocator, tree->nodes, tree_most_nodes(tree->count + more, 1)) ||
+        !KM_RESERVE(allocator, tree->items, tree->count + more) ||
+        !KM_RESERVE(allocator, tree->homes, id_limit))
+        return false;
+    tree->homes.count = maxu(tree->homes.count, id_limit);
+    return true;
+}
+
+static uint32_t take_node(km_dynamic_tree *tree) {
+    uint32_t index = tree->first_free;
+    if (index == KM_NONE)
+        index = tree->nodes.count++;
+    else
+        tree->first_free = tree->nodes.items[index].parent;
+    km_tree_clear_node(&tree->nodes.items[index], KM_NONE);
+    return index;
+}
+
+static void give_node(km_dynamic_tree *tree, uint32_t index) {
+    tree->nodes.items[index].parent = tree->first_free;
+    tree->nodes.items[index].count = 0;
+    tree->first_free = index;
+}
+
+static aabb node_box(const km_tree_node *node) {
+    aabb box = tree_get_box(node, 0);
+    for (uint32_t slot = 1; slot < node->count; slot++)
+        box = aabb_union(box, tree_get_box(node, slot));
+    return box;
+}
+
+static uint32_t slot_of(const km_tree_node *node, uint32_t child) {
+    uint32_t slot = 0;
+    while (node->child[slot] != child)
+        slot++;
+    return slot;
+}
+
+static entry entry_at(const km_tree_node *node, uint32_t slot) {
+    return (entry){tree_get_box(node, slot), node->child[slot]};
+}
+
+static void place(km_dynamic_tree *tree, uint32_t index, uint32_t slot, entry placed) {
+    km_tree_node *node = &tree->nodes.items[index];
+    tree_set_box(node, slot, placed.box);
+    node->child[slot] = placed.child;
+    if (tree_is_leaf(placed.child))
+        tree->homes.items[tree_leaf_first(placed.child)] = index;
+    else
+        tree->nodes.items[placed.child].parent = index;
+}
+
+static void append(km_dynamic_tree *tree, uint32_t index, entry added) {
+    place(tree, index, tree->nodes.items[index].count++, added);
+}
+
+// Brings the boxes above a node into line with it.
+static void refit(km_dynamic_tree *tree, uint32_t index) {
+    km_tree_node *nodes = tree->nodes.items;
+    for (; nodes[index].parent != KM_NONE; index = nodes[index].parent) {
+        km_tree_node *parent = &nodes[nodes[index].parent];
+        uint32_t slot = slot_of(parent, index);
+        aabb box = node_box(&nodes[index]), old = tree_get_box(parent, slot);
+        if (aabb_contains(box, old) && aabb_contains(old, box))
+            return;
+        tree_set_box(parent, slot, box);
+    }
+}
+
+// Of the ten ways to take two of five, the one that leaves the least area. Returns them as bits.
+static unsigned best_pair(const entry entries[5]) {
+    unsigned best = 3;
+    float least = FLT_MAX;
+    for (int i = 0; i < 5; i++)
+        for (int j = 0; j < i; j++) {
+            aabb rest = AABB_EMPTY;
+            for (int k = 0; k < 5; k++)
+                rest = k == i || k == j ? rest : aabb_union(rest, entries[k].box);
+            float area = aabb_area(aabb_union(entries[i].box, entries[j].box)) + aabb_area(rest);
+            if (area < least) {
+                least = area;
+                best = 1u << i | 1u << j;
+            }
+        }
+    return best;
+}
+
+// Shares a full node's children and one more with a new sibling, which is returned.
+static entry split(km_dynamic_tree *tree, uint32_t index, entry added) {
+    km_tree_node *node = &tree->nodes.items[index];
+    const entry entries[5] = {entry_at(node, 0), entry_at(node, 1), entry_at(node, 2),
+                              entry_at(node, 3), added};
+    unsigned leaving = best_pair(entries);
+    uint32_t sibling = take_node(tree);
+    km_tree_clear_node(node, node->parent);
+    for (int i = 0; i < 5; i++)
+        append(tree, leaving >> i & 1 ? sibling : index, entries[i]);
+    return (entry){node_box(&tree->nodes.items[sibling]), sibling};
+}
+
+// The slot whose box grows least to take in another.
+static uint32_t cheapest_slot(const km_tree_node *node, aabb box) {
+    quad before[3], after[3];
+    for (int axis = 0; axis < 3; axis++) {
+        quad min = quad_load(node->min[axis]), max = quad_load(node->max[axis]);
+        before[axis] = quad_sub(max, min);
+        after[axis] = quad_sub(quad_max(max, quad_splat(v3_at(box.max, axis))),
+                               quad_min(min, quad_splat(v3_at(box.min, axis))));
+    }
+    quad cost = quad_splat(0);
+    for (int axis = 0; axis < 3; axis++) {
+        // Counting the old area a little short favours the smaller of two boxes that both fit.
+        quad old = quad_mul(quad_mul(before[axis], before[(axis + 1) % 3]), quad_splat(0.99f));
+        cost = quad_add(cost, quad_sub(quad_mul(after[axis], after[(axis + 1) % 3]), old));
+    }
+    float costs[4];
+    quad_store(costs, cost);
+    uint32_t best = 0;
+    for (uint32_t slot = 1; slot < node->count; slot++)
+        best = costs[slot] < costs[best] ? slot : best;
+    return best;
+}
+
+void km_dynamic_tree_insert(km_dynamic_tree *tree, uint32_t id, aabb box) {
+    km_tree_node *nodes = tree->nodes.items;
+    if (tree->root == KM_NONE)
+        tree->root = take_node(tree);
+    uint32_t index = tree->root;
+    for (;;) {
+        uint32_t child = nodes[index].child[cheapest_slot(&nodes[index], box)];
+        if (tree_is_leaf(child))
+            break;
+        index = child;
+    }
+
+    entry added = {box, tree_leaf(id, 1)};
+    for (; nodes[index].count == 4; index = nodes[index].parent) {
+        added = split(tree, index, added);
+        entry kept = {node_box(&nodes[index]), index};
+        if (index == tree->root) {
+            tree->root = take_node(tree);
+            append(tree, tree->root, kept);
+        } else {
+            km_tree_node *parent = &nodes[nodes[index].parent];
+            tree_set_box(parent, slot_of(parent, index), kept.box);
+        }
+    }
+    append(tree, index, added);
+    refit(tree, index);
+    tree->count++;
+    tree->edits++;
+}
+
+void km_dynamic_tree_remove(km_dynamic_tree *tree, uint32_t id) {
+    uint32_t index = tree->homes.items[id];
+    km_tree_node *node = &tree->nodes.items[index], old = *node;
+    km_tree_clear_node(node, old.parent);
+    for (uint32_t slot = 0; slot < old.count; slot++)
+        if (old.child[slot] != tree_leaf(id, 1)) {
+            tree_set_box(node, node->count, tree_get_box(&old, slot));
+            node->child[node->count++] = old.child[slot];
+        }
+    tree->count--;
+
+    if (index == tree->root) {
+        if (node->count == 1 && !tree_is_leaf(node->child[0])) {
+            tree->root = node->child[0];
+            tree->nodes.items[tree->root].parent = KM_NONE;
+            give_node(tree, index);
+        }
+    } else if (node->count == 1) {
+        place(tree, old.parent, slot_of(&tree->nodes.items[old.parent], index), entry_at(node, 0));
+        give_node(tree, index);
+        refit(tree, old.parent);
+    } else {
+        refit(tree, index);
+    }
+}
+
+void km_dynamic_tree_move(km_dynamic_tree *tree, uint32_t id, aabb box) {
+    uint32_t index = tree->homes.items[id];
+    km_tree_node *node = &tree->nodes.items[index];
+    uint32_t slot = slot_of(node, tree_leaf(id, 1));
+    if (!aabb_overlaps(box, tree_get_box(node, slot))) {
+        km_dynamic_tree_remove(tree, id);
+        km_dynamic_tree_insert(tree, id, box);
+        return;
+    }
+    // Neighbours tend to move together, so a short move stays where it is in the tree.
+    tree_set_box(node, slot, box);
+    refit(tree, index);
+    tree->edits++;
+}
+
+void km_dynamic_tree_tidy(km_dynamic_tree *tree) {
+    if (tree->edits < tree->edits_allowed || tree->count == 0)
+        return;
+    km_tree_item *items = tree->items.items;
+    km_tree_node *nodes = tree->nodes.items;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < tree->nodes.count; i++)
+        for (uint32_t slot = 0; slot < nodes[i].count; slot++)
+            if (tree_is_leaf(nodes[i].child[slot]))
+                items[count++] =
+                    tree_item(tree_get_box(&nodes[i], slot), tree_leaf_first(nodes[i].child[slot]));
+
+    tree->nodes.count = km_tree_build(nodes, items, count, 1);
+    for (uint32_t i = 0; i < tree->nodes.count; i++)
+        for (uint32_t slot = 0; slot < nodes[i].count; slot++)
+            if (tree_is_leaf(nodes[i].child[slot])) {
+                uint32_t id = tree_item_id(&items[tree_leaf_first(nodes[i].child[slot])]);
+                nodes[i].child[slot] = tree_leaf(id, 1);
+                tree->homes.items[id] = i;
+            }
+    tree->root = 0;
+    tree->first_free = KM_NONE;
+    tree->edits = 0;
+    tree->edits_allowed = 3 * count + 16;
+}
+
+void km_dynamic_tree_free(km_dynamic_tree *tree, const km_allocator *allocator) {
+    km_free(allocator, tree->nodes.items);
+    km_free(allocator, tree->homes.items);
+    km_free(allocator, tree->items.items);
+}

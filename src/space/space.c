@@ -1,0 +1,101 @@
+#include "space/space.h"
+
+void km_space_init(km_space *space) {
+    *space = (km_space){0};
+    for (int layer = 0; layer < KM_LAYER_COUNT; layer++)
+        space->trees[layer] = KM_DYNAMIC_TREE_EMPTY;
+}
+
+void km_space_free(km_space *space, const km_allocator *allocator) {
+    km_free(allocator, space->items.items);
+    for (int layer = 0; layer < KM_LAYER_COUNT; layer++)
+        km_dynamic_tree_free(&space->trees[layer], allocator);
+}
+
+bool km_space_reserve(km_space *space, const km_allocator *allocator, km_layer layer, uint32_t more,
+                      uint32_t id_limit) {
+    if (!KM_RESERVE(allocator, space->items, id_limit))
+        return false;
+    space->items.count = maxu(space->items.count, id_limit);
+    return km_dynamic_tree_reserve(&space->trees[layer], allocator, more, id_limit);
+}
+
+// About the item's position, and wide enough to take in whatever is within contact's margin.
+static aabb needed_box(const km_placed *placed) {
+    mat3 rotation = mat3_from_quat(placed->pose.rotation);
+    return aabb_pad(km_shape_bounds(placed->shape, &rotation), KM_MAX_MARGIN / 2);
+}
+
+static aabb roomy_box(const km_space_item *item, aabb needed, vec3 ahead) {
+    if (item->layer != KM_LAYER_STILL) {
+        float room = minf(0.1f * item->placed.shape->outer_radius, 0.25f);
+        // A long way ahead would pair it with everything along the way, so look no further than its
+        // size.
+        vec3 size = v3_splat(item->placed.shape->outer_radius);
+        needed = aabb_sweep(aabb_pad(needed, room),
+                            v3_max(v3_neg(size), v3_min(v3_scale(ahead, 3), size)));
+    }
+    return aabb_at(needed, item->placed.pose.position);
+}
+
+void km_space_add(km_space *space, uint32_t id, km_placed placed, uint32_t groups, km_layer layer) {
+    km_space_item *item = &space->items.items[id];
+    *item = (km_space_item){.placed = placed, .groups = groups, .layer = layer};
+    item->box = roomy_box(item, needed_box(&placed), VEC3_ZERO);
+    km_dynamic_tree_insert(&space->trees[layer], id, item->box);
+}
+
+void km_space_remove(km_space *space, uint32_t id) {
+    km_dynamic_tree_remove(&space->trees[space->items.items[id].layer], id);
+}
+
+bool km_space_move(km_space *space, uint32_t id, km_pose pose, vec3 ahead) {
+    km_space_item *item = &space->items.items[id];
+    item->placed.pose = pose;
+    aabb needed = needed_box(&item->placed);
+    if (aabb_contains(item->box, aabb_at(needed, pose.position)))
+        return false;
+    item->box = roomy_box(item, needed, ahead);
+    km_dynamic_tree_move(&space->trees[item->layer], id, item->box);
+    return true;
+}
+
+void km_space_stretch(km_space *space, uint32_t id, aabb box) {
+    km_space_item *item = &space->items.items[id];
+    item->box = aabb_union(item->box, box);
+    km_dynamic_tree_move(&space->trees[item->layer], id, item->box);
+}
+
+void km_space_tidy(km_space *space) {
+    for (int layer = 0; layer < KM_LAYER_COUNT; layer++)
+        km_dynamic_tree_tidy(&space->trees[layer]);
+}
+
+static void cast_at_item(const km_space *space, uint32_t id, dvec3 origin, vec3 direction,
+                         km_space_hit *best) {
+    const km_placed *placed = &space->items.items[id].placed;
+    km_shape_hit hit = best->on_shape;
+    if (!km_shape_cast_ray(placed->shape, pose_to_local(&placed->pose, origin),
+                           quat_unrotate(placed->pose.rotation, direction), &hit) ||
+        (hit.distance == best->on_shape.distance && id > best->id))
+        return;
+    hit.normal = quat_rotate(placed->pose.rotation, hit.normal);
+    *best = (km_space_hit){hit, id};
+}
+
+km_space_hit km_space_cast_ray(const km_space *space, dvec3 origin, vec3 direction, float reach,
+                               uint32_t groups) {
+    km_space_hit best = {.on_shape.distance = reach, .id = KM_NONE};
+    vec3 rounded = v3_from(origin);
+    float slack = 2 * FLT_EPSILON * v3_largest(v3_abs(rounded));
+    for (int layer = 0; layer < KM_LAYER_COUNT; layer++) {
+        const km_dynamic_tree *tree = &space->trees[layer];
+        km_tree_cast cast;
+        km_tree_cast_begin(&cast, tree->nodes.items, tree->root, rounded, direction, slack);
+        for (uint32_t leaf = km_tree_cast_next(&cast, best.on_shape.distance); leaf != KM_NONE;
+             leaf = km_tree_cast_next(&cast, best.on_shape.distance))
+            if (space->items.items[tree_leaf_first(leaf)].groups & groups)
+                cast_at_item(space, tree_leaf_first(leaf), origin, direction, &best);
+    }
+    return best;
+}

@@ -1,0 +1,70 @@
+// A set of placed shapes that can be searched. Each layer has its own tree, so that what moves does
+// not disturb what is still, and a search can leave out a whole kind.
+#ifndef KM_SPACE_SPACE_H
+#define KM_SPACE_SPACE_H
+
+#include "collision/collide.h"
+#include "geometry/ray.h"
+#include "space/dynamic_tree.h"
+
+typedef enum km_layer {
+    KM_LAYER_STILL,
+    KM_LAYER_DRIVEN, // moved from outside
+    KM_LAYER_FREE,   // moved by what it meets
+    KM_LAYER_COUNT
+} km_layer;
+
+typedef struct km_space_item {
+    km_placed placed; // the shape is borrowed
+    aabb box;         // holds it with room to spare, so that most moves leave the tree alone
+    uint32_t groups;  // that queries can find it by
+    km_layer layer;
+} km_space_item;
+
+// Items are known by ids that the owner picks, and should be small.
+typedef struct km_space {
+    KM_ARRAY(km_space_item) items;
+    km_dynamic_tree trees[KM_LAYER_COUNT];
+} km_space;
+
+typedef struct km_space_hit {
+    km_shape_hit on_shape; // with its normal in the world's axes
+    uint32_t id;           // KM_NONE for a miss
+} km_space_hit;
+
+void km_space_init(km_space *space);
+void km_space_free(km_space *space, const km_allocator *allocator);
+
+// Room for `more` items in a layer, with ids below `id_limit`. Nothing else here can fail.
+bool km_space_reserve(km_space *space, const km_allocator *allocator, km_layer layer, uint32_t more,
+                      uint32_t id_limit);
+
+void km_space_add(km_space *space, uint32_t id, km_placed placed, uint32_t groups, km_layer layer);
+void km_space_remove(km_space *space, uint32_t id);
+
+// `ahead` is how far it should go by the next move. Returns whether its box had to change.
+bool km_space_move(km_space *space, uint32_t id, km_pose pose, vec3 ahead);
+
+// Grows an item's box to hold another, until it next moves out of that.
+void km_space_stretch(km_space *space, uint32_t id, aabb box);
+
+// Rebuilds trees that edits have worn. No answer depends on it.
+void km_space_tidy(km_space *space);
+
+// The direction is of unit length. Ties go to the lower id.
+km_space_hit km_space_cast_ray(const km_space *space, dvec3 origin, vec3 direction, float reach,
+                               uint32_t groups);
+
+// Walks the ids in a layer whose boxes overlap a box.
+static inline void space_walk_begin(km_tree_walk *walk, const km_space *space, km_layer layer,
+                                    aabb box) {
+    tree_walk_begin(walk, space->trees[layer].nodes.items, space->trees[layer].root, box);
+}
+
+KM_INLINE bool space_walk_next(km_tree_walk *walk, uint32_t *id) {
+    uint32_t leaf = tree_walk_next(walk);
+    *id = tree_leaf_first(leaf);
+    return leaf != KM_NONE;
+}
+
+#endif
