@@ -1,0 +1,87 @@
+// What the files of the command line share. They use only the public headers.
+#ifndef KINEMESH_CLI_H
+#define KINEMESH_CLI_H
+
+#include <kinemesh/io.h>
+#include <kinemesh/kinemesh.h>
+
+#include <jansson.h>
+#include <stdio.h>
+
+enum { EXIT_DONE = 0, EXIT_REFUSED = 1, EXIT_USAGE = 2 };
+
+typedef enum verb { VERB_INSPECT, VERB_RUN } verb;
+
+// The strings are owned.
+typedef struct options {
+    verb verb;
+    char *path, *baked_path, *trace_path;
+    bool json, scenery, strict, no_sleep;
+    double rate, seconds;
+    uint32_t drop_count;
+} options;
+
+// A body, by what the user knows it as.
+typedef struct entry {
+    const char *name;
+    uint32_t instance;
+    bool numbered; // it is one of several instances
+    km_body body;
+    km_body_type type;
+} entry;
+
+// A file with its bodies in a world.
+typedef struct stage {
+    const options *options;
+    km_file *file;
+    km_scene *scene;
+    km_world *world;
+    json_t *warnings;
+    entry *entries;
+    size_t entry_count;
+    km_error error;
+} stage;
+
+// options.c. False, with the exit status, if there is nothing more to do.
+bool parse_options(int argc, const char **argv, options *parsed, int *exit_status);
+void free_options(options *parsed);
+
+// stage.c. Those that return false have put the cause in the stage's error.
+extern const char no_bodies_hint[];
+bool open_stage(stage *s);
+bool list_bodies(stage *s);
+void close_stage(stage *s);
+bool warn(stage *s, const char *message);
+bool fail(stage *s, const char *message);
+// Takes over the report, adds the warnings, and prints it.
+bool print_json(stage *s, json_t *report);
+
+// The verbs.
+bool inspect(stage *s);
+bool run(stage *s);
+
+// drop.c. The objects that it adds have `drop_marker` as their user pointer.
+extern const char drop_marker;
+bool drop_bodies(stage *s);
+
+// values.c
+json_t *vector_json(km_vec3 v);
+json_t *position_json(km_position p);
+json_t *quaternion_json(km_quat q);
+json_t *bounds_json(km_bounds bounds);
+
+#define JSON_STYLE (JSON_COMPACT | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(12))
+
+// text.c
+
+// With control characters escaped, so that a name cannot give the terminal orders. Returns how many
+// characters that is; a NULL stream only counts.
+size_t print_text(FILE *stream, const char *text);
+void print_message(const char *path, const char *kind, const char *message);
+
+// `rows` is a list of lists of strings, the first of them the headings.
+void print_table(const json_t *rows);
+json_t *name_cell(const entry *e);
+json_t *triple_cell(double x, double y, double z);
+
+#endif

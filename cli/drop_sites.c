@@ -1,0 +1,94 @@
+// Sites are the cells of a grid over the scene, visited in a scattered order, so no two can
+// collide.
+#include "drop_sites.h"
+
+#include <math.h>
+
+#define LARGEST_RADIUS 0.25
+#define SMALLEST_RADIUS 0.001
+
+// The first surface on the way down, if it is level enough to land on.
+static bool ground_at(const km_world *world, km_position from, double *height) {
+    km_ray ray = km_ray_default(from, (km_vec3){0, -1, 0});
+    km_ray_hit hit;
+    if (km_world_cast_ray(world, &ray, &hit, NULL) != KM_OK || !hit.body.id)
+        return false;
+    *height = hit.point.y;
+    return hit.normal.y > 0.5f;
+}
+
+static bool is_clear(const km_world *world, km_position center, double radius) {
+    for (int i = 0; i < 27; i++) {
+        int x = i % 3 - 1, y = i / 3 % 3 - 1, z = i / 9 - 1;
+        km_ray ray = km_ray_default(center, (km_vec3){(float)x, (float)y, (float)z});
+        km_ray_hit hit;
+        ray.max_distance = (float)(1.25 * radius);
+        if (km_world_cast_ray(world, &ray, &hit, NULL) == KM_OK && hit.body.id)
+            return false;
+    }
+    return true;
+}
+
+// A site has ground on every side as well, so that bodies are not dropped on the lip of a cliff.
+static bool settle_site(const km_world *world, km_position *site, double radius, double lift) {
+    double middle, highest;
+    if (!ground_at(world, *site, &middle))
+        return false;
+    highest = middle;
+    for (int i = 0; i < 4; i++) {
+        km_position beside = {site->x + (i & 1 ? radius : -radius), site->y,
+                              site->z + (i & 2 ? radius : -radius)};
+        double height;
+        if (!ground_at(world, beside, &height) || fabs(height - middle) > 2 * radius)
+            return false;
+        highest = fmax(highest, height);
+    }
+    site->y = highest + radius * (2 + 2 * lift);
+    return is_clear(world, *site, radius);
+}
+
+// A shuffle of the numbers below a power of two.
+static uint64_t scatter(uint64_t index, int bits) {
+    uint64_t mask = (UINT64_C(1) << bits) - 1;
+    for (int round = 0; round < 3; round++) {
+        index = (index * UINT64_C(0x9E3779B97F4A7C15) + 12345) & mask;
+        index ^= index >> (bits / 2 + 1);
+    }
+    return index;
+}
+
+static uint32_t try_radius(const km_world *world, km_bounds bounds, uint32_t count,
+                           km_position *sites, double radius) {
+    double pitch = 2.5 * radius;
+    uint64_t columns = (uint64_t)fmin((bounds.max.x - bounds.min.x) / pitch, 1e9) + 1;
+    uint64_t rows = (uint64_t)fmin((bounds.max.z - bounds.min.z) / pitch, 1e9) + 1;
+    int bits = 1;
+    while (UINT64_C(1) << bits < columns * rows)
+        bits++;
+
+    uint32_t found = 0;
+    uint64_t random = 1;
+    for (uint64_t i = 0;
+         i < UINT64_C(1) << bits && found < count && i < 200000 + UINT64_C(2000) * found; i++) {
+        uint64_t cell = scatter(i, bits), column = cell % columns, row = cell / columns;
+        sites[found] = (km_position){bounds.min.x + ((double)column + 0.5) * pitch,
+                                     bounds.max.y + 1, bounds.min.z + ((double)row + 0.5) * pitch};
+        found += row < rows && settle_site(world, &sites[found], radius, next_random(&random));
+    }
+    return found;
+}
+
+double find_drop_sites(const km_world *world, km_bounds bounds, uint32_t count,
+                       km_position *sites) {
+    double width = bounds.max.x - bounds.min.x, depth = bounds.max.z - bounds.min.z;
+    double radius =
+        fmin(LARGEST_RADIUS, fmin(fmax(width, depth) / 40, sqrt(width * depth / count) / 4));
+    for (int misses = 0; radius >= SMALLEST_RADIUS && misses < 3;) {
+        uint32_t found = try_radius(world, bounds, count, sites, radius);
+        if (found == count)
+            return radius;
+        misses += found == 0;
+        radius *= found == 0 ? 0.25 : fmin(0.7, sqrt((double)found / count));
+    }
+    return 0;
+}

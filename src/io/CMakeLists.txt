@@ -1,0 +1,22 @@
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(jansson REQUIRED IMPORTED_TARGET GLOBAL jansson>=2.11)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+add_library(kinemesh-io ${sources})
+add_library(kinemesh::io ALIAS kinemesh-io)
+target_include_directories(kinemesh-io PRIVATE ..)
+target_compile_options(kinemesh-io PRIVATE $<$<COMPILE_LANGUAGE:C>:-Wconversion>)
+target_link_libraries(kinemesh-io PUBLIC kinemesh PRIVATE PkgConfig::jansson)
+
+# Without one of these, a file that needs it is refused with the package's name.
+find_package(meshoptimizer CONFIG QUIET)
+if(meshoptimizer_FOUND)
+  target_compile_definitions(kinemesh-io PRIVATE KM_HAVE_MESHOPT)
+  target_link_libraries(kinemesh-io PRIVATE meshoptimizer::meshoptimizer)
+endif()
+pkg_check_modules(draco QUIET IMPORTED_TARGET GLOBAL draco)
+if(draco_FOUND)
+  target_sources(kinemesh-io PRIVATE gltf/draco_shim.cpp)
+  target_compile_definitions(kinemesh-io PRIVATE KM_HAVE_DRACO)
+  target_link_libraries(kinemesh-io PRIVATE PkgConfig::draco)
+endif()

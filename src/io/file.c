@@ -1,0 +1,92 @@
+// Opening a file of any kind.
+#include "io/file.h"
+
+#include "base/check.h"
+
+static km_status refuse_unknown(km_bytes raw, km_error *error) {
+    static const struct {
+        const char *magic, *what;
+    } known[] = {{"BLENDER", "a .blend file; export it as glTF"},
+                 {"Kaydara FBX", "an FBX file; convert it to glTF"},
+                 {"PK\x03\x04", "a zip archive; unpack it"},
+                 {"\x1F\x8B", "compressed with gzip; unpack it"}};
+    for (size_t i = 0; i < KM_COUNT_OF(known); i++)
+        if (bytes_start_with(raw, known[i].magic))
+            return KM_FAIL(error, KM_UNSUPPORTED, "it is %s", known[i].what);
+    return KM_FAIL(error, KM_UNSUPPORTED, "it is not a glTF file, nor an OBJ file with vertices");
+}
+
+static km_status read_text(km_file *file, km_bytes raw, km_bytes text, km_error *error) {
+    size_t first = 0;
+    while (first < text.size && is_space((char)text.data[first]))
+        first++;
+    if (first == text.size)
+        return KM_BAD(error, "the file is empty");
+    if (text.data[first] == '{' || text.data[first] == '[') {
+        KM_TRY(km_gltf_parse(&file->gltf, text, error));
+        return km_gltf_read_scene(&file->gltf, file->scene, error);
+    }
+    if (!km_looks_like_obj(text))
+        return refuse_unknown(raw, error);
+    return km_read_obj(text, "mesh", file->scene, &file->allocator, error);
+}
+
+static km_status load(km_file *file, const char *path, km_error *error) {
+    km_gltf *gltf = &file->gltf;
+    KM_TRY(km_scene_create(&file->allocator, &file->scene, error));
+    KM_TRY(km_gltf_begin(gltf, &file->allocator, path, error));
+    KM_TRY(km_read_file(path, UINT64_MAX, &file->allocator, &gltf->file, error));
+    KM_TRY(km_check_not_lfs(gltf->file, error));
+    if (gltf->file.size > 0 &&
+        memcmp(gltf->file.data, "glTF", gltf->file.size < 4 ? gltf->file.size : 4) == 0) {
+        KM_TRY(km_gltf_parse_binary(gltf, error));
+        return km_gltf_read_scene(gltf, file->scene, error);
+    }
+
+    km_bytes text;
+    KM_TRY(km_decode_text(gltf->file, &file->allocator, &text, error));
+    km_status status = read_text(file, gltf->file, text, error);
+    km_free(&file->allocator, text.data);
+    km_free(&file->allocator, gltf->file.data);
+    gltf->file.data = NULL;
+    return status;
+}
+
+km_status km_file_load(const char *path, const km_file_def *given, km_file **file,
+                       km_error *error) {
+    km_file_def def = km_file_def_default();
+    km_allocator allocator;
+    KM_REQUIRE(path, "file: path", error);
+    KM_REQUIRE(file, "file: the place for the result", error);
+    if (given)
+        KM_TRY(km_read_def(&def, given, "file", error));
+    KM_TRY(km_choose_allocator(def.allocator, &allocator, error));
+    km_file *made = KM_NEW(&allocator, km_file);
+    if (!made)
+        return KM_NO_MEMORY(error, "file");
+    made->allocator = allocator;
+
+    km_status status = load(made, path, error);
+    if (status == KM_OK) {
+        *file = made;
+        return KM_OK;
+    }
+    km_file_destroy(made);
+    // What the scene finds wrong with its input is here the file's fault.
+    status = status == KM_INVALID_ARGUMENT ? KM_BAD_FILE : status;
+    km_add_context(error, "%.400s", path);
+    if (error)
+        error->status = status;
+    return status;
+}
+
+void km_file_destroy(km_file *file) {
+    if (!file)
+        return;
+    const km_allocator allocator = file->allocator;
+    km_scene_destroy(file->scene);
+    km_gltf_free(&file->gltf);
+    km_free(&allocator, file);
+}
+
+km_scene *km_file_get_scene(const km_file *file) { return file ? file->scene : NULL; }

@@ -1,0 +1,116 @@
+#include "io/gltf/document.h"
+
+static int digit_in(const char *digits, char c) {
+    const char *found = c ? strchr(digits, c) : NULL;
+    return found ? (int)(found - digits) : -1;
+}
+
+// A percent sign that starts no escape stands for itself.
+static size_t percent_decode(const char *text, char *decoded) {
+    size_t length = 0;
+    for (; *text; text++) {
+        int high = *text == '%' ? digit_in("0123456789abcdef", to_lower(text[1])) : -1;
+        int low = high >= 0 ? digit_in("0123456789abcdef", to_lower(text[2])) : -1;
+        decoded[length++] = (char)(low >= 0 ? high * 16 + low : *text);
+        text += low >= 0 ? 2 : 0;
+    }
+    decoded[length] = '\0';
+    return length;
+}
+
+static int base64_digit(unsigned char c) {
+    if (c >= 'A' && c <= 'Z')
+        return c - 'A';
+    if (c >= 'a' && c <= 'z')
+        return c - 'a' + 26;
+    return is_digit((char)c) ? c - '0' + 52 : -1;
+}
+
+// In place, since the result is the shorter.
+static bool base64_decode(km_bytes *bytes) {
+    size_t length = bytes->size;
+    uint32_t bits = 0;
+    int held = 0;
+    bytes->size = 0;
+    for (size_t i = 0; i < length && bytes->data[i] != '='; i++) {
+        int digit = base64_digit(bytes->data[i]);
+        if (digit < 0 && is_space((char)bytes->data[i]))
+            continue;
+        int symbol = digit < 0 ? digit_in("+/-_", (char)bytes->data[i]) : 0;
+        if (symbol < 0)
+            return false;
+        bits = (bits & 0xFF) << 6 | (uint32_t)(digit < 0 ? 62 + symbol % 2 : digit);
+        held += 6;
+        if (held >= 8) {
+            held -= 8;
+            bytes->data[bytes->size++] = (unsigned char)(bits >> held);
+        }
+    }
+    return true;
+}
+
+static bool starts_with_word(const char *text, const char *word) {
+    while (*word && to_lower(*text) == *word) {
+        text++;
+        word++;
+    }
+    return !*word;
+}
+
+static km_status decode_data(const km_gltf *gltf, const char *uri, km_bytes *bytes,
+                             km_error *error) {
+    const char *comma = strchr(uri, ',');
+    if (!comma)
+        return KM_BAD(error, "its data URI has no comma");
+    km_bytes data = {KM_ALLOCATE(gltf->allocator, unsigned char, strlen(comma)), 0};
+    if (!data.data)
+        return KM_NO_MEMORY(error, "data URI");
+    data.size = percent_decode(comma + 1, (char *)data.data);
+    if (comma - uri >= 7 && starts_with_word(comma - 7, ";base64") && !base64_decode(&data)) {
+        km_free(gltf->allocator, data.data);
+        return KM_BAD(error, "its data URI is not valid base64");
+    }
+    *bytes = data;
+    return KM_OK;
+}
+
+// A single letter before the colon is a Windows drive.
+static bool is_url(const char *uri) {
+    size_t scheme = strcspn(uri, ":/\\?# ");
+    return (uri[scheme] == ':' && scheme > 1) ||
+           (strchr("/\\", uri[0]) && uri[0] && uri[1] == uri[0]);
+}
+
+static km_status read_side_file(const km_gltf *gltf, const char *uri, char *path, uint64_t most,
+                                km_bytes *bytes, km_error *error) {
+    size_t folder = uri[0] == '/' ? 0 : strlen(gltf->folder);
+    memcpy(path, gltf->folder, folder);
+    if (percent_decode(uri, path + folder) != strlen(path + folder))
+        return KM_BAD(error, "its name holds a zero byte");
+    km_status status = km_read_file(path, most, gltf->allocator, bytes, error);
+    if (status != KM_FILE_ACCESS || !strpbrk(uri, "%\\"))
+        return status;
+
+    // Some writers leave names unescaped, or with Windows's slashes.
+    memcpy(path + folder, uri, strlen(uri) + 1);
+    for (char *slash = path + folder; (slash = strchr(slash, '\\')) != NULL;)
+        *slash = '/';
+    return km_read_file(path, most, gltf->allocator, bytes, NULL) == KM_OK ? KM_OK : status;
+}
+
+km_status km_gltf_fetch(const km_gltf *gltf, const char *uri, uint64_t most, km_bytes *bytes,
+                        km_error *error) {
+    if (starts_with_word(uri, "data:"))
+        return decode_data(gltf, uri, bytes, error);
+    if (is_url(uri))
+        return KM_FAIL(error, KM_UNSUPPORTED, "\"%.200s\" is a URL; only local files are read",
+                       uri);
+    char *path = KM_ALLOCATE(gltf->allocator, char, strlen(gltf->folder) + strlen(uri) + 1);
+    if (!path)
+        return KM_NO_MEMORY(error, "path");
+    km_status status = read_side_file(gltf, uri, path, most, bytes, error);
+    km_free(gltf->allocator, path);
+    if (status != KM_OK)
+        km_add_context(error, "side file \"%.200s\"", uri);
+    return status;
+}

@@ -1,0 +1,264 @@
+#include "io/gltf/writer.h"
+
+#include "kinemesh/io.h"
+
+void km_writer_set(km_writer *writer, json_t *object, const char *key, json_t *value) {
+    writer->failed |= json_object_set_new(object, key, value) != 0;
+}
+
+uint32_t km_writer_add(km_writer *writer, json_t *object, const char *list, json_t *value) {
+    if (!json_is_array(json_object_get(object, list)))
+        km_writer_set(writer, object, list, json_array());
+    json_t *items = json_object_get(object, list);
+    writer->failed |= json_array_append_new(items, value) != 0;
+    return (uint32_t)json_array_size(items) - 1;
+}
+
+// Room at the next multiple of four bytes, or NULL.
+static unsigned char *extend_binary(km_writer *writer, size_t size) {
+    uint64_t padded = ((uint64_t)size + 3) / 4 * 4;
+    writer->failed =
+        writer->failed || !KM_RESERVE_MORE(writer->allocator, writer->binary, padded + 1);
+    if (writer->failed)
+        return NULL;
+    unsigned char *room = memset(writer->binary.items + writer->binary.count, 0, (size_t)padded);
+    writer->binary.count += (uint32_t)padded;
+    return room;
+}
+
+// Returns where they start.
+static uint32_t append_bytes(km_writer *writer, const void *bytes, size_t size) {
+    uint32_t offset = writer->binary.count;
+    unsigned char *room = extend_binary(writer, size);
+    if (room)
+        memcpy(room, bytes, size);
+    return offset;
+}
+
+static uint32_t add_view(km_writer *writer, uint32_t offset, size_t size) {
+    return km_writer_add(writer, writer->root, "bufferViews",
+                         json_pack("{si sI sI}", "buffer", 0, "byteOffset", (json_int_t)offset,
+                                   "byteLength", (json_int_t)size));
+}
+
+static void add_limits(km_writer *writer, json_t *accessor, const float *values, uint32_t count,
+                       uint32_t width) {
+    for (size_t k = 0; k < width; k++) {
+        float low = FLT_MAX, high = -FLT_MAX;
+        for (size_t i = 0; i < count; i++) {
+            low = maxf(minf(values[i * width + k], low), -FLT_MAX);
+            high = minf(maxf(values[i * width + k], high), FLT_MAX);
+        }
+        km_writer_add(writer, accessor, "min", json_real(low));
+        km_writer_add(writer, accessor, "max", json_real(high));
+    }
+}
+
+uint32_t km_writer_add_accessor(km_writer *writer, const void *first, size_t stride, uint32_t count,
+                                uint32_t width) {
+    static const char *const types[] = {"SCALAR", "SCALAR", "VEC2", "VEC3", "VEC4"};
+    size_t size = maxu(width, 1) * sizeof(float);
+    uint32_t offset = writer->binary.count;
+    unsigned char *room = extend_binary(writer, count * size);
+    if (!room)
+        return 0;
+    for (size_t i = 0; i < count; i++)
+        memcpy(room + i * size, (const char *)first + i * stride, size);
+    json_t *accessor =
+        json_pack("{sI si ss sI}", "bufferView", (json_int_t)add_view(writer, offset, count * size),
+                  "componentType", width == 0 ? KM_GLTF_UNSIGNED_INT : KM_GLTF_FLOAT, "type",
+                  types[width], "count", (json_int_t)count);
+    add_limits(writer, accessor, (const float *)room, count, width);
+    return km_writer_add(writer, writer->root, "accessors", accessor);
+}
+
+static void set_rotation(km_writer *writer, json_t *node, quat q) {
+    km_writer_set(writer, node, "rotation", json_pack("[ffff]", q.x, q.y, q.z, q.w));
+}
+
+static void set_vector(km_writer *writer, json_t *node, const char *key, dvec3 v) {
+    km_writer_set(writer, node, key, json_pack("[fff]", v.x, v.y, v.z));
+}
+
+static uint32_t add_parent(km_writer *writer, uint32_t child) {
+    return km_writer_add(writer, writer->root, "nodes",
+                         json_pack("{s[I]}", "children", (json_int_t)child));
+}
+
+uint32_t km_writer_place(km_writer *writer, uint32_t index, km_pose pose, dmat3 stretch) {
+    static const char *const keys[] = {"matrix", "translation", "rotation", "scale"};
+    json_t *node = writer_item(writer, "nodes", index);
+    for (size_t i = 0; i < KM_COUNT_OF(keys); i++)
+        json_object_del(node, keys[i]);
+
+    dvec3 scale = d3(stretch.x.x, stretch.y.y, stretch.z.z);
+    if (fabs(stretch.y.x) + fabs(stretch.z.x) + fabs(stretch.z.y) > 1e-5 * d3_length(scale)) {
+        // Any matrix is a rotation, a scale and another rotation.
+        dmat3 inner;
+        quat outer = QUAT_IDENTITY;
+        km_dmat3_eigen(dmat3_mul(dmat3_transpose(stretch), stretch), &inner);
+        km_split_rotation(dmat3_mul(stretch, inner), &outer, &stretch);
+        set_rotation(writer, node, quat_inverse(km_quat_from_dmat3(inner)));
+        index = add_parent(writer, index);
+        set_rotation(writer, writer_item(writer, "nodes", index), outer);
+        set_vector(writer, writer_item(writer, "nodes", index), "scale",
+                   d3(stretch.x.x, stretch.y.y, stretch.z.z));
+        index = add_parent(writer, index);
+        node = writer_item(writer, "nodes", index);
+    } else {
+        set_vector(writer, node, "scale", scale);
+    }
+    set_vector(writer, node, "translation", pose.position);
+    set_rotation(writer, node, pose.rotation);
+    return index;
+}
+
+// Where a source buffer has gone.
+typedef struct home {
+    uint32_t buffer, offset;
+} home;
+
+static void rehome(km_writer *writer, json_t *slice, const home *homes, uint32_t count) {
+    uint32_t buffer = KM_NONE, offset = 0;
+    if (km_gltf_index(slice, "buffer", true, &buffer, NULL) != KM_OK || buffer >= count)
+        return;
+    km_gltf_index(slice, "byteOffset", false, &offset, NULL);
+    km_writer_set(writer, slice, "buffer", json_integer(homes[buffer].buffer));
+    km_writer_set(writer, slice, "byteOffset",
+                  json_integer((json_int_t)offset + homes[buffer].offset));
+}
+
+// Buffers with no data stay, for the compressed views that name them.
+static void merge_buffers(km_writer *writer, const km_gltf *source) {
+    home *homes = KM_ALLOCATE(writer->allocator, home, source->buffers.count);
+    writer->failed |= !homes;
+    km_writer_set(writer, writer->root, "buffers", json_pack("[{}]"));
+    for (uint32_t i = 0; homes && i < source->buffers.count; i++) {
+        km_bytes bytes = source->buffers.items[i];
+        if (bytes.data) {
+            homes[i] = (home){0, append_bytes(writer, bytes.data, bytes.size)};
+            continue;
+        }
+        json_t *buffer =
+            json_deep_copy(json_array_get(json_object_get(source->root, "buffers"), i));
+        json_object_del(buffer, "uri");
+        homes[i] = (home){km_writer_add(writer, writer->root, "buffers", buffer), 0};
+    }
+    for (uint32_t i = 0; homes && i < source->unpacked.count; i++) {
+        json_t *view = writer_item(writer, "bufferViews", i);
+        rehome(writer, view, homes, source->buffers.count);
+        rehome(writer, gltf_meshopt(view), homes, source->buffers.count);
+    }
+    km_free(writer->allocator, homes);
+}
+
+static const char *image_type(km_bytes image) {
+    static const char *const types[][2] = {{"\x89PNG", "image/png"},
+                                           {"\xFF\xD8\xFF", "image/jpeg"},
+                                           {"RIFF", "image/webp"},
+                                           {"\xABKTX 20", "image/ktx2"},
+                                           {"DDS ", "image/vnd-ms.dds"}};
+    for (size_t i = 0; i < KM_COUNT_OF(types); i++)
+        if (bytes_start_with(image, types[i][0]))
+            return types[i][1];
+    return image.size >= 12 && memcmp(image.data + 4, "ftypavif", 8) == 0 ? "image/avif" : NULL;
+}
+
+// One that is missing, or is no image, becomes a white pixel, so that every viewer opens the file.
+static void embed_image(km_writer *writer, const km_gltf *source, json_t *image) {
+    static const char white_pixel[] = "data:image/"
+                                      "png;base64,"
+                                      "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR4nGP4"
+                                      "DwABAQEAsTj2FAAAAABJRU5ErkJggg==";
+    const char *uri = json_string_value(json_object_get(image, "uri"));
+    km_bytes bytes = {0};
+    if (!uri)
+        return;
+    km_status status = km_gltf_fetch(source, uri, UINT64_MAX, &bytes, NULL);
+    if (status != KM_OUT_OF_MEMORY && !image_type(bytes)) {
+        km_free(writer->allocator, bytes.data);
+        bytes = (km_bytes){0};
+        status = km_gltf_fetch(source, white_pixel, UINT64_MAX, &bytes, NULL);
+    }
+    writer->failed |= status != KM_OK;
+    if (status != KM_OK)
+        return;
+    km_writer_set(writer, image, "mimeType", json_string(image_type(bytes)));
+    km_writer_set(
+        writer, image, "bufferView",
+        json_integer(add_view(writer, append_bytes(writer, bytes.data, bytes.size), bytes.size)));
+    json_object_del(image, "uri");
+    km_free(writer->allocator, bytes.data);
+}
+
+void km_writer_begin(km_writer *writer, const km_gltf *source) {
+    *writer = (km_writer){.allocator = source->allocator};
+    writer->root = source->root ? json_deep_copy(source->root)
+                                : json_pack("{s{ss}}", "asset", "version", "2.0");
+    km_writer_set(writer, json_object_get(writer->root, "asset"), "generator",
+                  json_string("Kinemesh " KM_VERSION));
+    merge_buffers(writer, source);
+    for (uint32_t i = 0; writer_item(writer, "images", i); i++)
+        embed_image(writer, source, writer_item(writer, "images", i));
+
+    json_t *shown = source->root ? json_incref(writer_item(writer, "scenes", source->scene)) : NULL;
+    km_writer_set(writer, writer->root, "scenes", json_pack("[o]", shown ? shown : json_object()));
+    km_writer_set(writer, writer->root, "scene", json_integer(0));
+}
+
+static km_status write_words(km_output *output, const uint32_t *words, int count, km_error *error) {
+    for (int i = 0; i < count; i++) {
+        const unsigned char bytes[4] = {(unsigned char)words[i], (unsigned char)(words[i] >> 8),
+                                        (unsigned char)(words[i] >> 16),
+                                        (unsigned char)(words[i] >> 24)};
+        KM_TRY(km_output_write(output, bytes, sizeof(bytes), error));
+    }
+    return KM_OK;
+}
+
+static km_status write_chunks(const km_writer *writer, km_bytes json, km_output *output,
+                              km_error *error) {
+    uint32_t binary_size = writer->binary.count;
+    uint64_t length = 20 + (uint64_t)json.size + (binary_size > 0 ? 8 + (uint64_t)binary_size : 0);
+    if (length > UINT32_MAX)
+        return KM_FAIL(error, KM_LIMIT_PASSED, "it would be larger than a .glb's limit of 4 GiB");
+    KM_TRY(km_output_write(output, "glTF", 4, error));
+    KM_TRY(write_words(output,
+                       (const uint32_t[]){2, (uint32_t)length, (uint32_t)json.size, KM_GLB_JSON}, 4,
+                       error));
+    KM_TRY(km_output_write(output, json.data, json.size, error));
+    KM_TRY(write_words(output, (const uint32_t[]){binary_size, KM_GLB_BIN}, binary_size > 0 ? 2 : 0,
+                       error));
+    return km_output_write(output, writer->binary.items, binary_size, error);
+}
+
+km_status km_writer_save(km_writer *writer, const char *path, km_error *error) {
+    km_writer_set(writer, writer_item(writer, "buffers", 0), "byteLength",
+                  json_integer(writer->binary.count));
+    if (writer->binary.count == 0)
+        json_object_del(writer->root, "buffers");
+    size_t size = writer->failed ? 0 : json_dumpb(writer->root, NULL, 0, JSON_COMPACT);
+    km_bytes json = {size > 0 ? KM_ALLOCATE(writer->allocator, unsigned char, size + 3) : NULL,
+                     (size + 3) / 4 * 4};
+    if (!json.data)
+        return KM_FAIL(error, KM_OUT_OF_MEMORY,
+                       "%.400s: out of memory, or past a .glb's limit of 4 GiB", path);
+    memset(json.data, ' ', json.size);
+
+    km_output *output = NULL;
+    km_status status = json_dumpb(writer->root, (char *)json.data, size, JSON_COMPACT) == size
+                           ? km_output_open(path, writer->allocator, &output, error)
+                           : KM_NO_MEMORY(error, "JSON");
+    if (status == KM_OK)
+        status = write_chunks(writer, json, output, error);
+    km_free(writer->allocator, json.data);
+    if (status == KM_OK)
+        return km_output_finish(output, error);
+    km_output_abandon(output);
+    return status;
+}
+
+void km_writer_free(km_writer *writer) {
+    json_decref(writer->root);
+    km_free(writer->allocator, writer->binary.items);
+}

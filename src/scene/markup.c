@@ -1,0 +1,213 @@
+#include "scene/markup.h"
+
+#include "base/check.h"
+#include "scene/loose.h"
+
+typedef enum field_kind { NUMBER, FLAG, VECTOR, MASK, AXES, TYPE, COLLIDER } field_kind;
+
+typedef struct field {
+    const char *key;
+    field_kind kind;
+    size_t offset;
+    float low, high; // of a number; 0 is allowed too unless `positive`
+    bool positive;
+} field;
+
+#define AT(member) offsetof(km_markup, member)
+
+static const field fields[] = {
+    {"mass", NUMBER, AT(mass), KM_MIN_MASS, KM_MAX_MASS, false},
+    {"type", TYPE, AT(type), 0, 0, false},
+    {"density", NUMBER, AT(density), KM_MIN_MASS, KM_MAX_MASS, true},
+    {"collider", COLLIDER, AT(collider), 0, 0, false},
+    {"margin", NUMBER, AT(margin), 0, KM_MAX_SIZE, false},
+    {"friction", NUMBER, AT(material.friction), 0, KM_MAX_COEFFICIENT, false},
+    {"restitution", NUMBER, AT(material.restitution), 0, KM_MAX_COEFFICIENT, false},
+    {"rollingResistance", NUMBER, AT(material.rolling_resistance), 0, KM_MAX_COEFFICIENT, false},
+    {"collisionGroups", MASK, AT(filter.groups), 0, 0, false},
+    {"collidesWith", MASK, AT(filter.collides_with), 0, 0, false},
+    {"sensor", FLAG, AT(sensor), 0, 0, false},
+    {"bullet", FLAG, AT(bullet), 0, 0, false},
+    {"velocity", VECTOR, AT(velocity.linear), 0, 0, false},
+    {"angularVelocity", VECTOR, AT(velocity.angular), 0, 0, false},
+    {"linearDamping", NUMBER, AT(damping.linear), 0, KM_MAX_COEFFICIENT, false},
+    {"angularDamping", NUMBER, AT(damping.angular), 0, KM_MAX_COEFFICIENT, false},
+    {"gravityScale", NUMBER, AT(gravity_scale), -KM_MAX_COEFFICIENT, KM_MAX_COEFFICIENT, false},
+    {"lockPosition", AXES, AT(position_locks), 0, 0, false},
+    {"lockRotation", AXES, AT(rotation_locks), 0, 0, false},
+};
+
+typedef struct reader {
+    km_markup *markup;
+    km_notes *faults;
+    const km_allocator *allocator;
+} reader;
+
+km_markup km_markup_default(void) {
+    km_collider_def collider = km_collider_def_default(NULL);
+    return (km_markup){.type = KM_MARKUP_CHOSEN,
+                       .collider = KM_MARKUP_CHOSEN,
+                       .density = collider.density,
+                       .material = collider.material,
+                       .filter = collider.filter,
+                       .gravity_scale = 1};
+}
+
+static bool read_number(const field *f, const km_value *value, float *result) {
+    double number;
+    if (!km_loose_number(value, &number) ||
+        !((number >= f->low && number <= f->high) || (number == 0 && !f->positive)))
+        return false;
+    *result = (float)number;
+    return true;
+}
+
+static bool read_vector(const km_value *value, vec3 *result) {
+    km_loose_room room;
+    const km_value *list = km_loose_list(value, &room);
+    double parts[3];
+    for (uint32_t i = 0; i < 3; i++)
+        if (!list || list->count != 3 || !km_loose_number(&list->items[i], &parts[i]) ||
+            !(fabs(parts[i]) <= KM_MAX_QUANTITY))
+            return false;
+    *result = v3_from(d3(parts[0], parts[1], parts[2]));
+    return true;
+}
+
+// Blender's and JavaScript's integers are signed, so -1 is all groups.
+static bool read_mask(const km_value *value, uint32_t *result) {
+    double number;
+    if (!km_loose_number(value, &number) || !(number >= INT32_MIN && number <= UINT32_MAX) ||
+        number != floor(number))
+        return false;
+    *result = (uint32_t)(int64_t)number;
+    return true;
+}
+
+static bool read_axis_letters(const char *text, uint32_t *result) {
+    uint32_t axes = 0;
+    for (; *text; text++) {
+        char letter = to_lower(*text);
+        if (letter >= 'x' && letter <= 'z')
+            axes |= 1u << (letter - 'x');
+        else if (!is_space(letter) && letter != ',')
+            return false;
+    }
+    *result = axes;
+    return true;
+}
+
+// True for all three, their letters, or a flag for each.
+static bool read_axes(const km_value *value, uint32_t *result) {
+    bool flag;
+    if (km_loose_bool(value, &flag)) {
+        *result = flag ? 7 : 0;
+        return true;
+    }
+    if (value->kind == KM_VALUE_STRING && value->string && read_axis_letters(value->string, result))
+        return true;
+    km_loose_room room;
+    const km_value *list = km_loose_list(value, &room);
+    uint32_t axes = 0;
+    for (uint32_t i = 0; i < 3; i++) {
+        if (!list || list->count != 3 || !km_loose_bool(&list->items[i], &flag))
+            return false;
+        axes |= (uint32_t)flag << i;
+    }
+    *result = axes;
+    return true;
+}
+
+static bool read_word(field_kind kind, const km_value *value, uint32_t *result) {
+    static const char *const types[] = {"static", "kinematic", "dynamic"};
+    uint32_t last = kind == TYPE ? KM_DYNAMIC : KM_SHAPE_MESH;
+    for (uint32_t i = 0; i <= last && value->kind == KM_VALUE_STRING; i++)
+        if (km_loose_is(value->string,
+                        kind == TYPE ? types[i] : km_shape_kind_name((km_shape_kind)i))) {
+            *result = i;
+            return true;
+        }
+    return false;
+}
+
+static bool read_value(const field *f, const km_value *value, void *result) {
+    switch (f->kind) {
+    case NUMBER:
+        return read_number(f, value, result);
+    case FLAG:
+        return km_loose_bool(value, result);
+    case VECTOR:
+        return read_vector(value, result);
+    case MASK:
+        return read_mask(value, result);
+    case AXES:
+        return read_axes(value, result);
+    default:
+        return read_word(f->kind, value, result);
+    }
+}
+
+static void note_wrong_value(const reader *r, const field *f, const km_value *value) {
+    static const char *const wanted[] = {
+        [FLAG] = "true or false",
+        [VECTOR] = "three numbers",
+        [MASK] = "a whole number of 32 bits",
+        [AXES] = "true, false, or axes such as \"xz\"",
+        [TYPE] = "static, kinematic or dynamic",
+        [COLLIDER] = "box, sphere, capsule, cylinder, cone, convex or mesh"};
+    char given[KM_LOOSE_TEXT], range[64];
+    km_loose_describe(value, given, sizeof(given));
+    km_format(range, sizeof(range), "%sa number from %g to %g",
+              f->low > 0 && !f->positive ? "0 or " : "", f->low, f->high);
+    km_notes_add(r->faults, r->allocator, "physics.%s is %s; it must be %s, so it is ignored",
+                 f->key, given, f->kind == NUMBER ? range : wanted[f->kind]);
+}
+
+static void read_field(const reader *r, const char *key, const km_value *value) {
+    for (size_t i = 0; i < KM_COUNT_OF(fields); i++) {
+        if (!km_loose_is(key, fields[i].key))
+            continue;
+        if (!read_value(&fields[i], value, (char *)r->markup + fields[i].offset))
+            note_wrong_value(r, &fields[i], value);
+        return;
+    }
+    km_notes_add(r->faults, r->allocator, "physics.%.80s is not a known field, so it is ignored",
+                 key ? key : "");
+}
+
+static void visit_field(void *context, const km_value *value) {
+    read_field(context, value->key, value);
+}
+
+void km_read_physics(km_markup *markup, const km_value *physics, km_notes *faults,
+                     const km_allocator *allocator) {
+    reader r = {markup, faults, allocator};
+    if (physics->kind == KM_VALUE_OBJECT) {
+        for (uint32_t i = 0; i < physics->count && physics->items; i++)
+            visit_field(&r, &physics->items[i]);
+    } else if (physics->kind != KM_VALUE_STRING || !physics->string ||
+               !km_loose_each_field(physics->string, visit_field, &r)) {
+        char given[KM_LOOSE_TEXT];
+        km_loose_describe(physics, given, sizeof(given));
+        km_notes_add(faults, allocator,
+                     "physics is %s; it must be an object such as {\"mass\": 1}, so it is ignored",
+                     given);
+        return;
+    }
+    markup->present = true;
+}
+
+void km_read_extras(km_markup *markup, const km_value *extras, km_notes *faults,
+                    const km_allocator *allocator) {
+    if (!extras || extras->kind != KM_VALUE_OBJECT || !extras->items)
+        return;
+    for (uint32_t i = 0; i < extras->count; i++)
+        if (km_loose_is(extras->items[i].key, "physics"))
+            km_read_physics(markup, &extras->items[i], faults, allocator);
+    for (uint32_t i = 0; i < extras->count; i++) {
+        const char *key = km_loose_after_prefix(extras->items[i].key, "physics");
+        if (key)
+            read_field(&(reader){markup, faults, allocator}, key, &extras->items[i]);
+        markup->present |= key != NULL;
+    }
+}

@@ -1,0 +1,176 @@
+// Keeping objects and their bodies together, whichever of the two moves.
+#include "scene/scene.h"
+
+#include "dynamics/world.h"
+
+static void note_displaced(km_scene *scene, km_body body) {
+    km_binding *binding = scene_binding(scene, body);
+    if (!binding)
+        return;
+    if (!binding->listed)
+        KM_PUSH(scene->displaced) = handle_index(body.id);
+    binding->listed = binding->displaced = true;
+}
+
+static km_status check_transform(const km_matrix *transform, km_error *error) {
+    KM_REQUIRE(transform, "object: transform", error);
+    for (int i = 0; i < 15; i++)
+        if (i % 4 != 3)
+            KM_TRY(km_check_range(transform->m[i], -KM_MAX_POSITION, KM_MAX_POSITION,
+                                  "object: a part of the transform", error));
+    return KM_OK;
+}
+
+km_status km_scene_set_transform(km_scene *scene, km_object handle, const km_matrix *transform,
+                                 km_error *error) {
+    uint32_t top;
+    KM_TRY(km_find_object(scene, handle, &top, error));
+    KM_TRY(check_transform(transform, error));
+    affine local = affine_from_matrix(transform);
+    km_matrix old = matrix_from_affine(&scene_object(scene, top)->local);
+    bool changed = false;
+    for (int i = 0; i < 15; i++)
+        changed |= i % 4 != 3 && transform->m[i] != old.m[i];
+    scene_object(scene, top)->local = local;
+
+    for (uint32_t index = top; changed && index != KM_NONE;
+         index = km_next_object(scene, index, top, true)) {
+        km_object_record *object = scene_object(scene, index);
+        object->world = affine_mul(&scene_object(scene, object->parent)->world, &object->local);
+        for (uint32_t copy = 0; object->bodies && copy < object_copies(object); copy++)
+            note_displaced(scene, object->bodies[copy]);
+    }
+    return KM_OK;
+}
+
+km_status km_scene_set_instance_transform(km_scene *scene, km_object handle, uint32_t instance,
+                                          const km_matrix *transform, km_error *error) {
+    uint32_t index;
+    KM_TRY(km_find_object(scene, handle, &index, error));
+    KM_TRY(check_transform(transform, error));
+    km_object_record *object = scene_object(scene, index);
+    if (instance >= object->instance_count)
+        return KM_INVALID(error, "object \"%.200s\": there is no instance %u; it has %u",
+                          object->name, instance, object->instance_count);
+    object->instances[instance] = *transform;
+    if (object->bodies)
+        note_displaced(scene, object->bodies[instance]);
+    return KM_OK;
+}
+
+// The pose that would draw the body where its object is. False if the object has been flattened.
+static bool pose_of_object(const km_scene *scene, const km_binding *binding, km_pose *pose) {
+    affine drawn = copy_transform(scene_object(scene, binding->object), binding->instance);
+    affine unstretch;
+    dmat3 rest;
+    pose->position = drawn.translation;
+    return km_affine_inverse(&(affine){binding->stretch, DVEC3_ZERO}, &unstretch) &&
+           km_split_rotation(dmat3_mul(drawn.linear, unstretch.linear), &pose->rotation, &rest);
+}
+
+static km_velocity velocity_towards(const km_body_record *body, km_pose target, double seconds) {
+    vec3 turn = km_rotation_vector_of(quat_mul(target.rotation, quat_inverse(body->rotation)));
+    vec3 shift = d3_between(body->origin, target.position);
+    // What is left of a move that has been made is rounding, and would keep all that it touches
+    // awake.
+    float rate = (float)(1 / seconds);
+    return (km_velocity){v3_length(shift) > 1e-6f ? v3_scale(shift, rate) : VEC3_ZERO,
+                         v3_length(turn) > 1e-6f ? v3_scale(turn, rate) : VEC3_ZERO};
+}
+
+// Returns whether the body still has some way to go.
+static bool follow_object(km_scene *scene, km_binding *binding, double seconds) {
+    km_world *world = scene->world;
+    km_body_record *body;
+    km_pose target;
+    if (km_find_body(world, binding->body, &body, NULL) != KM_OK ||
+        !pose_of_object(scene, binding, &target))
+        return false;
+    if (body->type != KM_KINEMATIC) {
+        km_body_set_pose(world, binding->body, target, NULL);
+        return false;
+    }
+    // While the user keeps moving it, the object is where the body should be at the end of the
+    // frame, which is a little after the last step. Aiming at that keeps the speed even at any
+    // frame rate.
+    km_frame frame = km_plan_frame(world, seconds);
+    if (frame.steps == 0)
+        return true;
+    double time = frame.steps * world->time_step + (binding->displaced ? frame.unspent_time : 0);
+    km_velocity velocity = velocity_towards(body, target, time);
+    km_body_set_velocity(world, binding->body, velocity, NULL);
+    binding->displaced = false;
+    return body_has_velocity(body);
+}
+
+static void move_bodies(km_scene *scene, double seconds) {
+    uint32_t count = scene->displaced.count;
+    scene->displaced.count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        km_binding *binding = &scene->bindings.items[scene->displaced.items[i]];
+        binding->listed = binding->steered =
+            (binding->displaced || binding->steered) && follow_object(scene, binding, seconds);
+        if (binding->listed)
+            KM_PUSH(scene->displaced) = scene->displaced.items[i];
+        else
+            binding->displaced = false;
+    }
+}
+
+// A body that the user is steering is drawn where the user put it.
+static bool drawn_transform(const km_scene *scene, km_body body, affine *transform) {
+    const km_binding *binding = scene_binding(scene, body);
+    km_pose pose;
+    if (!binding || binding->steered ||
+        km_body_get_drawn_pose(scene->world, body, &pose, NULL) != KM_OK)
+        return false;
+    *transform = affine_of_pose(pose, binding->stretch);
+    return true;
+}
+
+static void place_instance(const km_scene *scene, km_object_record *object, uint32_t instance) {
+    affine drawn, from_world;
+    if (!drawn_transform(scene, object->bodies[instance], &drawn) ||
+        !km_affine_inverse(&object->world, &from_world))
+        return;
+    affine local = affine_mul(&from_world, &drawn);
+    object->instances[instance] = matrix_from_affine(&local);
+}
+
+// An object with a body goes where that is, and one without goes with its parent.
+static void place_objects(km_scene *scene, uint32_t top) {
+    for (uint32_t index = top; index != KM_NONE; index = km_next_object(scene, index, top, true)) {
+        km_object_record *object = scene_object(scene, index);
+        const affine *parent = &scene_object(scene, object->parent)->world;
+        affine from_world;
+        if (object->bodies && !object->instances) {
+            drawn_transform(scene, object->bodies[0], &object->world);
+            if (km_affine_inverse(parent, &from_world))
+                object->local = affine_mul(&from_world, &object->world);
+            continue;
+        }
+        object->world = affine_mul(parent, &object->local);
+        for (uint32_t copy = 0; object->bodies && copy < object->instance_count; copy++)
+            place_instance(scene, object, copy);
+    }
+}
+
+km_status km_scene_update(km_scene *scene, double seconds, km_error *error) {
+    KM_REQUIRE(scene, "scene", error);
+    KM_TRY(km_check_range(seconds, 0, KM_MAX_FRAME, "update: seconds", error));
+    if (!scene->world)
+        return KM_INVALID(error, "scene: it has no world yet; add its bodies to one first");
+    move_bodies(scene, seconds);
+    km_status status = km_world_update(scene->world, seconds, error);
+
+    uint32_t count;
+    const km_body *moved = km_world_get_moved_bodies(scene->world, &count);
+    for (uint32_t i = 0; i < count; i++) {
+        const km_binding *binding = scene_binding(scene, moved[i]);
+        if (binding && scene_object(scene, binding->object)->instances)
+            place_instance(scene, scene_object(scene, binding->object), binding->instance);
+        else if (binding)
+            place_objects(scene, binding->object);
+    }
+    return status;
+}
