@@ -45,6 +45,7 @@ static dvec3 measure_cloud(km_cloud *cloud, const km_soup *points, dvec3 axes[3]
     size.x = extend_simplex(cloud, axes, 0);
     size.y = extend_simplex(cloud, axes, 1);
     size.z = extend_simplex(cloud, axes, 2);
+    axes[2] = d3_cross(axes[0], axes[1]); // a flat cloud has nothing to point the way
     return size;
 }
 

@@ -1,0 +1,58 @@
+// Scenes in no engine's terms, and what an engine must offer to be timed on them.
+#ifndef KINEMESH_BENCH_H
+#define KINEMESH_BENCH_H
+
+#include <kinemesh/base.h>
+
+// All of unit size: radius 0.5, but for the capsule's 0.3 with a segment of 0.6.
+typedef enum bench_shape { BENCH_SPHERE, BENCH_BOX, BENCH_CAPSULE, BENCH_HULL, BENCH_CYLINDER, BENCH_SHAPE_COUNT } bench_shape;
+
+enum { BENCH_HULL_POINTS = 16, BENCH_GROUND_CELLS = 128 };
+
+typedef struct bench_body {
+    bench_shape shape;
+    km_vec3 position;
+} bench_body;
+
+typedef struct bench_ground {
+    km_vec3 vertices[(BENCH_GROUND_CELLS + 1) * (BENCH_GROUND_CELLS + 1)];
+    uint32_t triangles[2 * BENCH_GROUND_CELLS * BENCH_GROUND_CELLS][3];
+} bench_ground;
+
+// Everything has friction 0.5 and density 1000, with no damping and no sleep, at 60 Hz.
+typedef struct bench_scene {
+    const bench_ground *ground; // NULL for a still box, 200 m across, with its top at y = 0
+    km_vec3 hull[BENCH_HULL_POINTS];
+    bench_body *bodies;
+    uint32_t body_count, steps;
+} bench_scene;
+
+typedef struct bench_engine {
+    void *(*create)(const bench_scene *scene);
+    void (*step)(void *world);
+    km_vec3 (*position)(void *world, uint32_t body);
+    void (*destroy)(void *world);
+    void (*build_ground)(const bench_ground *ground); // and frees it
+} bench_engine;
+
+KM_API const bench_engine bench_kinemesh, bench_jolt;
+
+// The caller frees `bodies`.
+KM_API bench_scene bench_balls(void);
+KM_API bench_scene bench_pyramid(void);
+KM_API bench_scene bench_pile(void);
+
+KM_API const bench_ground *bench_get_ground(void);
+KM_API float bench_ground_height(float x, float z);
+
+// CPU time.
+KM_API double bench_now_ms(void);
+
+// Both stop the program on a failure, since a figure from half a scene would mislead.
+KM_API void *bench_allocate(size_t count, size_t size);
+KM_API void bench_check(km_status status, const km_error *error);
+
+// Times marked objects becoming bodies, and prints its rows.
+KM_API void bench_scene_loading(void);
+
+#endif

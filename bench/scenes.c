@@ -1,0 +1,62 @@
+#include "bench.h"
+
+#include <math.h>
+
+float bench_ground_height(float x, float z) { return 2 * sinf(0.15f * x) * cosf(0.15f * z); }
+
+const bench_ground *bench_get_ground(void) {
+    enum { SIDE = BENCH_GROUND_CELLS + 1 };
+    static bench_ground ground;
+    uint32_t count = 0;
+    for (uint32_t row = 0; row < SIDE; row++)
+        for (uint32_t column = 0; column < SIDE; column++) {
+            float x = (float)column - BENCH_GROUND_CELLS / 2.0f, z = (float)row - BENCH_GROUND_CELLS / 2.0f;
+            uint32_t at = row * SIDE + column;
+            ground.vertices[at] = (km_vec3){x, bench_ground_height(x, z), z};
+            const uint32_t corners[2][3] = {{at, at + SIDE, at + 1}, {at + 1, at + SIDE, at + SIDE + 1}};
+            for (int half = 0; half < 2 && row + 1 < SIDE && column + 1 < SIDE; half++, count++)
+                for (int k = 0; k < 3; k++)
+                    ground.triangles[count][k] = corners[half][k];
+        }
+    return &ground;
+}
+
+static bench_scene empty_scene(const bench_ground *ground, uint32_t room, uint32_t steps) {
+    bench_scene scene = {.ground = ground, .bodies = bench_allocate(room, sizeof(bench_body)), .steps = steps};
+    // A golden spiral spreads the points evenly.
+    for (int i = 0; i < BENCH_HULL_POINTS; i++) {
+        float y = 1 - (2.0f * (float)i + 1) / BENCH_HULL_POINTS, out = sqrtf(1 - y * y), angle = 2.3999632f * (float)i;
+        scene.hull[i] = (km_vec3){0.5f * out * cosf(angle), 0.5f * y, 0.5f * out * sinf(angle)};
+    }
+    return scene;
+}
+
+static void add_body(bench_scene *scene, bench_shape shape, double x, double y, double z) {
+    scene->bodies[scene->body_count++] = (bench_body){shape, {(float)x, (float)y, (float)z}};
+}
+
+bench_scene bench_balls(void) {
+    bench_scene scene = empty_scene(bench_get_ground(), 200, 600);
+    for (int x = 0; x < 20; x++)
+        for (int z = 0; z < 10; z++)
+            add_body(&scene, BENCH_SPHERE, 3 * (x - 9.5), 4, 3 * (z - 4.5));
+    return scene;
+}
+
+bench_scene bench_pyramid(void) {
+    bench_scene scene = empty_scene(NULL, 1275, 300);
+    for (int level = 0; level < 50; level++)
+        for (int i = 0; i < 50 - level; i++)
+            add_body(&scene, BENCH_BOX, i - (49 - level) / 2.0, level + 0.5, 0);
+    return scene;
+}
+
+// Each body's neighbours on every axis are of other shapes.
+bench_scene bench_pile(void) {
+    bench_scene scene = empty_scene(bench_get_ground(), 4000, 400);
+    for (int y = 0; y < 10; y++)
+        for (int x = 0; x < 20; x++)
+            for (int z = 0; z < 20; z++)
+                add_body(&scene, (bench_shape)((x + 2 * y + 3 * z) % BENCH_SHAPE_COUNT), 1.5 * (x - 9.5), 4 + 1.5 * y, 1.5 * (z - 9.5));
+    return scene;
+}
