@@ -5,7 +5,14 @@
 #include <kinemesh/base.h>
 
 // All of unit size: radius 0.5, but for the capsule's 0.3 with a segment of 0.6.
-typedef enum bench_shape { BENCH_SPHERE, BENCH_BOX, BENCH_CAPSULE, BENCH_HULL, BENCH_CYLINDER, BENCH_SHAPE_COUNT } bench_shape;
+typedef enum bench_shape {
+    BENCH_SPHERE,
+    BENCH_BOX,
+    BENCH_CAPSULE,
+    BENCH_HULL,
+    BENCH_CYLINDER,
+    BENCH_SHAPE_COUNT
+} bench_shape;
 
 enum { BENCH_HULL_POINTS = 16, BENCH_GROUND_CELLS = 128 };
 

@@ -26,11 +26,19 @@ namespace {
 
 enum : ObjectLayer { STILL, MOVING };
 
-struct Layers final : BroadPhaseLayerInterface, ObjectVsBroadPhaseLayerFilter, ObjectLayerPairFilter {
+struct Layers final : BroadPhaseLayerInterface,
+                      ObjectVsBroadPhaseLayerFilter,
+                      ObjectLayerPairFilter {
     uint GetNumBroadPhaseLayers() const override { return 2; }
-    BroadPhaseLayer GetBroadPhaseLayer(ObjectLayer layer) const override { return BroadPhaseLayer(uint8(layer)); }
-    bool ShouldCollide(ObjectLayer a, BroadPhaseLayer b) const override { return a == MOVING || b.GetValue() == MOVING; }
-    bool ShouldCollide(ObjectLayer a, ObjectLayer b) const override { return a == MOVING || b == MOVING; }
+    BroadPhaseLayer GetBroadPhaseLayer(ObjectLayer layer) const override {
+        return BroadPhaseLayer(uint8(layer));
+    }
+    bool ShouldCollide(ObjectLayer a, BroadPhaseLayer b) const override {
+        return a == MOVING || b.GetValue() == MOVING;
+    }
+    bool ShouldCollide(ObjectLayer a, ObjectLayer b) const override {
+        return a == MOVING || b == MOVING;
+    }
 };
 
 struct Simulation {
@@ -66,17 +74,20 @@ void build_ground(const bench_ground *ground) {
 
 BodyID add_body(Simulation *s, const Shape *shape, ObjectLayer layer, km_vec3 at) {
     BodyCreationSettings settings(shape, RVec3(at.x, at.y, at.z), Quat::sIdentity(),
-                                  layer == MOVING ? EMotionType::Dynamic : EMotionType::Static, layer);
+                                  layer == MOVING ? EMotionType::Dynamic : EMotionType::Static,
+                                  layer);
     settings.mFriction = 0.5f;
     settings.mLinearDamping = settings.mAngularDamping = 0;
     settings.mAllowSleeping = false;
-    return s->system.GetBodyInterface().CreateAndAddBody(settings, layer == MOVING ? EActivation::Activate : EActivation::DontActivate);
+    return s->system.GetBodyInterface().CreateAndAddBody(
+        settings, layer == MOVING ? EActivation::Activate : EActivation::DontActivate);
 }
 
 void *create(const bench_scene *scene) {
     start_jolt();
     auto *s = new Simulation;
-    s->system.Init(scene->body_count + 1, 0, 32 * scene->body_count, 16 * scene->body_count, s->layers, s->layers, s->layers);
+    s->system.Init(scene->body_count + 1, 0, 32 * scene->body_count, 16 * scene->body_count,
+                   s->layers, s->layers, s->layers);
     if (scene->ground)
         add_body(s, ground_shape(scene->ground), STILL, {0, 0, 0});
     else
@@ -85,10 +96,12 @@ void *create(const bench_scene *scene) {
     Array<Vec3> points;
     for (const km_vec3 &p : scene->hull)
         points.emplace_back(p.x, p.y, p.z);
-    const ShapeRefC shapes[BENCH_SHAPE_COUNT] = {new SphereShape(0.5f), new BoxShape(Vec3::sReplicate(0.5f)), new CapsuleShape(0.3f, 0.3f),
-                                                 ConvexHullShapeSettings(points).Create().Get(), new CylinderShape(0.5f, 0.5f)};
+    const ShapeRefC shapes[BENCH_SHAPE_COUNT] = {
+        new SphereShape(0.5f), new BoxShape(Vec3::sReplicate(0.5f)), new CapsuleShape(0.3f, 0.3f),
+        ConvexHullShapeSettings(points).Create().Get(), new CylinderShape(0.5f, 0.5f)};
     for (uint32_t i = 0; i < scene->body_count; i++)
-        s->bodies.push_back(add_body(s, shapes[scene->bodies[i].shape], MOVING, scene->bodies[i].position));
+        s->bodies.push_back(
+            add_body(s, shapes[scene->bodies[i].shape], MOVING, scene->bodies[i].position));
     s->system.OptimizeBroadPhase();
     return s;
 }

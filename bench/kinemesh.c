@@ -43,7 +43,8 @@ static void *create(const bench_scene *scene) {
     def.sleep = false;
     bench_check(km_world_create(&def, &s->world, &error), &error);
 
-    km_shape *floor = scene->ground ? ground_shape(scene->ground) : NULL, *shapes[BENCH_SHAPE_COUNT];
+    km_shape *floor = scene->ground ? ground_shape(scene->ground) : NULL,
+             *shapes[BENCH_SHAPE_COUNT];
     if (!floor)
         bench_check(km_shape_create_box(NULL, (km_vec3){100, 1, 100}, &floor, &error), &error);
     add_body(s->world, floor, KM_STATIC, (km_vec3){0, scene->ground ? 0 : -1, 0});
@@ -53,19 +54,23 @@ static void *create(const bench_scene *scene) {
     points.positions = scene->hull;
     points.vertex_count = BENCH_HULL_POINTS;
     bench_check(km_shape_create_sphere(NULL, 0.5f, &shapes[BENCH_SPHERE], &error), &error);
-    bench_check(km_shape_create_box(NULL, (km_vec3){0.5f, 0.5f, 0.5f}, &shapes[BENCH_BOX], &error), &error);
+    bench_check(km_shape_create_box(NULL, (km_vec3){0.5f, 0.5f, 0.5f}, &shapes[BENCH_BOX], &error),
+                &error);
     bench_check(km_shape_create_capsule(NULL, 0.3f, 0.6f, &shapes[BENCH_CAPSULE], &error), &error);
     bench_check(km_shape_create_hull(NULL, &points, &shapes[BENCH_HULL], &error), &error);
     bench_check(km_shape_create_cylinder(NULL, 0.5f, 1, &shapes[BENCH_CYLINDER], &error), &error);
     s->bodies = bench_allocate(scene->body_count, sizeof(km_body));
     for (uint32_t i = 0; i < scene->body_count; i++)
-        s->bodies[i] = add_body(s->world, shapes[scene->bodies[i].shape], KM_DYNAMIC, scene->bodies[i].position);
+        s->bodies[i] = add_body(s->world, shapes[scene->bodies[i].shape], KM_DYNAMIC,
+                                scene->bodies[i].position);
     for (int i = 0; i < BENCH_SHAPE_COUNT; i++)
         km_shape_release(shapes[i]);
     return s;
 }
 
-static void step(void *world) { bench_check(km_world_step(((simulation *)world)->world, &error), &error); }
+static void step(void *world) {
+    bench_check(km_world_step(((simulation *)world)->world, &error), &error);
+}
 
 static km_vec3 position(void *world, uint32_t body) {
     const simulation *s = world;

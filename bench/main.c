@@ -36,8 +36,10 @@ void bench_check(km_status status, const km_error *error) {
     exit(1);
 }
 
-// What rolls off the edge has not fallen through, so this counts bodies as they go under the ground.
-static void note_fallen(const bench_engine *engine, void *world, const bench_scene *scene, char *fates) {
+// What rolls off the edge has not fallen through, so this counts bodies as they go under the
+// ground.
+static void note_fallen(const bench_engine *engine, void *world, const bench_scene *scene,
+                        char *fates) {
     for (uint32_t i = 0; i < scene->body_count; i++) {
         km_vec3 at = engine->position(world, i);
         if (!fates[i] && fmaxf(fabsf(at.x), fabsf(at.z)) > BENCH_GROUND_CELLS / 2.0f)
@@ -63,11 +65,13 @@ static result simulate(const bench_engine *engine, const bench_scene *scene) {
     unsigned fallen = 0;
     for (uint32_t i = 0; i < scene->body_count; i++)
         fallen += fates[i] == 't';
-    km_vec3 from = scene->bodies[scene->body_count - 1].position, to = engine->position(world, scene->body_count - 1);
+    km_vec3 from = scene->bodies[scene->body_count - 1].position,
+            to = engine->position(world, scene->body_count - 1);
     if (scene->ground)
         (void)snprintf(r.quality, QUALITY_SIZE, "%u fell through", fallen);
     else
-        (void)snprintf(r.quality, QUALITY_SIZE, "top %.1f cm aside, %.1f down", 100 * hypotf(to.x - from.x, to.z - from.z), 100 * (from.y - to.y));
+        (void)snprintf(r.quality, QUALITY_SIZE, "top %.1f cm aside, %.1f down",
+                       100 * hypotf(to.x - from.x, to.z - from.z), 100 * (from.y - to.y));
     engine->destroy(world);
     free(fates);
     return r;
@@ -90,8 +94,8 @@ static void compare(const row *r) {
         if (latest.ms < best[run % 2].ms)
             best[run % 2] = latest;
     }
-    printf("%-8s %11.3f %9.3f %6.2f x %6.1f x   %-30s %s\n", r->name, best[0].ms, best[1].ms, best[1].ms / best[0].ms, r->target,
-           best[0].quality, best[1].quality);
+    printf("%-8s %11.3f %9.3f %6.2f x %6.1f x   %-30s %s\n", r->name, best[0].ms, best[1].ms,
+           best[1].ms / best[0].ms, r->target, best[0].quality, best[1].quality);
     (void)fflush(stdout);
     free(scene.bodies);
 }
@@ -104,9 +108,15 @@ static bool is_wanted(const char *name, int argc, char **argv) {
 }
 
 int main(int argc, char **argv) {
-    static const row rows[] = {{"balls", bench_balls, 2}, {"pyramid", bench_pyramid, 4.5}, {"pile", bench_pile, 2.5}, {"ground", NULL, 2}};
-    printf("CPU time on one thread, best of %d. Scenes are for a step, the ground for its build.\n\n", RUNS);
-    printf("%-8s %11s %9s %8s %8s   %-30s %s\n", "", "Kinemesh ms", "Jolt ms", "speed", "target", "Kinemesh quality", "Jolt quality");
+    static const row rows[] = {{"balls", bench_balls, 2},
+                               {"pyramid", bench_pyramid, 4.5},
+                               {"pile", bench_pile, 2.5},
+                               {"ground", NULL, 2}};
+    printf(
+        "CPU time on one thread, best of %d. Scenes are for a step, the ground for its build.\n\n",
+        RUNS);
+    printf("%-8s %11s %9s %8s %8s   %-30s %s\n", "", "Kinemesh ms", "Jolt ms", "speed", "target",
+           "Kinemesh quality", "Jolt quality");
     for (size_t i = 0; i < sizeof(rows) / sizeof(rows[0]); i++)
         if (is_wanted(rows[i].name, argc, argv))
             compare(&rows[i]);

@@ -30,7 +30,8 @@ static km_mesh add_mesh(km_scene *scene, int number) {
         out = pole ? 0 : out;
         for (int side = 0; side < sides; side++) {
             float angle = 6.2831853f * (float)side / (float)sides;
-            vertices[geometry.vertex_count++] = (km_vec3){size * out * sinf(angle), size * y, size * out * cosf(angle)};
+            vertices[geometry.vertex_count++] =
+                (km_vec3){size * out * sinf(angle), size * y, size * out * cosf(angle)};
             int a = ring * sides + side, b = ring * sides + (side + 1) % sides;
             const int corners[6] = {a, b, b + sides, a, b + sides, a + sides};
             for (int i = 0; i < 6 && ring + 1 < rings; i++)
@@ -51,14 +52,16 @@ static void add_objects(km_scene *scene, int count) {
     km_mesh meshes[MESHES];
     for (int i = 0; i < MESHES; i++)
         meshes[i] = add_mesh(scene, i);
-    const km_value mass = km_value_number("mass", 5), physics = km_value_object("physics", &mass, 1);
+    const km_value mass = km_value_number("mass", 5),
+                   physics = km_value_object("physics", &mass, 1);
     const km_value extras = km_value_object(NULL, &physics, 1);
     int side = (int)ceil(sqrt(count));
     for (int i = 0; i < count; i++) {
         int row = i / side;
         double scale = 0.7 + 0.05 * (i % 7), c = scale * cos(i), s = scale * sin(i);
         km_object_def def = km_object_def_default();
-        def.transform = (km_matrix){{c, 0, -s, 0, 0, scale, 0, 0, s, 0, c, 0, 1.5 * (i % side), 0.55, 1.5 * row, 1}};
+        def.transform = (km_matrix){
+            {c, 0, -s, 0, 0, scale, 0, 0, s, 0, c, 0, 1.5 * (i % side), 0.55, 1.5 * row, 1}};
         def.mesh = meshes[i % MESHES];
         def.extras = &extras;
         bench_check(km_scene_add_object(scene, &def, NULL, &error), &error);
@@ -69,7 +72,9 @@ static timing time_once(int count) {
     km_world *world = NULL;
     km_scene *scene = NULL;
     km_shape *plane = NULL;
-    bench_check(km_world_create(NULL, &world, &error) || km_scene_create(NULL, &scene, &error) || km_shape_create_plane(NULL, &plane, &error), &error);
+    bench_check(km_world_create(NULL, &world, &error) || km_scene_create(NULL, &scene, &error) ||
+                    km_shape_create_plane(NULL, &plane, &error),
+                &error);
     km_collider_def floor = km_collider_def_default(plane);
     km_body_def ground = km_body_def_default();
     ground.type = KM_STATIC;
@@ -101,7 +106,9 @@ static timing best_of_runs(int count) {
 
 void bench_scene_loading(void) {
     timing small = best_of_runs(10000), large = best_of_runs(100000);
-    printf("\nscene: 10,000 objects over %d meshes become bodies in %.1f ms; %d steps take %.1f ms (target: less)\n", MESHES,
-           small.load_ms, STEPS, small.step_ms);
-    printf("       100,000 take %.1f ms, %.1f x as long (target: at most 13 x)\n", large.load_ms, large.load_ms / small.load_ms);
+    printf("\nscene: 10,000 objects over %d meshes become bodies in %.1f ms; %d steps take %.1f ms "
+           "(target: less)\n",
+           MESHES, small.load_ms, STEPS, small.step_ms);
+    printf("       100,000 take %.1f ms, %.1f x as long (target: at most 13 x)\n", large.load_ms,
+           large.load_ms / small.load_ms);
 }

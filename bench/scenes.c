@@ -10,10 +10,12 @@ const bench_ground *bench_get_ground(void) {
     uint32_t count = 0;
     for (uint32_t row = 0; row < SIDE; row++)
         for (uint32_t column = 0; column < SIDE; column++) {
-            float x = (float)column - BENCH_GROUND_CELLS / 2.0f, z = (float)row - BENCH_GROUND_CELLS / 2.0f;
+            float x = (float)column - BENCH_GROUND_CELLS / 2.0f,
+                  z = (float)row - BENCH_GROUND_CELLS / 2.0f;
             uint32_t at = row * SIDE + column;
             ground.vertices[at] = (km_vec3){x, bench_ground_height(x, z), z};
-            const uint32_t corners[2][3] = {{at, at + SIDE, at + 1}, {at + 1, at + SIDE, at + SIDE + 1}};
+            const uint32_t corners[2][3] = {{at, at + SIDE, at + 1},
+                                            {at + 1, at + SIDE, at + SIDE + 1}};
             for (int half = 0; half < 2 && row + 1 < SIDE && column + 1 < SIDE; half++, count++)
                 for (int k = 0; k < 3; k++)
                     ground.triangles[count][k] = corners[half][k];
@@ -22,10 +24,12 @@ const bench_ground *bench_get_ground(void) {
 }
 
 static bench_scene empty_scene(const bench_ground *ground, uint32_t room, uint32_t steps) {
-    bench_scene scene = {.ground = ground, .bodies = bench_allocate(room, sizeof(bench_body)), .steps = steps};
+    bench_scene scene = {
+        .ground = ground, .bodies = bench_allocate(room, sizeof(bench_body)), .steps = steps};
     // A golden spiral spreads the points evenly.
     for (int i = 0; i < BENCH_HULL_POINTS; i++) {
-        float y = 1 - (2.0f * (float)i + 1) / BENCH_HULL_POINTS, out = sqrtf(1 - y * y), angle = 2.3999632f * (float)i;
+        float y = 1 - (2.0f * (float)i + 1) / BENCH_HULL_POINTS, out = sqrtf(1 - y * y),
+              angle = 2.3999632f * (float)i;
         scene.hull[i] = (km_vec3){0.5f * out * cosf(angle), 0.5f * y, 0.5f * out * sinf(angle)};
     }
     return scene;
@@ -57,6 +61,7 @@ bench_scene bench_pile(void) {
     for (int y = 0; y < 10; y++)
         for (int x = 0; x < 20; x++)
             for (int z = 0; z < 20; z++)
-                add_body(&scene, (bench_shape)((x + 2 * y + 3 * z) % BENCH_SHAPE_COUNT), 1.5 * (x - 9.5), 4 + 1.5 * y, 1.5 * (z - 9.5));
+                add_body(&scene, (bench_shape)((x + 2 * y + 3 * z) % BENCH_SHAPE_COUNT),
+                         1.5 * (x - 9.5), 4 + 1.5 * y, 1.5 * (z - 9.5));
     return scene;
 }

@@ -146,7 +146,12 @@ static float leeway_after(const km_contact *contact, const km_shape *a, const km
     if (touch->count == 0)
         return maxf(touch->gap - margin, margin / 4);
     // The point that something rolls on must keep up with it, or it would roll on a flat.
-    return shape_is_round(a) || shape_is_round(b) ? margin / 16 : margin / 2;
+    bool lies_flat = touch->count == 1 && touch->patches[0].count == KM_PATCH_POINTS;
+    if (shape_is_round(a) || shape_is_round(b))
+        return lies_flat ? margin / 2 : margin / 16;
+    // A point beyond the margin must not reach the surface unseen, but a whole face has none to
+    // find.
+    return lies_flat && shape_is_convex(a) ? 1.5f * margin : margin / 2;
 }
 
 static bool collide(km_world *world, km_contact *contact) {

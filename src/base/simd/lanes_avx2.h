@@ -21,6 +21,7 @@ KM_INLINE lanes lanes_min(lanes a, lanes b) { return _mm256_min_ps(a, b); }
 KM_INLINE lanes lanes_max(lanes a, lanes b) { return _mm256_max_ps(a, b); }
 KM_INLINE lanes lanes_less(lanes a, lanes b) { return _mm256_cmp_ps(a, b, _CMP_LT_OQ); }
 KM_INLINE lanes lanes_and(lanes a, lanes b) { return _mm256_and_ps(a, b); }
+KM_INLINE unsigned lanes_bits(lanes mask) { return (unsigned)_mm256_movemask_ps(mask); }
 KM_INLINE lanes lanes_select(lanes mask, lanes yes, lanes no) {
     return _mm256_blendv_ps(no, yes, mask);
 }

@@ -20,6 +20,7 @@ typedef quad lanes;
 #define lanes_max quad_max
 #define lanes_less quad_less
 #define lanes_and quad_and
+#define lanes_bits quad_bits
 #define lanes_select quad_select
 
 KM_INLINE void lanes_load_columns(lanes columns[4], void *const from[4], size_t offset) {

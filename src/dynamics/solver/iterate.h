@@ -7,9 +7,11 @@
 #define MAX_PUSH_SPEED 2.0f     // m/s at which an overlap is opened, however deep
 #define LEAST_BOUNCE_SPEED 0.3f // m/s; any slower and a ball would never come to rest
 
+#define SETTLED_SPEED 0.05f // m/s
+enum { MAX_SWEEPS = 8 };
+
 // The points of a manifold, solved against each other through their couplings. The bodies are not
-// touched until the end, so a second sweep costs little, and it stops the first point from taking
-// more than its share and rocking the body.
+// touched until the end, so a further sweep costs little.
 typedef struct point_system {
     lanes rate[KM_PATCH_POINTS]; // with the change so far from the other points, but not its own
     lanes gain[KM_PATCH_POINTS]; // the impulse that it wants is rest - gain × rate
@@ -17,20 +19,32 @@ typedef struct point_system {
     lanes impulse[KM_PATCH_POINTS];
 } point_system;
 
-KM_INLINE void sweep_points(point_system *s, const constraint *c, int count, int sweeps) {
-    KM_UNROLL
-    for (int sweep = 0; sweep < sweeps; sweep++) {
+// A lane sweeps again while some point's speed is still changing, which at rest is never and in a
+// crash is several times. With one sweep the first point takes more than its share, and a box that
+// lands flat is thrown spinning. A lane that is done is frozen, so its neighbours have no say in
+// its result.
+KM_INLINE void sweep_points(point_system *s, const constraint *c, int count) {
+    lanes live = lanes_less(lanes_zero(), lanes_splat(1));
+    for (int sweep = 0; sweep < (count > 1 ? MAX_SWEEPS : 1); sweep++) {
+        lanes excess = lanes_zero();
         KM_UNROLL
         for (int i = 0; i < count; i++) {
             lanes wanted =
                 lanes_max(lanes_sub_mul(s->rest[i], s->gain[i], s->rate[i]), lanes_zero());
+            wanted = sweep > 0 ? lanes_select(live, wanted, s->impulse[i]) : wanted;
             lanes change = lanes_sub(wanted, s->impulse[i]);
             s->impulse[i] = wanted;
             KM_UNROLL
             for (int j = 0; j < count; j++)
                 if (j != i)
                     s->rate[j] = lanes_add_mul(s->rate[j], c->coupling[coupling_of(i, j)], change);
+            if (i > 0)
+                excess = lanes_max(excess, lanes_sub_mul(lanes_abs(change), s->gain[i],
+                                                         lanes_splat(SETTLED_SPEED)));
         }
+        live = lanes_less(lanes_zero(), excess);
+        if (lanes_bits(live) == 0)
+            break;
     }
 }
 
@@ -60,13 +74,15 @@ KM_INLINE lanes solve_points(constraint *c, pair *p, const km_softness *soft, fl
         s.rate[i] = lanes_add(sliding, turning_rate(p, &point->arms));
         s.impulse[i] = point->impulse;
     }
-    sweep_points(&s, c, count, count > 1 ? 2 : 1);
+    sweep_points(&s, c, count);
 
     lanes load = lanes_zero(), total_change = lanes_zero();
     KM_UNROLL
     for (int i = 0; i < count; i++) {
         lanes change = lanes_sub(s.impulse[i], c->points[i].impulse);
         c->points[i].impulse = s.impulse[i];
+        c->points[i].total_impulse =
+            lanes_add(c->points[i].total_impulse, soft ? s.impulse[i] : change);
         turn_pair(p, &c->points[i].arms, change);
         total_change = lanes_add(total_change, change);
         load = lanes_add(load, s.impulse[i]);
@@ -145,19 +161,16 @@ KM_INLINE void update_separations(constraint *c, int count) {
     }
 }
 
-// With `soft`, the pass that pushes overlaps out; with NULL, the one after the bodies have moved.
+// With `soft`, the pass that pushes overlaps out; with NULL, the one that relaxes.
 KM_INLINE void iterate(constraint *c, bool rolls, const km_softness *soft, float inverse_substep,
                        int count) {
-    if (!soft)
-        update_separations(c, count);
+    update_separations(c, count);
     pair p = load_pair(c, VELOCITY);
     lanes load = solve_points(c, &p, soft, inverse_substep, count), twist_limit = lanes_zero();
     KM_UNROLL
     for (int i = 0; i < count; i++) {
         point_row *point = &c->points[i];
         twist_limit = lanes_add_mul(twist_limit, point->lever, point->impulse);
-        if (!soft)
-            point->total_impulse = lanes_add(point->total_impulse, point->impulse);
     }
     twist_limit = lanes_mul(twist_limit, c->friction);
     if (rolls) {
@@ -202,8 +215,7 @@ static void bounce(constraint *c, const km_batch *batch, int first_lane, float i
         s.rate[i] = lanes_add(sliding_rate(&p, c->normal), turning_rate(&p, &point->arms));
         s.impulse[i] = zero;
     }
-    for (int sweep = 0; sweep < (count > 1 ? 12 : 1); sweep++)
-        sweep_points(&s, c, count, 1);
+    sweep_points(&s, c, count);
     for (int i = 0; i < count; i++) {
         lanes impulse = lanes_mul(s.impulse[i], any);
         c->points[i].total_impulse = lanes_add(c->points[i].total_impulse, impulse);

@@ -8,33 +8,31 @@
 
 enum { PER_BATCH = KM_BATCH / KM_LANES };
 
-// Warm starting without a pass over the contacts. Their rows are fixed, so applying last substep's
+typedef enum stage { BEFORE_FIRST, BETWEEN, AFTER_LAST } stage;
+
+// Moves the bodies through the substep that has been solved, and starts the next.
+//
+// Warm starting needs no pass over the contacts. Their rows are fixed, so applying last substep's
 // impulses again would add to each body just what they added then. While a substep runs, `carried`
 // holds the velocity that the body would have had without them.
-static void integrate_velocities(km_solver *solver, bool first) {
-    for (uint32_t i = 1; i < solver->bodies.count; i++) {
-        km_solver_body *body = &solver->bodies.items[i];
-        KM_UNROLL
-        for (size_t at = 0; at < sizeof(km_row); at += sizeof(quad)) {
-            quad velocity = quad_load((char *)&body->velocity + at);
-            quad carried = quad_load((char *)&body->carried + at);
-            quad unhindered = quad_add(velocity, quad_load((char *)&body->push + at));
-            quad_store((char *)&body->velocity + at,
-                       quad_add(unhindered, first ? carried : quad_sub(velocity, carried)));
-            quad_store((char *)&body->carried + at, unhindered);
-        }
-    }
-}
-
-static void integrate_motion(km_solver *solver) {
+KM_INLINE void integrate(km_solver *solver, stage when) {
     quad substep = quad_splat(solver->substep);
     for (uint32_t i = 1; i < solver->bodies.count; i++) {
         km_solver_body *body = &solver->bodies.items[i];
         KM_UNROLL
-        for (size_t at = 0; at < sizeof(km_row); at += sizeof(quad))
-            quad_store((char *)&body->motion + at,
-                       quad_add_mul(quad_load((char *)&body->motion + at),
-                                    quad_load((char *)&body->velocity + at), substep));
+        for (size_t at = 0; at < sizeof(km_row); at += sizeof(quad)) {
+            char *motion = (char *)&body->motion + at, *carried = (char *)&body->carried + at;
+            quad velocity = quad_load((char *)&body->velocity + at);
+            if (when != BEFORE_FIRST)
+                quad_store(motion, quad_add_mul(quad_load(motion), velocity, substep));
+            if (when == AFTER_LAST)
+                continue;
+            quad warm =
+                when == BEFORE_FIRST ? quad_load(carried) : quad_sub(velocity, quad_load(carried));
+            quad unhindered = quad_add(velocity, quad_load((char *)&body->push + at));
+            quad_store((char *)&body->velocity + at, quad_add(unhindered, warm));
+            quad_store(carried, unhindered);
+        }
     }
 }
 
@@ -61,11 +59,14 @@ static void solve(km_solver *solver) {
         prepare(&constraints[i], &batches[i / PER_BATCH], (int)(i % PER_BATCH) * KM_LANES);
 
     for (int substep = 0; substep < KM_SUBSTEPS; substep++) {
-        integrate_velocities(solver, substep == 0);
+        if (substep == 0)
+            integrate(solver, BEFORE_FIRST);
+        else
+            integrate(solver, BETWEEN);
         iterate_all(solver, constraints, true);
-        integrate_motion(solver);
-        iterate_all(solver, constraints, false);
     }
+    integrate(solver, AFTER_LAST);
+    iterate_all(solver, constraints, false);
 
     for (uint32_t i = 0; i < count; i++) {
         const km_batch *batch = &batches[i / PER_BATCH];

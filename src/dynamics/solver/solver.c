@@ -4,9 +4,10 @@
 // solved last, so that the ground has the final word and a crushed body is not pushed through it.
 #include "dynamics/solver/solver.h"
 
-// As fractions of the substep rate. Scenery can be stiffer, since it gives nothing back.
-#define FREQUENCY 0.1875f
-#define SCENERY_FREQUENCY 0.25f
+// As fractions of the substep rate; a tenth more and a tall pyramid never stops ringing. Scenery
+// can be stiffer, since it gives nothing back.
+#define FREQUENCY 0.1f
+#define SCENERY_FREQUENCY 0.2f
 #define DAMPING_RATIO 10.0f
 
 static km_softness softness_of(float frequency, float substep) {

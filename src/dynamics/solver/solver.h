@@ -1,6 +1,9 @@
-// Moves bodies through one step against their contacts: soft constraints in substeps, each a biased
-// solve that pushes overlaps out and a relaxing one that takes the push's energy back, after Erin
+// Moves bodies through one step against their contacts: soft constraints in substeps, after Erin
 // Catto's "Solver2D". docs/architecture.md has the mathematics.
+//
+// Each substep is one pass that pushes overlaps out, and only the last is followed by a pass that
+// takes the push's energy back. Relaxing after every substep lost: for the same work there are half
+// as many substeps, and the stiffness that is stable goes as the square of their number.
 #ifndef KM_DYNAMICS_SOLVER_SOLVER_H
 #define KM_DYNAMICS_SOLVER_SOLVER_H
 
@@ -8,7 +11,7 @@
 #include "dynamics/contact.h"
 
 enum {
-    KM_SUBSTEPS = 4,
+    KM_SUBSTEPS = 8,
     KM_BATCH = 8 // manifolds solved together, on every target
 };
 
