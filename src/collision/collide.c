@@ -46,8 +46,8 @@ void km_patch_near(km_patch *patch, const km_convex *a, const km_convex *b, km_s
 static void patch_at_point(km_patch *patch, const km_convex *a, km_separation found) {
     km_feature on_a;
     km_convex_feature(a, found.normal, &on_a);
-    patch->normal = found.normal;
     patch->on_face = v3_dot(on_a.normal, found.normal) > 0.99999f;
+    patch->normal = patch->on_face ? on_a.normal : found.normal;
     patch->count = 1;
     patch->points[0] = (km_point){found.point, found.distance};
 }

@@ -37,7 +37,10 @@ uint32_t km_merge_facet_contacts(km_facet_contact *contacts, uint32_t count, con
 
 enum { KM_MAX_FACET_CONTACTS = 64 };
 
-// Normals at least this close belong to one surface, so neither patch is the other's ghost.
-#define KM_SAME_SURFACE_COSINE 0.996f
+// Whether two normals are far enough apart for one patch to be a ghost of the other. A face beside a face
+// is more support. An edge beside one is a ghost at the slightest tilt, which a fast ball feels as a bump.
+static inline bool normals_disagree(vec3 real, bool real_on_face, vec3 ghost, bool ghost_on_face) {
+    return v3_dot(real, ghost) <= (real_on_face && !ghost_on_face ? 0.9999998f : 0.996f);
+}
 
 #endif

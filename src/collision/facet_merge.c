@@ -3,8 +3,9 @@
 // that is how they are known.
 #include "collision/facet_contact.h"
 
-// Normals closer than this, about 2°, are solved as one.
-#define MERGE_COSINE 0.9994f
+// Normals within a quarter of a degree are solved as one. Any more and the four points that are kept of a
+// gentle ridge are the ends, not the crest that bears the load.
+#define MERGE_COSINE 0.99999f
 
 typedef struct judge {
     float rounding, flush;
@@ -31,7 +32,7 @@ static bool could_hide(const judge *j, const km_facet_contact *real,
     if (real->trust < ghost->trust)
         return false;
     bool needless = ghost->trust == KM_TRUST_STAND_IN && real->trust == KM_TRUST_EXACT;
-    if (!needless && v3_dot(real->patch.normal, ghost->patch.normal) > KM_SAME_SURFACE_COSINE)
+    if (!needless && !normals_disagree(real->patch.normal, real->patch.on_face, ghost->patch.normal, ghost->patch.on_face))
         return false;
     return lies_behind(j, ghost, real);
 }

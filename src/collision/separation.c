@@ -58,14 +58,24 @@ static km_separation point_from_frustum(km_frustum f, vec3 p) {
     return away_from(v3_add_scaled(bottom_rim, side, along), p, side_normal);
 }
 
-static km_separation point_from_hull_planes(const km_hull *hull, vec3 p) {
-    km_separation best = {.distance = -FLT_MAX};
+static uint32_t highest_face(const km_hull *hull, vec3 p, float *height) {
+    uint32_t best = 0;
+    *height = -FLT_MAX;
     for (uint32_t i = 0; i < hull->face_count; i++) {
-        float height = v3_dot(hull->faces[i].normal, p) - hull_face_offset(hull, i);
-        if (height > best.distance)
-            best = (km_separation){.normal = hull->faces[i].normal, .distance = height};
+        float over = v3_dot(hull->faces[i].normal, p) - hull_face_offset(hull, i);
+        best = over > *height ? i : best;
+        *height = maxf(over, *height);
     }
     return best;
+}
+
+static bool is_over_face(const km_hull *hull, const km_hull_face *face, vec3 p) {
+    for (uint32_t from = face->count - 1u, to = 0; to < face->count; from = to++) {
+        vec3 start = hull_face_corner(hull, face, from);
+        if (v3_dot(v3_cross(v3_sub(hull_face_corner(hull, face, to), start), v3_sub(p, start)), face->normal) < 0)
+            return false;
+    }
+    return true;
 }
 
 static km_separation point_from_core(const km_convex *a, vec3 point, vec3 guess) {
@@ -83,10 +93,8 @@ static km_separation point_from_core(const km_convex *a, vec3 point, vec3 guess)
                           v3(1, 0, 0));
     else if (a->core == KM_CORE_BOX)
         found = point_from_box(shape->half_extents, p);
-    else if (a->core == KM_CORE_FRUSTUM)
-        found = point_from_frustum(shape->frustum, p);
     else
-        found = point_from_hull_planes(&shape->hull, p);
+        found = point_from_frustum(shape->frustum, p);
     found.normal = mat3_apply(&a->axes, found.normal);
     return found;
 }
@@ -99,10 +107,17 @@ static km_separation with_rounding(km_separation cores, const km_convex *a, cons
 
 static km_separation separate_from_sphere(const km_convex *a, const km_convex *sphere, vec3 guess,
                                           float reach, const km_tolerances *tolerances) {
-    km_separation cores = point_from_core(a, sphere->position, guess);
+    if (a->core != KM_CORE_HULL)
+        return with_rounding(point_from_core(a, sphere->position, guess), a, sphere, sphere->position);
+
+    const km_hull *hull = &a->shape->hull;
+    vec3 p = mat3_unapply(&a->axes, v3_sub(sphere->position, a->position));
+    km_separation cores;
+    const km_hull_face *face = &hull->faces[highest_face(hull, p, &cores.distance)];
+    cores.normal = mat3_apply(&a->axes, face->normal);
     km_separation found = with_rounding(cores, a, sphere, sphere->position);
-    // Outside a hull, the highest face plane is only a bound: an edge or a corner may be nearer.
-    if (a->core == KM_CORE_HULL && cores.distance > 0 && found.distance <= reach)
+    // Beyond the face's border its plane is only a bound, and an edge or a corner is nearest.
+    if (cores.distance > 0 && found.distance <= reach && !is_over_face(hull, face, p))
         return km_separate_by_search(a, sphere, found.normal, reach, tolerances);
     return found;
 }

@@ -15,6 +15,7 @@ typedef struct sweep {
     vec3 velocity; // of the mover's frame from the target's, in the world's axes
     float swing;   // the most that turning moves the mover's centre, in the whole step
     float spin;    // and how much more its surface
+    float stride; // a time so short that no point's path bends by more than half the depth
     float depth, time;
 } sweep;
 
@@ -31,49 +32,85 @@ static km_convex mover_at(const sweep *s, float time, vec3 *velocity) {
                      d3_between(s->origin, pose_to_local(&target, mover.position)));
 }
 
-// An obstacle of NULL is the target as a plane.
-static km_separation measure(const sweep *s, const km_convex *obstacle, km_convex shape,
-                             bool center_only, vec3 guess) {
-    if (center_only)
-        shape = (km_convex){.core = KM_CORE_POINT, .position = convex_center(&shape)};
-    if (obstacle)
-        return km_separate(obstacle, &shape, guess, FLT_MAX, &s->tolerances);
-    float lowest = convex_support(&shape, v3(0, -1, 0)).y - shape.rounding;
-    return (km_separation){.normal = {0, 1, 0}, .distance = (float)(s->origin.y + lowest)};
+static km_convex center_of(const km_convex *shape) {
+    return (km_convex){.core = KM_CORE_POINT, .position = convex_center(shape)};
 }
 
-// From `time` on, when the gap first comes down to `goal`, or the best time so far if it does not.
-static float advance(const sweep *s, const km_convex *obstacle, bool center_only, float time,
-                     float goal, float near_enough, vec3 normal) {
-    for (int i = 0; i < MAX_ADVANCES; i++) {
+// An obstacle of NULL is the target as a plane.
+static float gap_along(const sweep *s, const km_convex *obstacle, const km_convex *shape, vec3 normal) {
+    if (obstacle)
+        return separation_along(obstacle, shape, normal);
+    return (float)(s->origin.y + (convex_support(shape, v3(0, -1, 0)).y - shape->rounding));
+}
+
+static km_separation measure(const sweep *s, const km_convex *obstacle, const km_convex *shape, vec3 guess) {
+    if (obstacle)
+        return km_separate(obstacle, shape, guess, FLT_MAX, &s->tolerances);
+    return (km_separation){.normal = {0, 1, 0}, .distance = gap_along(s, NULL, shape, guess)};
+}
+
+// What to follow, and how near to let it come.
+typedef struct approach {
+    const km_convex *obstacle;
+    bool center_only;
+    float goal, near_enough;
+} approach;
+
+static km_convex follow(const sweep *s, const approach *a, float time, vec3 *velocity) {
+    km_convex shape = mover_at(s, time, velocity);
+    return a->center_only ? center_of(&shape) : shape;
+}
+
+// The bound on closing assumes that the nearest point is also the fastest, so a body that pivots on a
+// corner would creep. A stride is safe too, if it ends on the right side of the same plane.
+static float leap(const sweep *s, const approach *a, vec3 normal, float safe, float hoped) {
+    for (int i = 0; i < 4 && hoped > safe; i++) {
         vec3 velocity;
-        km_separation gap = measure(s, obstacle, mover_at(s, time, &velocity), center_only, normal);
+        km_convex shape = follow(s, a, hoped, &velocity);
+        if (gap_along(s, a->obstacle, &shape, normal) >= a->goal)
+            return hoped;
+        hoped = (safe + hoped) / 2;
+    }
+    return safe;
+}
+
+// From `time` on, when the gap first comes down to the goal, or the best time so far if it does not.
+static float advance(const sweep *s, approach a, float time, vec3 normal) {
+    for (int i = 0; i < MAX_ADVANCES && time < s->time; i++) {
+        vec3 velocity;
+        km_convex shape = follow(s, &a, time, &velocity);
+        km_separation gap = measure(s, a.obstacle, &shape, normal);
         normal = gap.normal;
-        float closing = s->swing + (center_only ? 0 : s->spin) - v3_dot(velocity, normal);
-        if (closing * (s->time - time) <= gap.distance - goal || closing <= 0)
+        float turning = s->swing + (a.center_only ? 0 : s->spin), closing = turning - v3_dot(velocity, normal);
+        if (closing * (s->time - time) <= gap.distance - a.goal || closing <= 0)
             return s->time;
-        if (gap.distance <= goal + near_enough)
+        if (gap.distance <= a.goal + a.near_enough)
             break;
-        time += (gap.distance - goal) / closing;
+        float safe = time + (gap.distance - a.goal) / closing;
+        time = turning > 0 ? leap(s, &a, normal, safe, minf(time + s->stride, s->time)) : safe;
     }
     return time;
 }
 
 static void sweep_past(sweep *s, const km_convex *obstacle, vec3 guess) {
     float touching = s->tolerances.margin / 4;
-    km_separation gap = measure(s, obstacle, s->start, false, guess);
+    km_separation gap = measure(s, obstacle, &s->start, guess);
+    approach sink = {obstacle, false, minf(gap.distance, 0) - s->depth, s->depth / 4};
     if (gap.distance > touching) {
-        float time = advance(s, obstacle, false, 0, 0, touching / 4, gap.normal);
-        if (time < s->time &&
-            advance(s, obstacle, false, time, -s->depth, s->depth / 4, gap.normal) < s->time)
+        float time = advance(s, (approach){obstacle, false, 0, touching / 4}, 0, gap.normal);
+        if (time < s->time && advance(s, sink, time, gap.normal) < s->time)
             s->time = time;
         return;
     }
-    // The solver has this contact, but cannot see a spin that carries the shape through.
-    float clearance = measure(s, obstacle, s->start, true, gap.normal).distance;
+    // The solver has this contact, but not the far end of a body that swings down about it.
+    s->time = advance(s, sink, 0, gap.normal);
+
+    // A little deeper each step could still take it through, which its centre may never go.
+    km_convex center = center_of(&s->start);
+    float clearance = measure(s, obstacle, &center, gap.normal).distance;
     float goal = minf(clearance, s->mover->shape->inner_radius) / 2;
     if (clearance > 4 * s->tolerances.precision)
-        s->time = advance(s, obstacle, true, 0, goal, goal / 8, gap.normal);
+        s->time = advance(s, (approach){obstacle, true, goal, goal / 8}, 0, gap.normal);
 }
 
 static void sweep_past_facet(void *context, const km_facet *facet) {
@@ -142,6 +179,8 @@ float km_sweep(const km_mover *target, const km_mover *mover, float depth, float
                .depth = depth,
                .time = limit};
     s.swing = swing_of(mover) + carry_of(&s);
+    float angle = v3_length(mover->motion.turn) + v3_length(target->motion.turn);
+    s.stride = sqrtf(4 * depth / maxf(angle * (s.swing + s.spin), 1e-12f));
     vec3 velocity;
     s.start = mover_at(&s, 0, &velocity);
 

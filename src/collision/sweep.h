@@ -18,9 +18,9 @@ typedef struct km_mover {
     quat rotation;
 } km_mover;
 
-// The time at which `mover` touches `target` on its way to sinking more than `depth` into it, or
-// `limit` if it does not do so before then. Sliding along and grazing are not hits. Where the two
-// touch from the start, only the mover's centre is kept from passing through.
+// The time at which `mover` touches `target` on its way to sinking more than `depth` into it, or `limit`
+// if it does not do so before then. Sliding along and grazing are not hits. Where the two touch from the
+// start, it is the time at which the mover has sunk that much further.
 float km_sweep(const km_mover *target, const km_mover *mover, float depth, float limit);
 
 // A box in the world round everywhere that the mover goes.

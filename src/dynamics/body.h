@@ -23,7 +23,7 @@ typedef struct km_body_record {
     dvec3 origin;
     dvec3 last_center; // before the last step, for interpolating and sweeping
     quat last_rotation;
-    vec3 last_turn; // the rotation vector from there, which may be more than a whole turn
+    vec3 last_turn; // the rotation vector from there
 
     km_mass mass;       // all zero but the axes unless the body is dynamic
     float inner_radius; // the least of its colliders'
@@ -35,6 +35,7 @@ typedef struct km_body_record {
     float still_time;
     uint32_t next_sleeper; // round the ring of those that fell asleep together
     bool bullet;
+    bool smooth; // all of its colliders are spheres and capsules
     bool threatened; // by a fast kinematic body, during continuous collision
     bool in_contact; // during the last step
     bool listed_as_moved;

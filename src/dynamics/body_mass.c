@@ -36,14 +36,17 @@ static km_mass dynamic_mass(const km_world *world, const km_body_record *body) {
 static void measure(const km_world *world, km_body_record *body) {
     body->inner_radius = FLT_MAX;
     body->outer_radius = 0;
+    body->smooth = true;
     KM_EACH_COLLIDER (index, world, body) {
         const km_collider_record *collider = world_collider(world, index);
         vec3 center =
             v3_add(collider->offset, quat_rotate(collider->rotation, collider->shape->center));
         body->outer_radius = maxf(body->outer_radius, v3_length(v3_sub(center, body->mass.center)) +
                                                           collider->shape->outer_radius);
-        if (!collider->sensor)
-            body->inner_radius = minf(body->inner_radius, collider->shape->inner_radius);
+        if (collider->sensor)
+            continue;
+        body->inner_radius = minf(body->inner_radius, collider->shape->inner_radius);
+        body->smooth &= collider->shape->kind <= KM_SHAPE_CAPSULE;
     }
 }
 

@@ -28,7 +28,7 @@ static float travel_of(const km_body_record *body) {
 // which in flight happens once, but would keep snagging one that is rolling over rough ground.
 static float allowed_depth(const km_body_record *body) {
     float depth = KM_MAX_MARGIN / 2;
-    if (body->in_contact)
+    if (body->in_contact && body->smooth)
         depth = maxf(depth, body->inner_radius / 10);
     return minf(depth, body->inner_radius / 4);
 }

@@ -1,6 +1,8 @@
 // Hands the awake bodies to the solver, and takes back where it has moved them.
 #include "dynamics/world.h"
 
+#include "dynamics/tumble.h"
+
 // A body is still when no part of it moves faster than this; a small one must be slower yet.
 #define STILL_SPEED 0.02f
 
@@ -13,48 +15,6 @@ static km_velocity damp(const km_body_record *body, km_velocity velocity, float 
         return velocity;
     return (km_velocity){v3_scale(velocity.linear, decay(body->damping.linear * dt / 2)),
                          v3_scale(velocity.angular, decay(body->damping.angular * dt / 2))};
-}
-
-static vec3 euler_rate(vec3 coupling, vec3 w) {
-    return v3_mul(coupling, v3(w.y * w.z, w.z * w.x, w.x * w.y));
-}
-
-// Euler's equations for a spin in the principal axes, by the midpoint rule with the energy put back
-// exactly. Returns the spin at the end, and the turn on the way.
-static vec3 spin_freely(vec3 moments, vec3 spin, float dt, vec3 *turn) {
-    vec3 coupling = v3((moments.y - moments.z) / moments.x, (moments.z - moments.x) / moments.y,
-                       (moments.x - moments.y) / moments.z);
-    vec3 weights = v3_scale(moments, 1 / moments.z);
-    float energy = v3_dot(weights, v3_mul(spin, spin));
-    float rate = v3_length(spin) * v3_largest(v3_abs(coupling));
-    int pieces = 1 + (int)minf(4 * rate * dt, 15);
-    float h = dt / (float)pieces, bent = minf(h, 0.25f / rate);
-
-    *turn = VEC3_ZERO;
-    for (int i = 0; i < pieces; i++) {
-        vec3 middle = v3_add_scaled(spin, euler_rate(coupling, spin), bent / 2);
-        *turn = v3_add_scaled(*turn, middle, h);
-        spin = v3_add_scaled(spin, euler_rate(coupling, middle), bent);
-        spin = v3_scale(spin, sqrtf(energy / v3_dot(weights, v3_mul(spin, spin))));
-    }
-    return spin;
-}
-
-// Gives the row the steady torque, and the head start, that end the step where free flight would.
-static void add_gyroscopic_torque(km_solver_body *row, vec3 moments, float dt) {
-    vec3 scale = v3(sqrtf(moments.x), sqrtf(moments.y), sqrtf(moments.z));
-    vec3 scaled = row->velocity.angular;
-    vec3 spin = v3(scaled.x / scale.x, scaled.y / scale.y, scaled.z / scale.z), turn;
-    if (moments.z - moments.x < 1e-4f * moments.z || v3_length_sq(spin) < 1e-6f)
-        return;
-    vec3 end = spin_freely(moments, spin, dt, &turn);
-    vec3 change = v3_sub(quat_rotate(km_quat_from_rotation_vector(turn), end), spin);
-
-    // Each substep moves with the velocity at its end, so on average the torque counts a bit over
-    // half.
-    vec3 mean = v3_add_scaled(spin, change, 0.5f + 0.5f / KM_SUBSTEPS);
-    row->push.angular = v3_add_scaled(row->push.angular, v3_mul(scale, change), 1.0f / KM_SUBSTEPS);
-    row->motion.angular = v3_mul(scale, v3_add_scaled(turn, mean, -dt));
 }
 
 static vec3 scaled_spin(const km_body_record *body, const km_response *response, vec3 spin) {
@@ -80,8 +40,6 @@ static void begin_dynamic(const km_world *world, const km_body_record *body, km_
         row->push.angular =
             v3_scale(scaled_spin(body, &response, gain.angular), 1.0f / KM_SUBSTEPS);
     }
-    if (!(body->locks & KM_LOCK_TURN))
-        add_gyroscopic_torque(row, body->mass.moments, dt);
 }
 
 void km_begin_motion(km_world *world) {
@@ -115,6 +73,8 @@ static void finish_body(km_world *world, km_body_record *body, const km_solver_b
     if (body->type == KM_DYNAMIC) {
         km_velocity velocity = {row->velocity.linear,
                                 solver_body_unscale(row, row->velocity.angular)};
+        if (!(body->locks & KM_LOCK_TURN))
+            km_tumble(body, dt, &body->last_turn, &velocity.angular);
         body->velocity = km_body_limit_velocity(body, damp(body, velocity, dt));
     }
 

@@ -26,6 +26,8 @@ KM_INLINE bool may_recycle(const km_contact *contact, const km_body_record *a,
         return false;
     d->turns[0] = small_turn(contact->rotations[0], a->rotation);
     d->turns[1] = small_turn(contact->rotations[1], b->rotation);
+    if (a->type == KM_KINEMATIC && v3_length_sq(d->turns[0]) > 0)
+        return false; // stale points would walk a load off a turntable
     // A turn is measured by a sine, which falls short of a large one by at most π/2.
     return v3_length(d->shift) + 1.6f * (v3_length(d->turns[0]) * contact->reach[0] +
                                          v3_length(d->turns[1]) * contact->reach[1]) <=

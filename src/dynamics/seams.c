@@ -36,11 +36,7 @@ static bool lies_behind(const km_world *world, candidate ghost, candidate real) 
 static bool hides(const km_world *world, candidate real, candidate ghost) {
     if (real.manifold->hidden)
         return false;
-    // A face beside a face is more support. An edge is a ghost at even the slightest tilt, which a
-    // fast ball would feel as a bump.
-    float same =
-        real.manifold->on_face && !ghost.manifold->on_face ? 0.999999f : KM_SAME_SURFACE_COSINE;
-    if (v3_dot(real.manifold->normal, ghost.manifold->normal) > same ||
+    if (!normals_disagree(real.manifold->normal, real.manifold->on_face, ghost.manifold->normal, ghost.manifold->on_face) ||
         !lies_behind(world, ghost, real))
         return false;
     return manifold_separation(real.manifold) >= manifold_separation(ghost.manifold) ||

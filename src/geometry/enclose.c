@@ -4,7 +4,7 @@
 
 enum { FACES_TRIED = 6, EDGES_TRIED = 8, MAX_AXES = 8 + FACES_TRIED };
 
-// A later pose must be smaller by more than rounding, so that a cloud keeps its own axes if it can.
+// A later pose must be smaller by more than rounding.
 #define CLEARLY_SMALLER 0.99999
 
 typedef struct span {
@@ -29,7 +29,9 @@ static double volume_of(const km_primitive *p) {
     double box = 8 * p->half.x * p->half.y * p->half.z;
     if (p->kind == KM_SHAPE_CAPSULE)
         return KM_PI / 4 * box + 4 * KM_PI / 3 * p->half.x * p->half.x * p->half.x;
-    return box; // the others are a fixed part of their box
+    if (p->kind == KM_SHAPE_BOX)
+        return box;
+    return KM_PI / (p->kind == KM_SHAPE_CONE ? 12 : 4) * box;
 }
 
 static km_primitive box_along(km_points points, dmat3 axes) {
@@ -210,11 +212,18 @@ km_primitive km_enclose(km_shape_kind kind, const km_shape *hull, km_points clou
         return (km_primitive){
             kind, ball.center, DMAT3_IDENTITY, {ball.radius, ball.radius, ball.radius}};
     }
-    if (kind == KM_SHAPE_BOX)
-        return box_along(all, enclose_in_box(hull, corners).axes);
-    axis_list axes = likely_axes(hull, all);
-    return round_along(kind, all, enclose_in_round(kind, &axes, corners, tight_apex).axes.y,
-                       tight_apex);
+    km_primitive best, upright;
+    if (kind == KM_SHAPE_BOX) {
+        best = box_along(all, enclose_in_box(hull, corners).axes);
+        upright = box_along(all, DMAT3_IDENTITY);
+    } else {
+        axis_list axes = likely_axes(hull, all);
+        best = round_along(kind, all, enclose_in_round(kind, &axes, corners, tight_apex).axes.y, tight_apex);
+        upright = round_along(kind, all, d3(0, 1, 0), tight_apex);
+    }
+    // A box round a ball gains a little by leaning into its facets, and nobody wants that.
+    bool loose = hull->moments.mass < 0.9 * volume_of(&best);
+    return loose && volume_of(&upright) < 1.05 * volume_of(&best) ? upright : best;
 }
 
 km_status km_primitive_shape(const km_primitive *primitive, const km_allocator *allocator,

@@ -77,7 +77,7 @@ static km_status fit_part(assembly *a, const part *p) {
     quat rotation;
     dmat3 stretch;
     if (!km_split_rotation(p->transform.linear, &rotation, &stretch))
-        return KM_INVALID(a->error, "its scale is zero or not a number");
+        return KM_INVALID(a->error, "its scale or rotation is zero or not a number");
     km_fit fit;
     KM_TRY(km_cached_fit(&a->scene->fits, &a->scene->allocator,
                          mesh_handle(a->scene, p->object->mesh).id, p->soup, stretch, a->request,
@@ -178,7 +178,7 @@ static km_status assemble(assembly *a, km_binding binding) {
     def.pose.position = drawn.translation;
     KM_TRY(km_check_position(def.pose.position, "its position", a->error));
     if (!km_split_rotation(drawn.linear, &def.pose.rotation, &binding.stretch))
-        return KM_INVALID(a->error, "its scale is zero or not a number");
+        return KM_INVALID(a->error, "its scale or rotation is zero or not a number");
     affine to_world = affine_of_pose(def.pose, DMAT3_IDENTITY);
     km_affine_inverse(&to_world, &a->from_world);
     KM_TRY(fit_colliders(a, binding.object, binding.instance));

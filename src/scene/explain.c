@@ -17,7 +17,7 @@ void km_explain(km_reason reason, const km_shape *shape, char *text, size_t size
         [KM_REASON_CONVEX_SOLID] = "is a convex solid but no box or round shape",
         [KM_REASON_FLAT] = "is flat",
         [KM_REASON_OPEN] = "is not closed",
-        [KM_REASON_ROOM] = "is closed and wound inwards, like a room",
+        [KM_REASON_ROOM] = "is a room (closed and wound inwards)",
         [KM_REASON_HOLLOWS] = "is not convex",
         [KM_REASON_MANY_CORNERS] = "has more than 256 corners"};
     const char *kept = shape->kind == KM_SHAPE_HULL && shape->hull.reduced ? "reduced to" : "of";

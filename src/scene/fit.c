@@ -41,7 +41,7 @@ static bool covers_its_hull(const fitter *f) {
            (!f->survey.repeats && fabs(f->survey.area / hull_area(&f->hull->hull) - 1) < 1e-3);
 }
 
-// Wound inwards throughout. A mesh with mixed winding holds no particular volume, and is no room.
+// The volume of a mesh with open seams is trusted only when it leaves no doubt.
 static bool is_room(const fitter *f) {
     return f->survey.solid.mass < (f->survey.closed ? 0 : -0.9 * f->hull->moments.mass);
 }

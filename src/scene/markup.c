@@ -150,7 +150,7 @@ static bool read_value(const field *f, const km_value *value, void *result) {
 static void note_wrong_value(const reader *r, const field *f, const km_value *value) {
     static const char *const wanted[] = {
         [FLAG] = "true or false",
-        [VECTOR] = "three numbers",
+        [VECTOR] = "three numbers within ±1e18",
         [MASK] = "a whole number of 32 bits",
         [AXES] = "true, false, or axes such as \"xz\"",
         [TYPE] = "static, kinematic or dynamic",

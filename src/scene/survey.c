@@ -4,6 +4,7 @@
 #include "base/sort.h"
 #include "collision/separation.h"
 #include "geometry/edges.h"
+#include "geometry/orient.h"
 
 typedef struct surveyor {
     const km_soup *soup;
@@ -22,7 +23,7 @@ static void survey_edge(void *context, uint64_t *uses, uint32_t count) {
     s->survey->repeats |= distinct < count;
 }
 
-bool km_survey_mesh(const km_soup *welded, const km_allocator *allocator, km_survey *survey) {
+static bool survey_as_given(const km_soup *welded, const km_allocator *allocator, km_survey *survey) {
     *survey = (km_survey){.watertight = true, .closed = true, .solid = km_moments_of_solid(welded)};
     for (uint32_t i = 0; i < welded->triangles.count; i++) {
         vec3 corners[3];
@@ -30,6 +31,22 @@ bool km_survey_mesh(const km_soup *welded, const km_allocator *allocator, km_sur
         survey->area += d3_length(d3_from(triangle_area_vector(corners))) / 2;
     }
     return km_visit_edges(welded, allocator, survey_edge, &(surveyor){welded, survey});
+}
+
+// A watertight mesh with faces flipped or doubled still has an inside, which shows once it is tidied.
+bool km_survey_mesh(const km_soup *welded, const km_allocator *allocator, km_survey *survey) {
+    if (!survey_as_given(welded, allocator, survey))
+        return false;
+    if (!survey->watertight || (survey->closed && !survey->repeats))
+        return true;
+    km_soup tidied = {0};
+    km_survey second;
+    bool enough = km_soup_add_transformed(&tidied, allocator, welded, &AFFINE_IDENTITY, NULL) == KM_OK &&
+                  km_soup_orient(&tidied, allocator) && survey_as_given(&tidied, allocator, &second);
+    if (enough && second.closed)
+        *survey = second;
+    km_soup_free(&tidied, allocator);
+    return enough;
 }
 
 static float depth_at(const km_convex *shape, vec3 point) {

@@ -17,6 +17,7 @@ typedef struct point_system {
     lanes gain[KM_PATCH_POINTS]; // the impulse that it wants is rest - gain × rate
     lanes rest[KM_PATCH_POINTS];
     lanes impulse[KM_PATCH_POINTS];
+    lanes least[KM_PATCH_POINTS];
 } point_system;
 
 // A lane sweeps again while some point's speed is still changing, which at rest is never and in a
@@ -30,7 +31,7 @@ KM_INLINE void sweep_points(point_system *s, const constraint *c, int count) {
         KM_UNROLL
         for (int i = 0; i < count; i++) {
             lanes wanted =
-                lanes_max(lanes_sub_mul(s->rest[i], s->gain[i], s->rate[i]), lanes_zero());
+                lanes_max(lanes_sub_mul(s->rest[i], s->gain[i], s->rate[i]), s->least[i]);
             wanted = sweep > 0 ? lanes_select(live, wanted, s->impulse[i]) : wanted;
             lanes change = lanes_sub(wanted, s->impulse[i]);
             s->impulse[i] = wanted;
@@ -61,6 +62,8 @@ KM_INLINE lanes solve_points(constraint *c, pair *p, const km_softness *soft, fl
             lanes_mul(lanes_max(point->separation, lanes_zero()), lanes_splat(inverse_substep));
         lanes kept = point->impulse;
         s.gain[i] = point->mass;
+        s.rate[i] = lanes_add(sliding, turning_rate(p, &point->arms));
+        s.least[i] = lanes_zero();
         if (soft) {
             lanes apart = lanes_less(lanes_zero(), point->separation);
             lanes push = lanes_max(lanes_mul(point->separation, lanes_splat(soft->push_rate)),
@@ -69,9 +72,13 @@ KM_INLINE lanes solve_points(constraint *c, pair *p, const km_softness *soft, fl
             bias = lanes_select(apart, bias, push);
             kept = lanes_mul(kept, scale);
             s.gain[i] = lanes_mul(point->mass, scale);
+        } else {
+            // A point that is opening may take back all that it has pushed during the step.
+            lanes opening = lanes_less(lanes_zero(), s.rate[i]);
+            bias = lanes_select(opening, lanes_zero(), bias);
+            s.least[i] = lanes_and(opening, lanes_sub(point->impulse, point->total_impulse));
         }
         s.rest[i] = lanes_sub_mul(kept, point->mass, bias);
-        s.rate[i] = lanes_add(sliding, turning_rate(p, &point->arms));
         s.impulse[i] = point->impulse;
     }
     sweep_points(&s, c, count);
@@ -80,12 +87,12 @@ KM_INLINE lanes solve_points(constraint *c, pair *p, const km_softness *soft, fl
     KM_UNROLL
     for (int i = 0; i < count; i++) {
         lanes change = lanes_sub(s.impulse[i], c->points[i].impulse);
-        c->points[i].impulse = s.impulse[i];
+        c->points[i].impulse = soft ? s.impulse[i] : lanes_max(s.impulse[i], lanes_zero());
         c->points[i].total_impulse =
             lanes_add(c->points[i].total_impulse, soft ? s.impulse[i] : change);
         turn_pair(p, &c->points[i].arms, change);
         total_change = lanes_add(total_change, change);
-        load = lanes_add(load, s.impulse[i]);
+        load = lanes_add(load, c->points[i].impulse);
     }
     push_pair(p, c, lanes3_scale(c->normal, total_change));
     return load;
@@ -213,7 +220,7 @@ static void bounce(constraint *c, const km_batch *batch, int first_lane, float i
         s.rest[i] = lanes_mul(point->mass, target);
         s.gain[i] = point->mass;
         s.rate[i] = lanes_add(sliding_rate(&p, c->normal), turning_rate(&p, &point->arms));
-        s.impulse[i] = zero;
+        s.impulse[i] = s.least[i] = zero;
     }
     sweep_points(&s, c, count);
     for (int i = 0; i < count; i++) {

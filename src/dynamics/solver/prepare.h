@@ -174,7 +174,7 @@ KM_INLINE void warm_start(const constraint *c, const km_batch *batch, lanes a_is
     store_pair(c, offsetof(km_solver_body, carried), &p);
 }
 
-static void prepare(constraint *c, const km_batch *batch, int first_lane) {
+static void prepare(constraint *c, const km_batch *batch, int first_lane, float substep) {
     void *const *manifolds = batch->manifolds + first_lane;
     for (int side = 0; side < 2; side++)
         memcpy((void *)c->bodies[side], (const void *)(batch->bodies[side] + first_lane),
@@ -188,7 +188,11 @@ static void prepare(constraint *c, const km_batch *batch, int first_lane) {
     responses r;
     load_responses(&r, c);
     r.a_is_dynamic = velocities.dynamic[0];
-    r.offset = lanes_gather(manifolds, offsetof(km_manifold, offset)).xyz;
+    // A turntable is met where its load will be halfway through the step. Met where the load is now, it
+    // would carry it off along the tangent.
+    lanes half_step = lanes_mul(lanes_sub(lanes_splat(1), r.a_is_dynamic), lanes_splat(substep * KM_SUBSTEPS / 2));
+    r.offset = lanes3_add_scaled(lanes_gather(manifolds, offsetof(km_manifold, offset)).xyz,
+                                 lanes3_sub(velocities.linear[1], velocities.linear[0]), half_step);
 
     int count = points_solved(batch);
     prepare_friction(c, &r, manifolds, prepare_points(c, &r, manifolds, &velocities, count));

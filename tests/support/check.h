@@ -1,0 +1,66 @@
+// What every test includes.
+#ifndef KM_TESTS_CHECK_H
+#define KM_TESTS_CHECK_H
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <cmocka.h>
+
+#include "base/affine.h"
+#include "base/memory.h"
+#include "kinemesh/kinemesh.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#define G 9.81
+
+// Where OK() and REFUSED() expect the call to put its error.
+extern km_error error;
+
+#define TEST(name) static void name(void **state __attribute__((unused)))
+#define CASE(name) cmocka_unit_test(name)
+#define RUN(...)                                          \
+    int main(void) {                                      \
+        const struct CMUnitTest tests[] = {__VA_ARGS__};  \
+        return cmocka_run_group_tests(tests, NULL, NULL); \
+    }
+
+#define OK(call) check_status(call, KM_OK, "", __FILE__, __LINE__)
+#define REFUSED(call, status, words) check_status(call, status, words, __FILE__, __LINE__)
+#define NEAR(got, want, within) check_near(#got, got, want, within, __FILE__, __LINE__)
+#define BELOW(got, limit) check_below(#got, got, limit, __FILE__, __LINE__)
+#define NEAR3(got, want_x, want_y, want_z, within)  \
+    do { \
+        __typeof__(got) vector_ = (got); \
+        check_near(#got ".x", vector_.x, want_x, within, __FILE__, __LINE__); \
+        check_near(#got ".y", vector_.y, want_y, within, __FILE__, __LINE__); \
+        check_near(#got ".z", vector_.z, want_z, within, __FILE__, __LINE__); \
+    } while (0)
+
+void check_status(km_status got, km_status want, const char *words, const char *file, int line);
+void check_near(const char *what, double got, double want, double within, const char *file,
+                int line);
+void check_below(const char *what, double got, double limit, const char *file, int line);
+
+// Seeded, and the same on every platform.
+void seed(uint64_t value);
+float uniform(float low, float high);
+vec3 random_vector(float most);
+vec3 random_direction(void);
+quat random_rotation(void);
+
+quat turn(vec3 axis, double degrees);
+
+// An allocator that counts, and can be told to refuse one request.
+typedef struct ledger {
+    size_t requests, blocks, bytes;
+    size_t refuse; // which request, from 1; 0 for none
+} ledger;
+
+km_allocator counting_allocator(ledger *counts);
+
+#endif

@@ -1,0 +1,153 @@
+// What the API promises of handles, bad input, memory and sameness.
+#include "support/medley.h"
+#include "support/models.h"
+
+TEST(stale_foreign_and_zero_handles_are_refused) {
+    km_world *world = new_world(true), *other = new_world(true);
+    km_body old = add_body(world, KM_DYNAMIC, sphere_shape(1), (spec){0});
+    km_body foreign = add_body(other, KM_DYNAMIC, sphere_shape(1), (spec){0});
+    km_collider collider = km_body_get_first_collider(world, old);
+    // Tags come from addresses, and one pair of worlds in 16,384 shares one.
+    assert_true(!km_body_exists(world, foreign) || foreign.id == old.id);
+    OK(km_body_destroy(world, old, &error));
+    km_body reused = add_body(world, KM_DYNAMIC, sphere_shape(1), (spec){0});
+    REFUSED(km_body_wake(world, old, &error), KM_INVALID_HANDLE, "body");
+    REFUSED(km_body_wake(world, (km_body){0}, &error), KM_INVALID_HANDLE, "body");
+    REFUSED(km_collider_destroy(world, collider, &error), KM_INVALID_HANDLE, "collider");
+    OK(km_body_set_user(world, reused, &old, &error));
+    assert_ptr_equal(km_body_get_user(world, reused), &old);
+    assert_null(km_body_get_user(world, old));
+    km_world_destroy(world);
+    km_world_destroy(other);
+}
+
+TEST(bad_input_is_named_and_changes_nothing) {
+    km_world *world = new_world(true);
+    km_body floor = add_body(world, KM_STATIC, plane_shape(), (spec){0});
+    km_body body = add_body(world, KM_DYNAMIC, sphere_shape(1), (spec){0});
+    uint64_t hash = km_world_get_hash(world);
+    km_collider_def colliders[2] = {km_collider_def_default(sphere_shape(1)),
+                                    km_collider_def_default(plane_shape())};
+    km_body_def def = km_body_def_default();
+    def.colliders = colliders;
+    def.collider_count = 2;
+    const km_status bad = KM_INVALID_ARGUMENT;
+    REFUSED(km_body_create(world, &def, NULL, &error), bad,
+            "colliders[1]: collider: shape is a plane");
+    colliders[0].material.friction = -1;
+    REFUSED(km_body_create(world, &def, NULL, &error), bad,
+            "colliders[0]: collider: friction is -1");
+    REFUSED(km_body_create(world, &(km_body_def){0}, NULL, &error), bad, "size is 0");
+    REFUSED(km_body_set_type(world, floor, KM_DYNAMIC, &error), bad, "plane");
+    REFUSED(km_body_set_pose(world, body, (km_pose){{0, NAN, 0}, QUAT_IDENTITY}, &error), bad,
+            "position");
+    REFUSED(km_body_set_pose(world, body, (km_pose){DVEC3_ZERO, {0, 0, 0, 0}}, &error), bad,
+            "rotation");
+    REFUSED(km_body_set_velocity(world, body, (km_velocity){{INFINITY, 0, 0}, VEC3_ZERO}, &error),
+            bad, "velocity");
+    REFUSED(km_body_set_velocity(world, floor, (km_velocity){{1, 0, 0}, VEC3_ZERO}, &error), bad,
+            "static");
+    REFUSED(km_body_apply_force(world, body, v3(NAN, 0, 0), NULL, &error), bad, "force");
+    REFUSED(km_body_set_damping(world, body, (km_damping){-1, 0}, &error), bad, "damping");
+    REFUSED(
+        km_body_set_mass(world, body, &(km_mass){1, VEC3_ZERO, {1, 0, 1}, QUAT_IDENTITY}, &error),
+        bad, "moment");
+    REFUSED(km_world_update(world, -1, &error), bad, "seconds");
+    REFUSED(km_world_step(NULL, &error), bad, "world");
+    assert_int_equal(km_world_get_hash(world), hash);
+    km_shape_release(colliders[0].shape);
+    km_shape_release(colliders[1].shape);
+    km_world_destroy(world);
+}
+
+TEST(a_shorter_definition_gets_the_defaults_for_the_rest) {
+    km_world *world = new_world(true);
+    km_body_def def = km_body_def_default(), read = km_body_def_default();
+    def.size = offsetof(km_body_def, gravity_scale);
+    def.gravity_scale = NAN;
+    km_body body;
+    OK(km_body_create(world, &def, &body, &error));
+    OK(km_body_get_def(world, body, &read, &error));
+    NEAR(read.gravity_scale, 1, 0);
+    OK(km_body_get_def(world, body, &def, &error));
+    assert_true(isnan(def.gravity_scale));
+    km_world_destroy(world);
+}
+
+TEST(an_absurd_impulse_stays_finite) {
+    km_world *world = new_world(true);
+    add_body(world, KM_STATIC, mesh_shape(model_box(9, 9, 9)), (spec){0});
+    km_body wild = add_body(world, KM_DYNAMIC, box_shape(0.1f, 0.2f, 0.3f), (spec){.mass = 1e-9f});
+    km_body calm = add_body(world, KM_DYNAMIC, box_shape(1, 1, 1), (spec){.at = {3, -4, 3}});
+    OK(km_body_apply_impulse(world, wild, v3(1e18f, -1e18f, 1e17f), &(dvec3){1e6, 1, 1}, &error));
+    run_for(world, 1);
+    BELOW(d3_length(position_of(world, wild)), 8);
+    NEAR3(position_of(world, calm), 3, -4, 3, 0.01);
+    km_world_destroy(world);
+}
+
+static uint64_t medley_hash(km_simd simd, const char **name) {
+    km_world_def def = km_world_def_default();
+    km_world *world;
+    def.simd = simd;
+    OK(make_medley(&def, 120, &world));
+    run_for(world, 6);
+    uint64_t hash = km_world_get_hash(world);
+    *name = km_world_get_simd_name(world);
+    km_world_destroy(world);
+    return hash;
+}
+
+TEST(eight_lanes_and_four_give_the_same_hash) {
+    const char *wide, *narrow;
+    assert_int_equal(medley_hash(KM_SIMD_WIDEST, &wide), medley_hash(KM_SIMD_128, &narrow));
+    assert_string_not_equal(narrow, "avx2");
+    if (strcmp(wide, "avx2") != 0)
+        skip();
+}
+
+TEST(a_steady_step_allocates_nothing) {
+    ledger counts = {0};
+    km_allocator allocator = counting_allocator(&counts);
+    km_world_def def = km_world_def_default();
+    km_world *world;
+    def.allocator = &allocator;
+    def.sleep = false;
+    OK(make_medley(&def, 100, &world));
+    run_for(world, 6);
+    size_t requests = counts.requests;
+    run_for(world, 10);
+    assert_int_equal(counts.requests, requests);
+    km_world_destroy(world);
+    assert_int_equal(counts.blocks + counts.bytes, 0);
+}
+
+TEST(any_allocation_may_fail_and_the_step_be_tried_again) {
+    uint64_t expected = 0;
+    for (size_t refuse = 0, total = 1; refuse <= total; refuse++) {
+        ledger counts = {.refuse = refuse};
+        km_allocator allocator = counting_allocator(&counts);
+        km_world_def def = km_world_def_default();
+        km_world *world;
+        def.allocator = &allocator;
+        km_status status = make_medley(&def, 14, &world);
+        while (status == KM_OK && km_world_get_step_count(world) < 80) {
+            uint64_t before = km_world_get_hash(world);
+            if (km_world_step(world, &error) != KM_OK)
+                assert_true(error.status == KM_OUT_OF_MEMORY && km_world_get_hash(world) == before);
+        }
+        if (refuse == 0) {
+            total = counts.requests;
+            expected = km_world_get_hash(world);
+        }
+        assert_true(status == KM_OK ? km_world_get_hash(world) == expected
+                                    : status == KM_OUT_OF_MEMORY);
+        km_world_destroy(status == KM_OK ? world : NULL);
+        assert_int_equal(counts.blocks + counts.bytes, 0);
+    }
+}
+
+RUN(CASE(stale_foreign_and_zero_handles_are_refused), CASE(bad_input_is_named_and_changes_nothing),
+    CASE(a_shorter_definition_gets_the_defaults_for_the_rest), CASE(an_absurd_impulse_stays_finite),
+    CASE(eight_lanes_and_four_give_the_same_hash), CASE(a_steady_step_allocates_nothing),
+    CASE(any_allocation_may_fail_and_the_step_be_tried_again))
