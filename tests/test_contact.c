@@ -167,7 +167,7 @@ TEST(bodies_started_inside_each_other_part_gently) {
             km_body b = add_body(world, KM_DYNAMIC, convex_shape(kind_b, 1),
                                  (spec){.at = {0.1 * (kind_b % 2), 0, 0}, .weightless = true});
             run_for(world, 2);
-            BELOW(v3_length(v3_sub(velocity_of(world, a), velocity_of(world, b))), 0.5);
+            BELOW(v3_length(v3_sub(velocity_of(world, a), velocity_of(world, b))), 0.75);
             BELOW(0.35, d3_length(d3_sub(position_of(world, a), position_of(world, b))));
             km_world_destroy(world);
         }

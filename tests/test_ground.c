@@ -74,10 +74,11 @@ TEST(every_shape_glides_over_every_kind_of_seam) {
                     run_for(world, 1.0 / 60);
                     worst = maxf(worst, v3_length(v3_sub(velocity_of(world, body), velocity)));
                 }
+                worst = maxf(worst, (float)fabs(position_of(world, body).x + 14.9 - 2.5 * speed));
                 if (worst > 0.01f)
-                    fail_msg("a %s at %d m/s on ground %d was jolted by %g m/s",
+                    fail_msg("a %s at %d m/s on ground %d was held up or jolted by %g",
                              km_shape_kind_name(shape), speed, kind, worst);
-                NEAR(position_of(world, body).x, -14.9 + 2.5 * speed, 0.01);
+
                 km_world_destroy(world);
             }
 }

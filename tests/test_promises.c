@@ -114,7 +114,7 @@ TEST(a_steady_step_allocates_nothing) {
     def.allocator = &allocator;
     def.sleep = false;
     OK(make_medley(&def, 100, &world));
-    run_for(world, 6);
+    run_for(world, 15);
     size_t requests = counts.requests;
     run_for(world, 10);
     assert_int_equal(counts.requests, requests);

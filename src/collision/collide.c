@@ -40,7 +40,7 @@ void km_patch_near(km_patch *patch, const km_convex *a, const km_convex *b, km_s
     }
     patch->normal = normal;
     km_clip_features(patch, a, &on_a, b, &on_b, tolerances);
-    km_ensure_point(patch, (km_point){found.point, found.distance}, tolerances);
+    km_ensure_point(patch, b, found, tolerances);
 }
 
 static void patch_at_point(km_patch *patch, const km_convex *a, km_separation found) {

@@ -89,11 +89,8 @@ static bool fall_back_on_face(km_facet_contact *contact, const km_convex *shape,
     contact->trust = patch->count > 0 ? KM_TRUST_PARTIAL : KM_TRUST_STAND_IN;
 
     // A round shape on a gentle ridge touches the ridge itself, and is over neither face.
-    if (shape_is_round(shape->shape) && alignment > STAND_IN_COSINE) {
-        vec3 point =
-            v3_add_scaled(found.point, v3_sub(found.normal, patch->normal), shape->rounding);
-        km_ensure_point(patch, (km_point){point, found.distance}, tolerances);
-    }
+    if (shape_is_round(shape->shape) && alignment > STAND_IN_COSINE)
+        km_ensure_point(patch, shape, found, tolerances);
     return patch->count > 0;
 }
 
@@ -120,7 +117,7 @@ static bool touch_convex(km_facet_contact *contact, const km_facing *facing, con
             return fall_back_on_face(contact, shape, found, tolerances);
         km_patch_near(patch, &facing->triangle, shape, found, tolerances);
     }
-    km_ensure_point(patch, (km_point){found.point, found.distance}, tolerances);
+    km_ensure_point(patch, shape, found, tolerances);
     contact->trust = KM_TRUST_EXACT;
     return true;
 }

@@ -37,8 +37,9 @@ uint32_t km_merge_facet_contacts(km_facet_contact *contacts, uint32_t count, con
 
 enum { KM_MAX_FACET_CONTACTS = 64 };
 
-// Whether two normals are far enough apart for one patch to be a ghost of the other. A face beside a face
-// is more support. An edge beside one is a ghost at the slightest tilt, which a fast ball feels as a bump.
+// Whether two normals are far enough apart for one patch to be a ghost of the other. A face beside
+// a face is more support. An edge beside one is a ghost at the slightest tilt, which a fast ball
+// feels as a bump.
 static inline bool normals_disagree(vec3 real, bool real_on_face, vec3 ghost, bool ghost_on_face) {
     return v3_dot(real, ghost) <= (real_on_face && !ghost_on_face ? 0.9999998f : 0.996f);
 }

@@ -3,8 +3,8 @@
 // that is how they are known.
 #include "collision/facet_contact.h"
 
-// Normals within a quarter of a degree are solved as one. Any more and the four points that are kept of a
-// gentle ridge are the ends, not the crest that bears the load.
+// Normals within a quarter of a degree are solved as one. Any more and the four points that are
+// kept of a gentle ridge are the ends, not the crest that bears the load.
 #define MERGE_COSINE 0.99999f
 
 typedef struct judge {
@@ -32,7 +32,8 @@ static bool could_hide(const judge *j, const km_facet_contact *real,
     if (real->trust < ghost->trust)
         return false;
     bool needless = ghost->trust == KM_TRUST_STAND_IN && real->trust == KM_TRUST_EXACT;
-    if (!needless && !normals_disagree(real->patch.normal, real->patch.on_face, ghost->patch.normal, ghost->patch.on_face))
+    if (!needless && !normals_disagree(real->patch.normal, real->patch.on_face, ghost->patch.normal,
+                                       ghost->patch.on_face))
         return false;
     return lies_behind(j, ghost, real);
 }

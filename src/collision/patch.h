@@ -28,8 +28,9 @@ void km_clip_features(km_patch *patch, const km_convex *a, const km_feature *on_
 void km_choose_points(km_patch *patch, const km_point *points, uint32_t count,
                       const km_tolerances *tolerances);
 
-// Adds a point that is known to be the nearest, unless the patch reaches as deep already.
-void km_ensure_point(km_patch *patch, km_point nearest, const km_tolerances *tolerances);
+// Adds the nearest point that a search found, unless the patch reaches as deep already.
+void km_ensure_point(km_patch *patch, const km_convex *b, km_separation found,
+                     const km_tolerances *tolerances);
 
 // FLT_MAX for an empty patch.
 static inline float patch_separation(const km_patch *patch) {

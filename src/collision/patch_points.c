@@ -77,10 +77,22 @@ void km_choose_points(km_patch *patch, const km_point *points, uint32_t count,
         }
 }
 
-void km_ensure_point(km_patch *patch, km_point nearest, const km_tolerances *tolerances) {
-    if (patch_separation(patch) <= nearest.separation + tolerances->flush)
+void km_ensure_point(km_patch *patch, const km_convex *b, km_separation found,
+                     const km_tolerances *tolerances) {
+    if (patch_separation(patch) <= found.distance + tolerances->flush)
         return;
-    km_point points[KM_PATCH_POINTS + 1] = {nearest};
+    // On a curved side it goes where the patch's normal meets the surface. Anywhere else, rolling
+    // would carry it towards A, and the solver would take that for a collision.
+    km_feature on_b;
+    km_convex_feature(b, v3_neg(patch->normal), &on_b);
+    if (on_b.count == 2) {
+        vec3 along = v3_sub(on_b.points[1], on_b.points[0]);
+        vec3 on_core = v3_add_scaled(found.point, found.normal, b->rounding);
+        on_core = v3_add_scaled(on_b.points[0], along,
+                                nearest_fraction(v3_sub(on_b.points[0], on_core), along));
+        found.point = v3_add_scaled(on_core, patch->normal, -b->rounding);
+    }
+    km_point points[KM_PATCH_POINTS + 1] = {{found.point, found.distance}};
     memcpy(points + 1, patch->points, patch->count * sizeof(km_point));
     km_choose_points(patch, points, patch->count + 1, tolerances);
 }

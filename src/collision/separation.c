@@ -72,7 +72,8 @@ static uint32_t highest_face(const km_hull *hull, vec3 p, float *height) {
 static bool is_over_face(const km_hull *hull, const km_hull_face *face, vec3 p) {
     for (uint32_t from = face->count - 1u, to = 0; to < face->count; from = to++) {
         vec3 start = hull_face_corner(hull, face, from);
-        if (v3_dot(v3_cross(v3_sub(hull_face_corner(hull, face, to), start), v3_sub(p, start)), face->normal) < 0)
+        if (v3_dot(v3_cross(v3_sub(hull_face_corner(hull, face, to), start), v3_sub(p, start)),
+                   face->normal) < 0)
             return false;
     }
     return true;
@@ -108,7 +109,8 @@ static km_separation with_rounding(km_separation cores, const km_convex *a, cons
 static km_separation separate_from_sphere(const km_convex *a, const km_convex *sphere, vec3 guess,
                                           float reach, const km_tolerances *tolerances) {
     if (a->core != KM_CORE_HULL)
-        return with_rounding(point_from_core(a, sphere->position, guess), a, sphere, sphere->position);
+        return with_rounding(point_from_core(a, sphere->position, guess), a, sphere,
+                             sphere->position);
 
     const km_hull *hull = &a->shape->hull;
     vec3 p = mat3_unapply(&a->axes, v3_sub(sphere->position, a->position));

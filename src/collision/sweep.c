@@ -15,8 +15,9 @@ typedef struct sweep {
     vec3 velocity; // of the mover's frame from the target's, in the world's axes
     float swing;   // the most that turning moves the mover's centre, in the whole step
     float spin;    // and how much more its surface
-    float stride; // a time so short that no point's path bends by more than half the depth
+    float stride;  // a time so short that no point's path bends by more than half the depth
     float depth, time;
+    vec3 last_resort;
 } sweep;
 
 static km_pose pose_at(const km_mover *mover, float time) {
@@ -37,15 +38,21 @@ static km_convex center_of(const km_convex *shape) {
 }
 
 // An obstacle of NULL is the target as a plane.
-static float gap_along(const sweep *s, const km_convex *obstacle, const km_convex *shape, vec3 normal) {
+static float gap_along(const sweep *s, const km_convex *obstacle, const km_convex *shape,
+                       vec3 normal) {
     if (obstacle)
         return separation_along(obstacle, shape, normal);
     return (float)(s->origin.y + (convex_support(shape, v3(0, -1, 0)).y - shape->rounding));
 }
 
-static km_separation measure(const sweep *s, const km_convex *obstacle, const km_convex *shape, vec3 guess) {
+static km_separation measure(const sweep *s, const km_convex *obstacle, const km_convex *shape,
+                             vec3 guess) {
+    // The margin sets how deep an answer must be to get a second opinion. Sliding over the rim of a
+    // wall looks like going into the wall, and must get one before it counts as a hit.
+    km_tolerances tolerances = s->tolerances;
+    tolerances.margin = minf(tolerances.margin, s->depth);
     if (obstacle)
-        return km_separate(obstacle, shape, guess, FLT_MAX, &s->tolerances);
+        return km_separate(obstacle, shape, guess, FLT_MAX, &tolerances);
     return (km_separation){.normal = {0, 1, 0}, .distance = gap_along(s, NULL, shape, guess)};
 }
 
@@ -61,8 +68,8 @@ static km_convex follow(const sweep *s, const approach *a, float time, vec3 *vel
     return a->center_only ? center_of(&shape) : shape;
 }
 
-// The bound on closing assumes that the nearest point is also the fastest, so a body that pivots on a
-// corner would creep. A stride is safe too, if it ends on the right side of the same plane.
+// The bound on closing assumes that the nearest point is also the fastest, so a body that pivots on
+// a corner would creep. A stride is safe too, if it ends on the right side of the same plane.
 static float leap(const sweep *s, const approach *a, vec3 normal, float safe, float hoped) {
     for (int i = 0; i < 4 && hoped > safe; i++) {
         vec3 velocity;
@@ -74,14 +81,16 @@ static float leap(const sweep *s, const approach *a, vec3 normal, float safe, fl
     return safe;
 }
 
-// From `time` on, when the gap first comes down to the goal, or the best time so far if it does not.
+// From `time` on, when the gap first comes down to the goal, or the best time so far if it does
+// not.
 static float advance(const sweep *s, approach a, float time, vec3 normal) {
     for (int i = 0; i < MAX_ADVANCES && time < s->time; i++) {
         vec3 velocity;
         km_convex shape = follow(s, &a, time, &velocity);
         km_separation gap = measure(s, a.obstacle, &shape, normal);
         normal = gap.normal;
-        float turning = s->swing + (a.center_only ? 0 : s->spin), closing = turning - v3_dot(velocity, normal);
+        float turning = s->swing + (a.center_only ? 0 : s->spin),
+              closing = turning - v3_dot(velocity, normal);
         if (closing * (s->time - time) <= gap.distance - a.goal || closing <= 0)
             return s->time;
         if (gap.distance <= a.goal + a.near_enough)
@@ -92,25 +101,33 @@ static float advance(const sweep *s, approach a, float time, vec3 normal) {
     return time;
 }
 
+static void stop_at(sweep *s, float time, vec3 last_resort) {
+    if (time < s->time) {
+        s->time = time;
+        s->last_resort = last_resort;
+    }
+}
+
 static void sweep_past(sweep *s, const km_convex *obstacle, vec3 guess) {
     float touching = s->tolerances.margin / 4;
     km_separation gap = measure(s, obstacle, &s->start, guess);
-    approach sink = {obstacle, false, minf(gap.distance, 0) - s->depth, s->depth / 4};
+    approach sink = {obstacle, false, minf(gap.distance - s->depth / 3, -s->depth), s->depth / 8};
     if (gap.distance > touching) {
         float time = advance(s, (approach){obstacle, false, 0, touching / 4}, 0, gap.normal);
         if (time < s->time && advance(s, sink, time, gap.normal) < s->time)
-            s->time = time;
+            stop_at(s, time, VEC3_ZERO);
         return;
     }
     // The solver has this contact, but not the far end of a body that swings down about it.
-    s->time = advance(s, sink, 0, gap.normal);
+    stop_at(s, advance(s, sink, 0, gap.normal), VEC3_ZERO);
 
     // A little deeper each step could still take it through, which its centre may never go.
     km_convex center = center_of(&s->start);
-    float clearance = measure(s, obstacle, &center, gap.normal).distance;
-    float goal = minf(clearance, s->mover->shape->inner_radius) / 2;
-    if (clearance > 4 * s->tolerances.precision)
-        s->time = advance(s, (approach){obstacle, true, goal, goal / 8}, 0, gap.normal);
+    km_separation clearance = measure(s, obstacle, &center, gap.normal);
+    float goal = minf(clearance.distance * 0.98f, s->mover->shape->inner_radius / 2);
+    if (clearance.distance > s->tolerances.precision)
+        stop_at(s, advance(s, (approach){obstacle, true, goal, goal / 128}, 0, gap.normal),
+                clearance.normal);
 }
 
 static void sweep_past_facet(void *context, const km_facet *facet) {
@@ -168,7 +185,7 @@ static float carry_of(const sweep *s) {
                     s->mover->shape->outer_radius);
 }
 
-float km_sweep(const km_mover *target, const km_mover *mover, float depth, float limit) {
+km_impact km_sweep(const km_mover *target, const km_mover *mover, float depth) {
     km_pose target_start = pose_at(target, 0);
     sweep s = {.target = target,
                .mover = mover,
@@ -177,7 +194,7 @@ float km_sweep(const km_mover *target, const km_mover *mover, float depth, float
                .velocity = v3_sub(mover->motion.shift, target->motion.shift),
                .spin = spin_of(mover, mover->motion.turn),
                .depth = depth,
-               .time = limit};
+               .time = 1};
     s.swing = swing_of(mover) + carry_of(&s);
     float angle = v3_length(mover->motion.turn) + v3_length(target->motion.turn);
     s.stride = sqrtf(4 * depth / maxf(angle * (s.swing + s.spin), 1e-12f));
@@ -193,10 +210,10 @@ float km_sweep(const km_mover *target, const km_mover *mover, float depth, float
     } else {
         aabb box = aabb_pad(km_shape_bounds(mover->shape, &s.start.axes),
                             s.swing + minf(s.spin, 2 * mover->shape->outer_radius));
-        box = aabb_at(aabb_sweep(box, v3_scale(velocity, limit)), s.origin);
+        box = aabb_at(aabb_sweep(box, velocity), s.origin);
         km_surface_visit(shape, box, sweep_past_facet, &s);
         if (shape->kind == KM_SHAPE_HEIGHTFIELD)
             km_heightfield_visit_base(&shape->heightfield, box, sweep_past_facet, &s);
     }
-    return s.time;
+    return (km_impact){s.time, quat_rotate(target_start.rotation, s.last_resort)};
 }

@@ -18,10 +18,16 @@ typedef struct km_mover {
     quat rotation;
 } km_mover;
 
-// The time at which `mover` touches `target` on its way to sinking more than `depth` into it, or `limit`
-// if it does not do so before then. Sliding along and grazing are not hits. Where the two touch from the
-// start, it is the time at which the mover has sunk that much further.
-float km_sweep(const km_mover *target, const km_mover *mover, float depth, float limit);
+typedef struct km_impact {
+    float time; // 1 for none
+    // Zero unless the mover was stopped because its centre was going through the target's surface.
+    // It is then that surface's normal, in the world's axes.
+    vec3 last_resort;
+} km_impact;
+
+// When `mover` touches `target` on its way to sinking more than `depth` into it. Sliding along and
+// grazing are not hits. Where the two touch from the start, it is when the mover has sunk that far.
+km_impact km_sweep(const km_mover *target, const km_mover *mover, float depth);
 
 // A box in the world round everywhere that the mover goes.
 aabb km_swept_box(const km_mover *mover);

@@ -35,7 +35,7 @@ typedef struct km_body_record {
     float still_time;
     uint32_t next_sleeper; // round the ring of those that fell asleep together
     bool bullet;
-    bool smooth; // all of its colliders are spheres and capsules
+    bool smooth;     // all of its colliders are spheres and capsules
     bool threatened; // by a fast kinematic body, during continuous collision
     bool in_contact; // during the last step
     bool listed_as_moved;

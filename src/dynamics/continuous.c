@@ -39,8 +39,8 @@ static bool is_fast(const km_body_record *body) {
 
 // The first thing that a body meets.
 typedef struct impact {
-    float time;
-    uint32_t collider;
+    km_impact found;
+    uint32_t own, other; // colliders
 } impact;
 
 static void sweep_collider(const km_world *world, uint32_t index, km_layer last_layer,
@@ -58,45 +58,77 @@ static void sweep_collider(const km_world *world, uint32_t index, km_layer last_
                 continue;
             // Each looks at the whole step, so that the order of the walk has no say.
             km_mover target = mover_of(world, other);
-            float time = km_sweep(&target, &mover, depth, 1);
-            if (time < first->time || (time == first->time && time < 1 && other < first->collider))
-                *first = (impact){time, other};
+            km_impact found = km_sweep(&target, &mover, depth);
+            if (found.time < first->found.time ||
+                (found.time == first->found.time && first->own == index && other < first->other))
+                *first = (impact){found, index, other};
         }
     }
 }
 
+static vec3 velocity_at(const km_body_record *body, dvec3 point) {
+    return v3_add(body->velocity.linear,
+                  v3_cross(body->velocity.angular, d3_between(body->center, point)));
+}
+
+// A body that is sunk in and spinning can have its deepest point on the way out and its centre on
+// the way through. Contact sees only the first, so the second is stopped here.
+static void halt_center(const km_world *world, km_body_record *body, const km_body_record *target,
+                        impact hit) {
+    const km_placed *placed = &world_item(world, hit.own)->placed;
+    dvec3 point = pose_compose(placed->pose, placed->shape->center, QUAT_IDENTITY).position;
+    vec3 normal = hit.found.last_resort, arm = v3_cross(d3_between(body->center, point), normal);
+    km_response response = km_body_response(body);
+    vec3 slide = v3_mul(response.linear, normal), scaled_arm = mat3_unapply(&response.angular, arm);
+    float gain = v3_dot(slide, normal) + v3_length_sq(scaled_arm);
+    float closing = v3_dot(v3_sub(velocity_at(target, point), velocity_at(body, point)), normal);
+    if (closing <= 0 || gain <= 0)
+        return;
+    body->velocity = km_body_limit_velocity(
+        body,
+        (km_velocity){v3_add_scaled(body->velocity.linear, slide, closing / gain),
+                      v3_add_scaled(body->velocity.angular,
+                                    mat3_apply(&response.angular, scaled_arm), closing / gain)});
+}
+
 // The target has gone on since the impact, and takes the body with it.
 static void put_back(km_world *world, km_body_record *body, impact hit) {
-    const km_body_record *target = world_body(world, world_collider(world, hit.collider)->body);
+    const km_body_record *target = world_body(world, world_collider(world, hit.other)->body);
     km_motion motion = motion_of(body), target_motion = motion_of(target);
-    km_pose pose = motion_at(&motion, hit.time);
+    km_pose pose = motion_at(&motion, hit.found.time);
     if (travel_of(target) > 0) {
-        km_pose then = motion_at(&target_motion, hit.time);
+        km_pose then = motion_at(&target_motion, hit.found.time);
         quat turn = quat_mul(target->rotation, quat_inverse(then.rotation));
         pose.position =
             d3_offset(target->center, quat_rotate(turn, d3_between(then.position, pose.position)));
         pose.rotation = quat_mul(turn, pose.rotation);
     }
+    // A spin that was cheap about one axis of the body must not end up about another.
+    if (body->mass.moments.x < 0.9f * body->mass.moments.z)
+        body->velocity.angular =
+            quat_rotate(pose.rotation, quat_unrotate(body->rotation, body->velocity.angular));
     body->center = pose.position;
     body->rotation = quat_normalize(pose.rotation);
     body->origin = origin_of(body, body->center, body->rotation);
-    body->last_turn = v3_scale(body->last_turn, hit.time);
+    body->last_turn = v3_scale(body->last_turn, hit.found.time);
     if (!body->in_contact) {
         // It did not fall for the time that it has lost, and would bounce too high if it had.
-        float lost = (1 - hit.time) * (float)world->time_step * body->gravity_scale;
+        float lost = (1 - hit.found.time) * (float)world->time_step * body->gravity_scale;
         body->velocity.linear = v3_add_scaled(body->velocity.linear, world->gravity, -lost);
-        body->velocity = km_body_limit_velocity(body, body->velocity);
     }
+    body->velocity = km_body_limit_velocity(body, body->velocity);
     km_wake(world, body);
     km_place_colliders(world, body, VEC3_ZERO);
+    if (v3_length_sq(hit.found.last_resort) > 0)
+        halt_center(world, body, target, hit);
 }
 
 static void sweep_body(km_world *world, km_body_record *body) {
-    impact first = {1, KM_NONE};
+    impact first = {{.time = 1}, KM_NONE, KM_NONE};
     KM_EACH_COLLIDER (index, world, body)
         if (!world_collider(world, index)->sensor)
             sweep_collider(world, index, body->bullet ? KM_LAYER_FREE : KM_LAYER_DRIVEN, &first);
-    if (first.collider != KM_NONE)
+    if (first.other != KM_NONE)
         put_back(world, body, first);
 }
 

@@ -36,7 +36,8 @@ static bool lies_behind(const km_world *world, candidate ghost, candidate real) 
 static bool hides(const km_world *world, candidate real, candidate ghost) {
     if (real.manifold->hidden)
         return false;
-    if (!normals_disagree(real.manifold->normal, real.manifold->on_face, ghost.manifold->normal, ghost.manifold->on_face) ||
+    if (!normals_disagree(real.manifold->normal, real.manifold->on_face, ghost.manifold->normal,
+                          ghost.manifold->on_face) ||
         !lies_behind(world, ghost, real))
         return false;
     return manifold_separation(real.manifold) >= manifold_separation(ghost.manifold) ||

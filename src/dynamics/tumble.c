@@ -1,19 +1,23 @@
-// This is done after the solver and not as a torque inside it. A rod can spin about its length hundreds
-// of times faster than across it for the same energy, and once it has turned a little, a solver with the
-// old inertia takes that for a spin across it, and contacts fling it away.
+// This is done after the solver and not as a torque inside it. A rod can spin about its length
+// hundreds of times faster than across it for the same energy, and once it has turned a little, a
+// solver with the old inertia takes that for a spin across it, and contacts fling it away.
 #include "dynamics/tumble.h"
 
 // Twice the energy, over the largest moment.
 static float energy_of(vec3 weights, vec3 spin) { return v3_dot(weights, v3_mul(spin, spin)); }
 
-static vec3 euler_rate(vec3 coupling, vec3 w) { return v3_mul(coupling, v3(w.y * w.z, w.z * w.x, w.x * w.y)); }
+static vec3 euler_rate(vec3 coupling, vec3 w) {
+    return v3_mul(coupling, v3(w.y * w.z, w.z * w.x, w.x * w.y));
+}
 
-// Euler's equations in the principal axes, by the midpoint rule with the energy put back exactly. Returns
-// the rotation on the way.
+// Euler's equations in the principal axes, by the midpoint rule with the energy put back exactly.
+// Returns the rotation on the way.
 static quat spin_freely(vec3 weights, vec3 *spin, float dt) {
-    vec3 coupling = v3((weights.y - weights.z) / weights.x, (weights.z - weights.x) / weights.y, (weights.x - weights.y) / weights.z);
+    vec3 coupling = v3((weights.y - weights.z) / weights.x, (weights.z - weights.x) / weights.y,
+                       (weights.x - weights.y) / weights.z);
     coupling = v3_min(v3_max(coupling, v3_splat(-1)), v3_splat(1)); // as it is for any real solid
-    float energy = energy_of(weights, *spin), rate = v3_length(*spin) * v3_largest(v3_abs(coupling));
+    float energy = energy_of(weights, *spin),
+          rate = v3_length(*spin) * v3_largest(v3_abs(coupling));
     int pieces = 1 + (int)minf(4 * rate * dt, 63);
     float h = dt / (float)pieces, stable_h = minf(h, 0.25f / rate);
 
@@ -36,7 +40,8 @@ void km_tumble(const km_body_record *body, float dt, vec3 *turn, vec3 *spin) {
     vec3 late_change = v3_sub(last, mean);
     quat rotation = spin_freely(weights, &mean, dt);
 
-    // What contacts added late in the step stays put in the world, unless that would cost real energy.
+    // What contacts added late in the step stays put in the world, unless that would cost real
+    // energy.
     float allowed = energy_of(weights, last);
     vec3 end = v3_add(mean, quat_unrotate(rotation, late_change));
     if (energy_of(weights, end) > 1.1f * allowed)

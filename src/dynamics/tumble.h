@@ -3,8 +3,9 @@
 
 #include "dynamics/body.h"
 
-// Gyroscopic motion. The solver holds a body's inertia fixed in the world through the step; this corrects
-// the turn and the final spin that it found for the inertia's turning with the body. It never adds energy.
+// Gyroscopic motion. The solver holds a body's inertia fixed in the world through the step; this
+// corrects the turn and the final spin that it found for the inertia's turning with the body. It
+// never adds energy.
 void km_tumble(const km_body_record *body, float dt, vec3 *turn, vec3 *spin);
 
 #endif

@@ -218,7 +218,8 @@ km_primitive km_enclose(km_shape_kind kind, const km_shape *hull, km_points clou
         upright = box_along(all, DMAT3_IDENTITY);
     } else {
         axis_list axes = likely_axes(hull, all);
-        best = round_along(kind, all, enclose_in_round(kind, &axes, corners, tight_apex).axes.y, tight_apex);
+        best = round_along(kind, all, enclose_in_round(kind, &axes, corners, tight_apex).axes.y,
+                           tight_apex);
         upright = round_along(kind, all, d3(0, 1, 0), tight_apex);
     }
     // A box round a ball gains a little by leaning into its facets, and nobody wants that.

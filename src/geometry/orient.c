@@ -39,7 +39,8 @@ static void join_at_edge(void *context, uint64_t *uses, uint32_t count) {
     if (distinct != 2)
         return;
     // Neighbours that agree run their shared edge in opposite directions.
-    bool against[2], disagree = edge_vertex(o->soup, key_low(uses[0]), 0) == edge_vertex(o->soup, key_low(uses[1]), 0);
+    bool against[2], disagree = edge_vertex(o->soup, key_low(uses[0]), 0) ==
+                                edge_vertex(o->soup, key_low(uses[1]), 0);
     uint32_t a = find_root(o->members, key_low(uses[0]) / 3, &against[0]);
     uint32_t b = find_root(o->members, key_low(uses[1]) / 3, &against[1]);
     if (a != b) {
@@ -53,7 +54,9 @@ bool km_soup_orient(km_soup *soup, const km_allocator *allocator) {
     member *members = KM_ALLOCATE(allocator, member, count);
     for (uint32_t i = 0; members && i < count; i++)
         members[i] = (member){.parent = i};
-    bool enough = members && km_visit_edges(soup, allocator, join_at_edge, &(orienter){soup, members}), against;
+    bool enough =
+             members && km_visit_edges(soup, allocator, join_at_edge, &(orienter){soup, members}),
+         against;
     for (uint32_t i = 0; enough && i < count; i++) {
         uint32_t root = find_root(members, i, &against);
         members[root].votes += against ? -1 : 1;

@@ -23,7 +23,8 @@ static void survey_edge(void *context, uint64_t *uses, uint32_t count) {
     s->survey->repeats |= distinct < count;
 }
 
-static bool survey_as_given(const km_soup *welded, const km_allocator *allocator, km_survey *survey) {
+static bool survey_as_given(const km_soup *welded, const km_allocator *allocator,
+                            km_survey *survey) {
     *survey = (km_survey){.watertight = true, .closed = true, .solid = km_moments_of_solid(welded)};
     for (uint32_t i = 0; i < welded->triangles.count; i++) {
         vec3 corners[3];
@@ -33,7 +34,8 @@ static bool survey_as_given(const km_soup *welded, const km_allocator *allocator
     return km_visit_edges(welded, allocator, survey_edge, &(surveyor){welded, survey});
 }
 
-// A watertight mesh with faces flipped or doubled still has an inside, which shows once it is tidied.
+// A watertight mesh with faces flipped or doubled still has an inside, which shows once it is
+// tidied.
 bool km_survey_mesh(const km_soup *welded, const km_allocator *allocator, km_survey *survey) {
     if (!survey_as_given(welded, allocator, survey))
         return false;
@@ -41,8 +43,9 @@ bool km_survey_mesh(const km_soup *welded, const km_allocator *allocator, km_sur
         return true;
     km_soup tidied = {0};
     km_survey second;
-    bool enough = km_soup_add_transformed(&tidied, allocator, welded, &AFFINE_IDENTITY, NULL) == KM_OK &&
-                  km_soup_orient(&tidied, allocator) && survey_as_given(&tidied, allocator, &second);
+    bool enough =
+        km_soup_add_transformed(&tidied, allocator, welded, &AFFINE_IDENTITY, NULL) == KM_OK &&
+        km_soup_orient(&tidied, allocator) && survey_as_given(&tidied, allocator, &second);
     if (enough && second.closed)
         *survey = second;
     km_soup_free(&tidied, allocator);

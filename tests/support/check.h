@@ -33,9 +33,9 @@ extern km_error error;
 #define REFUSED(call, status, words) check_status(call, status, words, __FILE__, __LINE__)
 #define NEAR(got, want, within) check_near(#got, got, want, within, __FILE__, __LINE__)
 #define BELOW(got, limit) check_below(#got, got, limit, __FILE__, __LINE__)
-#define NEAR3(got, want_x, want_y, want_z, within)  \
-    do { \
-        __typeof__(got) vector_ = (got); \
+#define NEAR3(got, want_x, want_y, want_z, within)                            \
+    do {                                                                      \
+        __typeof__(got) vector_ = (got);                                      \
         check_near(#got ".x", vector_.x, want_x, within, __FILE__, __LINE__); \
         check_near(#got ".y", vector_.y, want_y, within, __FILE__, __LINE__); \
         check_near(#got ".z", vector_.z, want_z, within, __FILE__, __LINE__); \

@@ -17,14 +17,14 @@ typedef struct point_system {
     lanes gain[KM_PATCH_POINTS]; // the impulse that it wants is rest - gain × rate
     lanes rest[KM_PATCH_POINTS];
     lanes impulse[KM_PATCH_POINTS];
-    lanes least[KM_PATCH_POINTS];
+    lanes least[KM_PATCH_POINTS], most[KM_PATCH_POINTS];
 } point_system;
 
 // A lane sweeps again while some point's speed is still changing, which at rest is never and in a
 // crash is several times. With one sweep the first point takes more than its share, and a box that
 // lands flat is thrown spinning. A lane that is done is frozen, so its neighbours have no say in
 // its result.
-KM_INLINE void sweep_points(point_system *s, const constraint *c, int count) {
+KM_INLINE void sweep_points(point_system *s, const constraint *c, int count, bool capped) {
     lanes live = lanes_less(lanes_zero(), lanes_splat(1));
     for (int sweep = 0; sweep < (count > 1 ? MAX_SWEEPS : 1); sweep++) {
         lanes excess = lanes_zero();
@@ -32,6 +32,7 @@ KM_INLINE void sweep_points(point_system *s, const constraint *c, int count) {
         for (int i = 0; i < count; i++) {
             lanes wanted =
                 lanes_max(lanes_sub_mul(s->rest[i], s->gain[i], s->rate[i]), s->least[i]);
+            wanted = capped ? lanes_min(wanted, s->most[i]) : wanted;
             wanted = sweep > 0 ? lanes_select(live, wanted, s->impulse[i]) : wanted;
             lanes change = lanes_sub(wanted, s->impulse[i]);
             s->impulse[i] = wanted;
@@ -81,7 +82,7 @@ KM_INLINE lanes solve_points(constraint *c, pair *p, const km_softness *soft, fl
         s.rest[i] = lanes_sub_mul(kept, point->mass, bias);
         s.impulse[i] = point->impulse;
     }
-    sweep_points(&s, c, count);
+    sweep_points(&s, c, count, false);
 
     lanes load = lanes_zero(), total_change = lanes_zero();
     KM_UNROLL
@@ -192,6 +193,9 @@ KM_INLINE void iterate(constraint *c, bool rolls, const km_softness *soft, float
 
 // Sends each point that was struck back off with its share of the speed that it came in with.
 //
+// No point gives back more than its share of the impulse that stopped it. One that was mostly
+// stopped by another contact would otherwise create energy, and a spinning rod would explode.
+//
 // The step began short of the surface or inside it, so the speeds are corrected for what gravity
 // does over the difference. Otherwise the height of a bounce would depend on when in the step it
 // fell.
@@ -220,9 +224,17 @@ static void bounce(constraint *c, const km_batch *batch, int first_lane, float i
         s.rest[i] = lanes_mul(point->mass, target);
         s.gain[i] = point->mass;
         s.rate[i] = lanes_add(sliding_rate(&p, c->normal), turning_rate(&p, &point->arms));
-        s.impulse[i] = s.least[i] = zero;
+        s.least[i] = zero;
+        s.impulse[i] = lanes_and(struck, lanes_mul(restitution, point->total_impulse));
+        s.most[i] =
+            lanes_select(struck, lanes_mul(s.impulse[i], lanes_splat(1.05f)), lanes_splat(FLT_MAX));
     }
-    sweep_points(&s, c, count);
+    // Each starts from what compression put in, which alone is right for a simple bounce.
+    for (int i = 0; i < count; i++)
+        for (int j = 0; j < count; j++)
+            if (j != i)
+                s.rate[j] = lanes_add_mul(s.rate[j], c->coupling[coupling_of(i, j)], s.impulse[i]);
+    sweep_points(&s, c, count, true);
     for (int i = 0; i < count; i++) {
         lanes impulse = lanes_mul(s.impulse[i], any);
         c->points[i].total_impulse = lanes_add(c->points[i].total_impulse, impulse);

@@ -56,7 +56,8 @@ static void solve(km_solver *solver) {
     const km_batch *batches = solver->batches.items;
     uint32_t count = solver->batches.count * PER_BATCH;
     for (uint32_t i = 0; i < count; i++)
-        prepare(&constraints[i], &batches[i / PER_BATCH], (int)(i % PER_BATCH) * KM_LANES, solver->substep);
+        prepare(&constraints[i], &batches[i / PER_BATCH], (int)(i % PER_BATCH) * KM_LANES,
+                solver->substep);
 
     for (int substep = 0; substep < KM_SUBSTEPS; substep++) {
         if (substep == 0)

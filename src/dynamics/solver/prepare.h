@@ -188,9 +188,10 @@ static void prepare(constraint *c, const km_batch *batch, int first_lane, float 
     responses r;
     load_responses(&r, c);
     r.a_is_dynamic = velocities.dynamic[0];
-    // A turntable is met where its load will be halfway through the step. Met where the load is now, it
-    // would carry it off along the tangent.
-    lanes half_step = lanes_mul(lanes_sub(lanes_splat(1), r.a_is_dynamic), lanes_splat(substep * KM_SUBSTEPS / 2));
+    // A turntable is met where its load will be halfway through the step. Met where the load is
+    // now, it would carry it off along the tangent.
+    lanes half_step = lanes_mul(lanes_sub(lanes_splat(1), r.a_is_dynamic),
+                                lanes_splat(substep * KM_SUBSTEPS / 2));
     r.offset = lanes3_add_scaled(lanes_gather(manifolds, offsetof(km_manifold, offset)).xyz,
                                  lanes3_sub(velocities.linear[1], velocities.linear[0]), half_step);
 
