@@ -1,2 +1,13 @@
 add_executable(hello hello.c)
 target_link_libraries(hello PRIVATE kinemesh-io)
+
+find_library(irrlicht_library Irrlicht)
+find_path(irrlicht_headers irrlicht.h PATH_SUFFIXES irrlicht)
+if(irrlicht_library AND irrlicht_headers)
+  add_library(irrlicht-adapter STATIC irrlicht/physics.cpp)
+  target_include_directories(irrlicht-adapter PUBLIC irrlicht)
+  target_include_directories(irrlicht-adapter SYSTEM PUBLIC ${irrlicht_headers})
+  target_link_libraries(irrlicht-adapter PUBLIC kinemesh ${irrlicht_library})
+  add_executable(irrlicht-demo irrlicht/main.cpp)
+  target_link_libraries(irrlicht-demo PRIVATE irrlicht-adapter)
+endif()

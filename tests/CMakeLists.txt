@@ -19,3 +19,18 @@ endforeach()
 
 add_executable(print_hash print_hash.c)
 target_link_libraries(print_hash PRIVATE test-support)
+
+file(GLOB cli_tests CONFIGURE_DEPENDS cli/*.test.mjs)
+foreach(script ${cli_tests})
+  get_filename_component(name ${script} NAME_WE)
+  add_test(NAME cli_${name} COMMAND node ${script} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_tests_properties(cli_${name} PROPERTIES ENVIRONMENT KINEMESH=$<TARGET_FILE:kinemesh-cli>)
+endforeach()
+
+add_test(NAME example_hello COMMAND hello WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+set_tests_properties(example_hello PROPERTIES PASS_REGULAR_EXPRESSION "2.5 s: [0-9]+ bodies are moving")
+if(TARGET irrlicht-adapter)
+  add_executable(test_irrlicht test_irrlicht.cpp)
+  target_link_libraries(test_irrlicht PRIVATE irrlicht-adapter PkgConfig::cmocka)
+  add_test(NAME test_irrlicht COMMAND test_irrlicht)
+endif()

@@ -109,7 +109,7 @@ model *model_moved(model *m, vec3 by, quat rotation) {
 }
 
 model *model_flipped(model *m, uint32_t every) {
-    for (uint32_t i = 0; i < m->index_count; i += 3 * every) {
+    for (uint32_t i = 3 * (every - 1); i < m->index_count; i += 3 * every) {
         uint32_t first = m->indices[i];
         m->indices[i] = m->indices[i + 1];
         m->indices[i + 1] = first;

@@ -1,0 +1,53 @@
+# The short way in. CMake does the building; scripts/need installs what is missing.
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+SOURCES = $(shell find include src cli examples tests bench -name '*.[ch]' -o -name '*.cpp')
+SANITIZE = -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
+
+# $(call build,FOLDER,CMAKE FLAGS)
+build = cmake -S . -B $(1) $(2) --log-level=WARNING && cmake --build $(1) -j $(JOBS)
+
+.PHONY: all demo test unit sanitize targets lint format bench clean
+.NOTPARALLEL:
+MAKEFLAGS += --no-print-directory
+
+all:
+	@scripts/need build
+	$(call build,build)
+
+demo: all
+	build/kinemesh inspect examples/playground.gltf
+	build/kinemesh run examples/playground.gltf -o build/playground.glb
+	@echo "Open build/playground.glb in any glTF viewer to watch it."
+
+test: unit sanitize targets lint
+
+unit:
+	@scripts/need test
+	$(call build,build,-DKINEMESH_TESTS=ON -DKINEMESH_WERROR=ON)
+	ctest --test-dir build -j $(JOBS) --output-on-failure
+
+sanitize:
+	@scripts/need test
+	$(call build,build/sanitize,-DKINEMESH_TESTS=ON -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_COMPILER=clang-19 \
+	    -DCMAKE_CXX_COMPILER=clang++-19 -DCMAKE_C_FLAGS="$(SANITIZE)" -DCMAKE_CXX_FLAGS="$(SANITIZE)")
+	ctest --test-dir build/sanitize -j $(JOBS) --output-on-failure
+
+targets: unit
+	scripts/compare-targets
+
+# The Jolt adapter is left out of clang-tidy, since its headers are there only after `make bench`.
+lint: unit
+	clang-format-19 --dry-run --Werror $(SOURCES)
+	printf '%s\n' $(filter-out %.h bench/jolt.cpp,$(SOURCES)) | xargs -P $(JOBS) -n 4 clang-tidy-19 -p build --quiet
+	npx --no eslint .
+
+format:
+	clang-format-19 -i $(SOURCES)
+
+bench:
+	@scripts/need bench
+	$(call build,build/bench,-DKINEMESH_BENCH=ON -DKINEMESH_IO=OFF -DCMAKE_PREFIX_PATH=$(CURDIR)/build/peers)
+	build/bench/kinemesh-bench $(ROWS)
+
+clean:
+	rm -rf build
