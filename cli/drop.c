@@ -124,8 +124,10 @@ bool drop_bodies(stage *s) {
     uint32_t count = s->options->drop_count;
     km_position *sites = calloc(count, sizeof(*sites));
     km_matrix *instances = calloc(count / KINDS + 1, sizeof(*instances));
-    bool done = (sites && instances) || fail(s, "out of memory");
-    if (done) {
+    bool done;
+    if (!sites || !instances) {
+        done = fail(s, "out of memory");
+    } else {
         double radius = find_drop_sites(s->world, bounds_of_bodies(s), count, sites);
         done = radius > 0 ? add_objects(s, sites, radius, instances)
                           : warn(s, "--drop found too little level, solid surface to drop on, so "

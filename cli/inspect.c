@@ -93,7 +93,7 @@ bool inspect(stage *s) {
         json_pack("[[ssssss]]", "Body", "Type", "Mass (kg)", "Position (m)", "Collider", "Why");
     for (size_t i = 0; i < s->entry_count; i++)
         add_rows(s, &s->entries[i], rows);
-    putchar('\n');
+    (void)putchar('\n');
     print_table(rows);
     json_decref(rows);
     return true;

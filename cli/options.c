@@ -41,8 +41,7 @@ enum {
     NO_SLEEP,
     RATE,
     THREADS,
-    FIRST_FOR_RUN,
-    SECONDS = FIRST_FOR_RUN,
+    SECONDS, // this and the rest are for `run`
     DROP,
     OUTPUT,
     TRACE
@@ -153,7 +152,7 @@ static bool read_all(poptContext context, options *parsed, int *exit_status) {
         free(text);
         if (!understood)
             return false;
-        run_flag = flag >= FIRST_FOR_RUN ? flag : run_flag;
+        run_flag = flag >= SECONDS ? flag : run_flag;
     }
     if (flag != -1)
         return misused(poptBadOption(context, 0), poptStrerror(flag));

@@ -25,7 +25,7 @@ static void note_interruption(int signal_number) { interruption = signal_number;
 
 static double now_ms(void) {
     struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
+    (void)clock_gettime(CLOCK_MONOTONIC, &time);
     return (double)time.tv_sec * 1e3 + (double)time.tv_nsec / 1e6;
 }
 

@@ -84,7 +84,7 @@ bool print_json(stage *s, json_t *report) {
     bool whole = json_object_set(report, "warnings", s->warnings) == 0;
     if (whole) {
         json_dumpf(report, stdout, JSON_STYLE);
-        putchar('\n');
+        (void)putchar('\n');
     }
     json_decref(report);
     return whole || fail(s, "out of memory");

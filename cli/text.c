@@ -79,7 +79,7 @@ void print_table(const json_t *rows) {
             if (column + 1 < json_array_size(row))
                 printf("%*s", (int)(width < widths[column] ? widths[column] - width : 0) + 2, "");
         }
-        putchar('\n');
+        (void)putchar('\n');
     }
 }
 

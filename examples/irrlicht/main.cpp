@@ -1,5 +1,4 @@
-// Things fall on hills, with their colliders drawn over them. Given a file name, it saves a picture
-// of the scene after two seconds and stops.
+// Things fall on hills, with their colliders drawn over them.
 #include "physics.h"
 
 #include <cstdio>
@@ -31,41 +30,34 @@ void addThings(scene::ISceneManager *scene, Physics &physics) {
     scene->addCameraSceneNode(nullptr, {0, 5.5f, -7.5f}, {0, -0.5f, 0});
 }
 
-bool play(IrrlichtDevice *device, const char *picture) {
+void play(IrrlichtDevice *device) {
     video::IVideoDriver *driver = device->getVideoDriver();
     Physics physics;
     addThings(device->getSceneManager(), physics);
-    u32 last = device->getTimer()->getTime();
-    for (int frame = 0; device->run(); frame++) {
+    for (u32 last = device->getTimer()->getTime(); device->run(); device->sleep(5)) {
         u32 now = device->getTimer()->getTime();
-        physics.update(picture ? 1.0 / 30 : (now - last) / 1000.0);
+        physics.update((now - last) / 1000.0);
         last = now;
         driver->beginScene(true, true, 0xFF20242C);
         device->getSceneManager()->drawAll();
         physics.drawLines(driver, KM_LINE_ALL & ~KM_LINE_STATIC);
         driver->endScene();
-        if (picture && frame == 60) {
-            video::IImage *image = driver->createScreenShot();
-            bool saved = image && driver->writeImageToFile(image, picture);
-            if (image)
-                image->drop();
-            return saved;
-        }
     }
-    return true;
 }
 
 } // namespace
 
-int main(int argc, char **argv) {
-    IrrlichtDevice *device = createDevice(video::EDT_OPENGL, {960, 600}, 32, false, false, true);
-    bool played = false;
+int main() {
+    IrrlichtDevice *device = createDevice(video::EDT_OPENGL, {960, 600}, 32);
+    if (!device)
+        return 1;
+    int status = 0;
     try {
-        played = device && play(device, argc > 1 ? argv[1] : nullptr);
+        play(device);
     } catch (const std::exception &failure) {
         (void)std::fprintf(stderr, "%s\n", failure.what());
+        status = 1;
     }
-    if (device)
-        device->drop();
-    return played ? 0 : 1;
+    device->drop();
+    return status;
 }

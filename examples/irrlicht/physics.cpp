@@ -191,7 +191,7 @@ void Physics::update(double seconds) {
 }
 
 void Physics::drawLines(video::IVideoDriver *driver, uint32_t kinds) const {
-    video::SMaterial material;
+    static video::SMaterial material;
     material.Lighting = false;
     material.ZBuffer = video::ECFN_NEVER; // which in Irrlicht 1.8 turns the depth test off
     driver->setMaterial(material);

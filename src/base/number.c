@@ -44,7 +44,7 @@ const char *km_parse_number(const char *text, const char *end, double *number) {
         any = true;
         bool fits = digits < UINT64_MAX / 10 - 1;
         digits = fits ? digits * 10 + (uint64_t)(*at - '0') : digits;
-        exponent += (int)!fits - (int)after_point;
+        exponent += (fits ? 0 : 1) - (after_point ? 1 : 0);
     }
     if (!any)
         return NULL;

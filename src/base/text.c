@@ -106,7 +106,11 @@ size_t km_format_list(char *text, size_t size, const char *format, va_list argum
             for (at++; is_digit(*at); at++)
                 precision = precision * 10 + (size_t)(*at - '0');
 
-        if (*at == 's')
+        bool is_size = *at == 'z';
+        at += is_size;
+        if (is_size)
+            put_unsigned(&out, (uint64_t)va_arg(arguments, size_t));
+        else if (*at == 's')
             put_text(&out, va_arg(arguments, const char *), precision ? precision : SIZE_MAX);
         else if (*at == 'd')
             put_signed(&out, va_arg(arguments, int));
@@ -114,8 +118,6 @@ size_t km_format_list(char *text, size_t size, const char *format, va_list argum
             put_unsigned(&out, va_arg(arguments, unsigned));
         else if (*at == 'g')
             put_real(&out, va_arg(arguments, double), precision ? (int)precision : 6);
-        else if (*at == 'z' && *++at == 'u')
-            put_unsigned(&out, (uint64_t)va_arg(arguments, size_t));
         else
             put_char(&out, '%');
     }

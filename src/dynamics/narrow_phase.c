@@ -196,12 +196,28 @@ static uint32_t disturbed_body(const km_contact *contact, const km_body_record *
     return pushed || was_stale ? contact->bodies[1] : KM_NONE;
 }
 
+// Contacts and manifolds are scattered through their pools, and waiting for them was an eighth of a
+// step.
+KM_INLINE void prefetch_ahead(const km_world *world, uint32_t at) {
+    if (at + 12 >= world->active.count)
+        return;
+    const char *far = (const char *)world_contact(world, world->active.items[at + 12]);
+    for (size_t line = 0; line < sizeof(km_contact); line += 64)
+        KM_PREFETCH(far + line);
+    const km_contact *near = world_contact(world, world->active.items[at + 6]);
+    KM_PREFETCH(world_body(world, near->bodies[0]));
+    KM_PREFETCH(world_body(world, near->bodies[1]));
+    for (size_t line = 0; near->first_manifold != KM_NONE && line < sizeof(km_manifold); line += 64)
+        KM_PREFETCH((const char *)world_manifold(world, near->first_manifold) + line);
+}
+
 bool km_update_contacts(km_world *world) {
     if (!KM_RESERVE_MORE(&world->allocator, world->to_wake, world->active.count) ||
         !KM_RESERVE(&world->allocator, world->on_seams, world->active.count))
         return false;
     world->on_seams.count = world->overlap_count = 0;
     for (uint32_t i = 0; i < world->active.count; i++) {
+        prefetch_ahead(world, i);
         km_contact *contact = world_contact(world, world->active.items[i]);
         const km_body_record *a = world_body(world, contact->bodies[0]);
         const km_body_record *b = world_body(world, contact->bodies[1]);

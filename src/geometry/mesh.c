@@ -115,15 +115,28 @@ km_status km_shape_create_mesh(const km_allocator *allocator, const km_geometry 
     return km_shape_finish(status, shape, error);
 }
 
+static bool triangle_may_touch(const km_triangle_mesh *mesh, uint32_t index, quad min, quad max) {
+    const uint32_t *at = mesh->triangles[index].index;
+    quad a = quad_load(&mesh->vertices[at[0]]), b = quad_load(&mesh->vertices[at[1]]),
+         c = quad_load(&mesh->vertices[at[2]]);
+    quad overlaps = quad_and(quad_less_equal(quad_min(quad_min(a, b), c), max),
+                             quad_less_equal(min, quad_max(quad_max(a, b), c)));
+    return (quad_bits(overlaps) & 7) == 7;
+}
+
 void km_mesh_visit(const km_triangle_mesh *mesh, aabb box, km_facet_visitor *visit, void *context) {
+    box = aabb_scale(box, 1 / mesh->scale);
+    quad min = quad_set(box.min.x, box.min.y, box.min.z, 0),
+         max = quad_set(box.max.x, box.max.y, box.max.z, 0);
     km_tree_walk walk;
-    tree_walk_begin(&walk, mesh->nodes, 0, aabb_scale(box, 1 / mesh->scale));
+    tree_walk_begin(&walk, mesh->nodes, 0, box);
     for (uint32_t leaf = tree_walk_next(&walk); leaf != KM_NONE; leaf = tree_walk_next(&walk))
-        for (uint32_t i = 0; i < tree_leaf_count(leaf); i++) {
-            km_facet facet = mesh_facet(mesh, tree_leaf_first(leaf) + i);
-            if (aabb_overlaps(box, triangle_bounds(facet.corners)))
+        for (uint32_t i = tree_leaf_first(leaf); i < tree_leaf_first(leaf) + tree_leaf_count(leaf);
+             i++)
+            if (triangle_may_touch(mesh, i, min, max)) {
+                km_facet facet = mesh_facet(mesh, i);
                 visit(context, &facet);
-        }
+            }
 }
 
 void km_mesh_free(km_triangle_mesh *mesh, const km_allocator *allocator) {

@@ -164,8 +164,10 @@ km_status km_fit_collider(km_soup *soup, km_fit_request request, const km_alloca
     km_status status = choose(&f, request, fit);
     bool holds_volume = f.survey.closed && f.hull && !f.hull->hull.flat &&
                         fabs(f.survey.solid.mass) > 1e-6 * f.hull->moments.mass;
+    bool flat = f.hull && f.hull->hull.flat;
     km_shape_release(f.hull);
     KM_TRY(status);
+    fit->thickened = flat && shape_is_convex(fit->shape);
     if (holds_volume)
         km_moments_add(&fit->moments, &f.survey.solid, f.survey.solid.mass < 0 ? -1 : 1);
     else

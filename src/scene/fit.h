@@ -35,6 +35,7 @@ typedef struct km_fit {
     quat rotation;
     km_moments moments; // at density 1: the mesh's if it is closed, else the shape's
     km_reason reason;
+    bool thickened; // the mesh is flat, and the shape was given a thickness
 } km_fit;
 
 // Welds the soup on the way.

@@ -109,8 +109,7 @@ km_status km_cached_fit(km_fit_cache *cache, const km_allocator *allocator, uint
     km_fit_entry *entry = first->first_size == key.size ? first : find(cache, &key);
     if (!entry->fit.shape) {
         // A margin and a flat hull's thickness are in metres, whatever the scale.
-        const km_shape *shape = first->fit.shape;
-        bool scales = request.margin == 0 && !(shape->kind == KM_SHAPE_HULL && shape->hull.flat);
+        bool scales = request.margin == 0 && !first->fit.thickened;
         KM_TRY(scales ? fit_by_scaling(&first->fit, size / first->size, fit, error)
                       : fit_afresh(allocator, soup, stretch, request, fit, error));
         *entry = (km_fit_entry){key, *fit, size, 0};

@@ -43,7 +43,12 @@ test("baking keeps sheared, mirrored, instanced and nested bodies where they are
   ];
   const sheared = doc.add("nodes", { mesh, children, rotation: [0, 0, 0.6, 0.8], extras: { physics: { mass: 1 } } });
   doc.add("nodes", { children: [sheared], matrix: [-3, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 1, 2, 3, 1] });
-  const path = save({ ...doc.finish(), extensionsUsed: ["EXT_mesh_gpu_instancing"], textures: [{ source: 0 }], images: [{ uri: "gone.png" }] });
+  const missingTexture = {
+    extensionsUsed: ["EXT_mesh_gpu_instancing", "EXT_texture_webp"],
+    textures: [{ extensions: { EXT_texture_webp: { source: 0 } } }],
+    images: [{ uri: "gone.webp" }],
+  };
+  const path = save({ ...doc.finish(), ...missingTexture });
 
   const { baked, json } = await bake(path);
   near(drawn(baked), drawn(path));

@@ -28,6 +28,7 @@ typedef struct disc_rows {
 
 typedef struct constraint {
     void *bodies[2][KM_LANES];
+    bool a_is_static; // in every lane, so its rows are zero and need not be fetched
     lanes3 normal, tangents[2];
     lanes3 inverse_mass[2];
 
@@ -66,6 +67,11 @@ KM_INLINE pair load_pair(const constraint *c, size_t row) {
     pair p;
     KM_UNROLL
     for (int side = 0; side < 2; side++) {
+        if (side == 0 && c->a_is_static) {
+            p.linear[0] = p.angular[0] = lanes3_zero();
+            p.dynamic[0] = lanes_zero();
+            continue;
+        }
         lanes4 linear = lanes_gather(c->bodies[side], row + offsetof(km_row, linear));
         p.linear[side] = linear.xyz;
         p.dynamic[side] = linear.w;
@@ -77,6 +83,8 @@ KM_INLINE pair load_pair(const constraint *c, size_t row) {
 KM_INLINE void store_pair(const constraint *c, size_t row, const pair *p) {
     KM_UNROLL
     for (int side = 0; side < 2; side++) {
+        if (side == 0 && c->a_is_static)
+            continue;
         lanes_scatter(c->bodies[side], row + offsetof(km_row, linear), p->linear[side],
                       p->dynamic[side]);
         lanes_scatter(c->bodies[side], row + offsetof(km_row, angular), p->angular[side],

@@ -179,6 +179,7 @@ static void prepare(constraint *c, const km_batch *batch, int first_lane, float 
     for (int side = 0; side < 2; side++)
         memcpy((void *)c->bodies[side], (const void *)(batch->bodies[side] + first_lane),
                sizeof(c->bodies[side]));
+    c->a_is_static = batch->a_is_static;
     lanes4 head = lanes_gather(manifolds, offsetof(km_manifold, normal));
     c->normal = head.xyz;
     c->friction = head.w;

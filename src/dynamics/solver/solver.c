@@ -101,7 +101,7 @@ static void order_jobs(km_solver *solver) {
 static void add_batch(km_solver *solver, const uint32_t *jobs, uint32_t count, bool on_scenery) {
     km_batch *batch = &KM_PUSH(solver->batches);
     batch->point_count = 0;
-    batch->on_scenery = on_scenery;
+    batch->on_scenery = batch->a_is_static = on_scenery;
     batch->bounces = batch->rolls = false;
     const km_job spare = {&solver->blank, {0, 0}, 0};
     for (uint32_t lane = 0; lane < KM_BATCH; lane++) {
@@ -110,6 +110,7 @@ static void add_batch(km_solver *solver, const uint32_t *jobs, uint32_t count, b
         batch->bodies[0][lane] = &solver->bodies.items[job->rows[0]];
         batch->bodies[1][lane] = &solver->bodies.items[job->rows[1]];
         batch->point_count = maxu(batch->point_count, job->manifold->count);
+        batch->a_is_static &= job->rows[0] == 0;
         batch->bounces |= job->manifold->restitution > 0;
         batch->rolls |= job->manifold->rolling_arm > 0;
     }

@@ -55,6 +55,7 @@ typedef struct km_batch {
     void *bodies[2][KM_BATCH];
     uint32_t point_count; // the most in any lane
     bool on_scenery;      // no lane's A is dynamic
+    bool a_is_static;     // nor moving
     bool bounces, rolls;  // some lane has restitution, or rolling resistance
 } km_batch;
 

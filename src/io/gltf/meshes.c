@@ -54,7 +54,7 @@ static km_status morph(const reader *r, const json_t *target, float weight,
                        km_accessor_data positions) {
     uint32_t accessor = KM_NONE;
     KM_TRY(km_gltf_index(target, "POSITION", false, &accessor, r->error));
-    if (accessor == KM_NONE || weight == 0)
+    if (accessor == KM_NONE || weight == 0 || !positions.floats)
         return KM_OK;
     km_accessor_data shifts = {0};
     km_status status = km_gltf_read_floats(r->gltf, accessor, 3, &shifts, r->error);

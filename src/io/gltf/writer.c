@@ -17,9 +17,8 @@ uint32_t km_writer_add(km_writer *writer, json_t *object, const char *list, json
 // Room at the next multiple of four bytes, or NULL.
 static unsigned char *extend_binary(km_writer *writer, size_t size) {
     uint64_t padded = ((uint64_t)size + 3) / 4 * 4;
-    writer->failed =
-        writer->failed || !KM_RESERVE_MORE(writer->allocator, writer->binary, padded + 1);
-    if (writer->failed)
+    writer->failed |= !KM_RESERVE_MORE(writer->allocator, writer->binary, padded + 1);
+    if (writer->failed || !writer->binary.items)
         return NULL;
     unsigned char *room = memset(writer->binary.items + writer->binary.count, 0, (size_t)padded);
     writer->binary.count += (uint32_t)padded;
@@ -164,12 +163,31 @@ static const char *image_type(km_bytes image) {
     return image.size >= 12 && memcmp(image.data + 4, "ftypavif", 8) == 0 ? "image/avif" : NULL;
 }
 
+// An extension such as EXT_texture_webp would reject a stand-in that is not of its own format.
+static void use_as_plain_image(km_writer *writer, uint32_t image) {
+    for (uint32_t i = 0; writer_item(writer, "textures", i); i++) {
+        json_t *texture = writer_item(writer, "textures", i),
+               *extensions = json_object_get(texture, "extensions");
+        for (void *at = json_object_iter(extensions); at;
+             at = json_object_iter_next(extensions, at)) {
+            const json_t *source = json_object_get(json_object_iter_value(at), "source");
+            if (!source || json_number_value(source) != image)
+                continue;
+            if (!json_object_get(texture, "source"))
+                km_writer_set(writer, texture, "source", json_integer(image));
+            json_object_del(extensions, json_object_iter_key(at));
+            break;
+        }
+    }
+}
+
 // One that is missing, or is no image, becomes a white pixel, so that every viewer opens the file.
-static void embed_image(km_writer *writer, const km_gltf *source, json_t *image) {
+static void embed_image(km_writer *writer, const km_gltf *source, uint32_t index) {
     static const char white_pixel[] = "data:image/"
                                       "png;base64,"
                                       "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR4nGP4"
                                       "DwABAQEAsTj2FAAAAABJRU5ErkJggg==";
+    json_t *image = writer_item(writer, "images", index);
     const char *uri = json_string_value(json_object_get(image, "uri"));
     km_bytes bytes = {0};
     if (!uri)
@@ -178,6 +196,7 @@ static void embed_image(km_writer *writer, const km_gltf *source, json_t *image)
     if (status != KM_OUT_OF_MEMORY && !image_type(bytes)) {
         km_free(writer->allocator, bytes.data);
         bytes = (km_bytes){0};
+        use_as_plain_image(writer, index);
         status = km_gltf_fetch(source, white_pixel, UINT64_MAX, &bytes, NULL);
     }
     writer->failed |= status != KM_OK;
@@ -199,7 +218,7 @@ void km_writer_begin(km_writer *writer, const km_gltf *source) {
                   json_string("Kinemesh " KM_VERSION));
     merge_buffers(writer, source);
     for (uint32_t i = 0; writer_item(writer, "images", i); i++)
-        embed_image(writer, source, writer_item(writer, "images", i));
+        embed_image(writer, source, i);
 
     json_t *shown = source->root ? json_incref(writer_item(writer, "scenes", source->scene)) : NULL;
     km_writer_set(writer, writer->root, "scenes", json_pack("[o]", shown ? shown : json_object()));
