@@ -128,7 +128,43 @@ TEST(only_a_bullet_is_swept_against_dynamic_bodies) {
     }
 }
 
-RUN(CASE(a_hundred_fast_spinning_bodies_stay_in_a_room), CASE(no_shape_crosses_any_thin_wall),
-    CASE(a_fall_from_any_height_does_not_bury), CASE(a_near_miss_is_a_miss),
-    CASE(a_fast_kinematic_wall_or_bat_strikes_a_sleeper),
+TEST(a_thin_plate_that_lands_on_a_corner_is_not_buried_by_its_far_end) {
+    seed(3);
+    for (int trial = 0; trial < 40; trial++) {
+        km_world *world = new_world(true);
+        add_body(world, KM_STATIC,
+                 trial % 2 ? box_shape(90, 0.05f, 90) : mesh_shape(model_sheet(90, 90, 9, 9, NULL)),
+                 (spec){.at = {0, trial % 2 ? -0.025 : 0, 0}});
+        km_body plate = add_body(
+            world, KM_DYNAMIC, box_shape(1, 0.02f, 1),
+            (spec){.at = {0, 2, 0}, .rotation = random_rotation(), .velocity = {0, -25, 0}});
+        for (int step = 0; step < 120; step++) {
+            km_bounds bounds;
+            run_for(world, 1.0 / 60);
+            OK(km_body_get_bounds(world, plate, &bounds, &error));
+            BELOW(-bounds.min.y, 0.02);
+        }
+        km_world_destroy(world);
+    }
+}
+
+TEST(a_bouncing_rod_gains_no_energy) {
+    seed(4);
+    for (int trial = 0; trial < 20; trial++) {
+        km_world *world = new_world(true);
+        add_body(world, KM_STATIC, mesh_shape(model_box(6, 6, 6)), (spec){.restitution = 0.9f});
+        km_body rod = add_body(world, KM_DYNAMIC, box_shape(2, 0.05f, 0.05f),
+                               (spec){.rotation = random_rotation(), .velocity = {8, 6, 0}});
+        for (int step = 0; step < 300; step++) {
+            run_for(world, 1.0 / 60);
+            BELOW(v3_length_sq(velocity_of(world, rod)) / 2 + G * position_of(world, rod).y, 51);
+        }
+        km_world_destroy(world);
+    }
+}
+
+RUN(CASE(a_thin_plate_that_lands_on_a_corner_is_not_buried_by_its_far_end),
+    CASE(a_bouncing_rod_gains_no_energy), CASE(a_hundred_fast_spinning_bodies_stay_in_a_room),
+    CASE(no_shape_crosses_any_thin_wall), CASE(a_fall_from_any_height_does_not_bury),
+    CASE(a_near_miss_is_a_miss), CASE(a_fast_kinematic_wall_or_bat_strikes_a_sleeper),
     CASE(only_a_bullet_is_swept_against_dynamic_bodies))

@@ -65,5 +65,35 @@ TEST(a_baked_file_cut_short_is_refused_as_truncated) {
     REFUSED(km_file_load(path, NULL, &file, &error), KM_FILE_ACCESS, "not found");
 }
 
-RUN(CASE(any_allocation_may_fail_leaving_no_leak_and_no_file),
+TEST(baking_shows_what_was_moved_and_removed) {
+    char path[] = "/tmp/kinemesh-XXXXXX";
+    assert_int_equal(close(mkstemp(path)), 0);
+    km_file *file;
+    km_recording *recording;
+    km_world *world = new_world(true);
+    OK(km_file_load(sample, NULL, &file, &error));
+    km_scene *scene = km_file_get_scene(file);
+    km_object ball = km_scene_get_next_object(scene, (km_object){0}),
+              floor = km_scene_get_next_object(scene, ball);
+    km_matrix moved = matrix_from_affine(&(affine){DMAT3_IDENTITY, {100, 0, 0}});
+    OK(km_scene_remove_object(scene, ball, &error));
+    OK(km_scene_set_transform(scene, floor, &moved, &error));
+    uint64_t triangles = km_scene_get_triangle_count(scene);
+    OK(km_recording_create(file, world, &recording, &error));
+    OK(km_recording_write(recording, path, &error));
+    km_recording_destroy(recording);
+    km_file_destroy(file);
+
+    km_bounds bounds;
+    OK(km_file_load(path, NULL, &file, &error));
+    assert_int_equal(km_scene_get_triangle_count(km_file_get_scene(file)), triangles);
+    assert_true(km_scene_get_bounds(km_file_get_scene(file), &bounds));
+    NEAR(bounds.max.x, 112, 1e-6);
+    km_file_destroy(file);
+    km_world_destroy(world);
+    assert_int_equal(remove(path), 0);
+}
+
+RUN(CASE(baking_shows_what_was_moved_and_removed),
+    CASE(any_allocation_may_fail_leaving_no_leak_and_no_file),
     CASE(a_baked_file_cut_short_is_refused_as_truncated))

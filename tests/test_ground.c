@@ -199,7 +199,49 @@ TEST(a_kinematic_mesh_lifts_turns_and_swings_its_load) {
     }
 }
 
-RUN(CASE(every_shape_glides_over_every_kind_of_seam), CASE(a_low_kerb_is_no_seam),
+TEST(a_box_settles_on_the_gentlest_ridge) {
+    for (int tenths = 2; tenths <= 30; tenths += 4) {
+        km_world *world = new_world(true);
+        ridge_slope = (float)tan(tenths * KM_PI / 1800);
+        add_body(world, KM_STATIC, mesh_shape(model_sheet(6, 6, 6, 6, ridges)), (spec){0});
+        km_body box =
+            add_body(world, KM_DYNAMIC, box_shape(1, 1, 1), (spec){.at = {1.3, 0.52, 0.2}});
+        run_for(world, 3);
+        assert_true(km_body_is_sleeping(world, box));
+        km_world_destroy(world);
+    }
+}
+
+TEST(a_cylinder_rolls_straight_over_every_kind_of_seam) {
+    for (ground kind = GRID; kind < GROUND_COUNT; kind++) {
+        km_world *world = new_world(true);
+        lay_ground(world, kind);
+        spec rolling = {.at = {-15.3, 0.25, 3.5},
+                        .rotation = turn(v3(1, 0, 0), 90),
+                        .velocity = {10, 0, 0},
+                        .spin = {0, 0, -40}};
+        km_body cylinder =
+            add_body(world, KM_DYNAMIC, convex_shape(KM_SHAPE_CYLINDER, 0.5f), rolling);
+        run_for(world, 3);
+        NEAR3(position_of(world, cylinder), 14.7, 0.25, 3.5, 0.02);
+        km_world_destroy(world);
+    }
+}
+
+TEST(a_load_stays_put_on_a_turntable) {
+    km_world *world = new_world(true);
+    add_body(world, KM_KINEMATIC, box_shape(10, 1, 10),
+             (spec){.at = {0, -0.5, 0}, .spin = {0, 1, 0}});
+    km_body box = add_body(world, KM_DYNAMIC, box_shape(0.4f, 0.4f, 0.4f),
+                           (spec){.at = {2, 0.2, 0}, .velocity = {0, 0, -2}, .spin = {0, 1, 0}});
+    run_for(world, 25);
+    NEAR(hypot(position_of(world, box).x, position_of(world, box).z), 2, 0.03);
+    km_world_destroy(world);
+}
+
+RUN(CASE(a_box_settles_on_the_gentlest_ridge),
+    CASE(a_cylinder_rolls_straight_over_every_kind_of_seam), CASE(a_load_stays_put_on_a_turntable),
+    CASE(every_shape_glides_over_every_kind_of_seam), CASE(a_low_kerb_is_no_seam),
     CASE(slides_off_a_table_without_catching), CASE(a_body_across_two_ridges_does_not_rock),
     CASE(a_margin_thickens_both_sides),
     CASE(a_heightfield_lifts_what_has_sunk_and_is_solid_from_the_side),

@@ -130,6 +130,21 @@ TEST(lines_points_and_nan_are_errors) {
     REFUSED(make_hull(9, &shape), KM_INVALID_ARGUMENT, "vertex 4");
 }
 
-RUN(CASE(matches_qhull_on_random_clouds), CASE(repeated_and_coplanar_points_leave_a_clean_box),
+TEST(a_barely_solid_disc_keeps_its_corners) {
+    seed(5);
+    for (int trial = 0; trial < 3000; trial++) {
+        for (int i = 0; i < 12; i++)
+            cloud[i] = v3((float)cos(i * KM_PI / 6), uniform(-1.5e-4f, 1.5e-4f),
+                          (float)sin(i * KM_PI / 6));
+        km_shape *shape;
+        OK(make_hull(12, &shape));
+        NEAR(shape->bounds.max.x + shape->bounds.max.z - shape->bounds.min.x - shape->bounds.min.z,
+             4, 1e-3);
+        km_shape_release(shape);
+    }
+}
+
+RUN(CASE(a_barely_solid_disc_keeps_its_corners), CASE(matches_qhull_on_random_clouds),
+    CASE(repeated_and_coplanar_points_leave_a_clean_box),
     CASE(a_huge_cloud_is_reduced_to_within_one_percent), CASE(keeps_every_corner_up_to_256),
     CASE(a_flat_cloud_gets_a_thin_hull), CASE(lines_points_and_nan_are_errors))

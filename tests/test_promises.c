@@ -147,7 +147,33 @@ TEST(any_allocation_may_fail_and_the_step_be_tried_again) {
     }
 }
 
-RUN(CASE(stale_foreign_and_zero_handles_are_refused), CASE(bad_input_is_named_and_changes_nothing),
+TEST(a_body_destroyed_after_a_failed_step_stays_gone) {
+    for (size_t later = 1;; later++) {
+        ledger counts = {0};
+        km_allocator allocator = counting_allocator(&counts);
+        km_world_def def = km_world_def_default();
+        km_world *world;
+        def.allocator = &allocator;
+        OK(km_world_create(&def, &world, &error));
+        km_body sleeper = add_body(world, KM_DYNAMIC, sphere_shape(1), (spec){.weightless = true});
+        run_for(world, 1);
+        add_body(world, KM_STATIC, sphere_shape(1), (spec){.at = {1, 0, 0}});
+        counts.refuse = counts.requests + later;
+        bool failed = km_world_step(world, &error) != KM_OK;
+        counts.refuse = 0;
+        OK(km_body_destroy(world, sleeper, &error));
+        run_for(world, 0.1);
+        uint32_t moved;
+        km_world_get_moved_bodies(world, &moved);
+        assert_int_equal(moved, 0);
+        km_world_destroy(world);
+        if (!failed)
+            break;
+    }
+}
+
+RUN(CASE(a_body_destroyed_after_a_failed_step_stays_gone),
+    CASE(stale_foreign_and_zero_handles_are_refused), CASE(bad_input_is_named_and_changes_nothing),
     CASE(a_shorter_definition_gets_the_defaults_for_the_rest), CASE(an_absurd_impulse_stays_finite),
     CASE(eight_lanes_and_four_give_the_same_hash), CASE(a_steady_step_allocates_nothing),
     CASE(any_allocation_may_fail_and_the_step_be_tried_again))

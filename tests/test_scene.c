@@ -190,7 +190,41 @@ TEST(limits_are_named) {
     free_stage(s);
 }
 
-RUN(CASE(a_group_is_one_body_and_scenery_takes_only_what_is_left),
+TEST(an_object_keeps_a_new_scale_and_can_be_hidden_by_a_zero_one) {
+    stage s = new_stage();
+    km_mesh cube = add_mesh(s, model_box(1, 1, 1));
+    km_object crate = add_prop(s, (prop){.mesh = cube, .physics = "mass: 1"});
+    km_object door =
+        add_prop(s, (prop){.mesh = cube, .at = {9, 0, 0}, .physics = "type: kinematic"});
+    add_bodies(s);
+    const km_matrix bigger = matrix_of((prop){.scale = {2, 2, 2}}),
+                    opened = matrix_of((prop){.at = {9.1, 0, 0}}), hidden = {{0}};
+    OK(km_scene_set_transform(s.scene, crate, &bigger, &error));
+    OK(km_scene_set_transform(s.scene, door, &opened, &error));
+    play(s, 1.0 / 60, 60);
+    OK(km_scene_set_transform(s.scene, door, &hidden, &error));
+    play(s, 1, 60);
+    NEAR(world_transform(s, crate).linear.x.x, 2, 1e-6);
+    NEAR(world_transform(s, door).linear.x.x, 0, 0);
+    NEAR(position_of(s.world, body_of(s, door)).x, 9.1, 1e-5);
+    free_stage(s);
+}
+
+TEST(a_body_destroyed_by_hand_can_be_added_again_and_a_speck_spoils_no_other_fit) {
+    stage s = new_stage();
+    km_mesh cube = add_mesh(s, model_box(1, 1, 1));
+    add_prop(s, (prop){.mesh = cube, .scale = {1e-6, 1e-6, 1e-6}, .physics = "{}"});
+    km_object wall = add_prop(s, (prop){.mesh = cube, .physics = "{}"});
+    add_bodies(s);
+    OK(km_body_destroy(s.world, body_of(s, wall), &error));
+    OK(km_scene_add_body(s.scene, s.world, wall, NULL, &error));
+    assert_int_equal(km_shape_get_kind(first_collider(s, body_of(s, wall)).shape), KM_SHAPE_BOX);
+    free_stage(s);
+}
+
+RUN(CASE(an_object_keeps_a_new_scale_and_can_be_hidden_by_a_zero_one),
+    CASE(a_body_destroyed_by_hand_can_be_added_again_and_a_speck_spoils_no_other_fit),
+    CASE(a_group_is_one_body_and_scenery_takes_only_what_is_left),
     CASE(bodies_move_their_objects_through_any_parents_keeping_their_scale),
     CASE(instances_get_bodies_move_and_are_removed_together),
     CASE(given_fields_go_over_the_objects_own_and_a_body_is_made_once),

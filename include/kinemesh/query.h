@@ -23,9 +23,10 @@ typedef struct km_ray_hit {
     km_body body; // zero when nothing was hit
     km_collider collider;
     km_position point;
-    km_vec3 normal;    // turned towards the ray
-    float distance;    // metres
-    uint32_t triangle; // its number in the geometry of a mesh or heightfield, else 0
+    km_vec3 normal; // turned towards the ray
+    float distance; // metres
+    uint32_t
+        triangle; // of a mesh's geometry or a heightfield, whose walls and floor come last; else 0
 } km_ray_hit;
 
 // The first surface along the ray, from either side: one that starts inside a solid meets it on

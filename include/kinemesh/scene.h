@@ -90,7 +90,8 @@ KM_API km_status km_scene_remove_mesh(km_scene *scene, km_mesh mesh, km_error *e
 
 KM_API km_status km_scene_add_object(km_scene *scene, const km_object_def *def, km_object *object,
                                      km_error *error);
-// Removes all that is under it too, and destroys their bodies.
+// Removes all that is under it too, and destroys their bodies. A body further up keeps the
+// colliders that it got from them.
 KM_API km_status km_scene_remove_object(km_scene *scene, km_object object, km_error *error);
 
 // Every object in turn, parents before their children. Start from zero; zero comes back at the end.
@@ -109,8 +110,8 @@ KM_API km_status km_scene_get_world_transform(const km_scene *scene, km_object o
 
 // Moves an object relative to its parent, or one instance relative to its object. At the next
 // km_scene_update, kinematic bodies that this moves travel there, pushing and carrying what they
-// meet, and other bodies are teleported. Colliders keep the size and shape that they were made
-// with.
+// meet, and other bodies are teleported. Move a still object this way, not through its body.
+// Colliders keep the size and shape that they were made with.
 KM_API km_status km_scene_set_transform(km_scene *scene, km_object object,
                                         const km_matrix *transform, km_error *error);
 KM_API km_status km_scene_set_instance_transform(km_scene *scene, km_object object,

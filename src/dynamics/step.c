@@ -29,8 +29,10 @@ static void solve(km_world *world) {
 }
 
 static void advance(km_world *world) {
+    // After a step that failed, the list may name a body that has since been destroyed.
     for (uint32_t i = 0; i < world->to_wake.count; i++)
-        km_wake(world, world_body(world, world->to_wake.items[i]));
+        if (world_body(world, world->to_wake.items[i])->generation != 0)
+            km_wake(world, world_body(world, world->to_wake.items[i]));
     world->to_wake.count = 0;
     km_hide_seams(world);
 

@@ -9,7 +9,7 @@ typedef struct km_cloud {
     const vec3 *points;
     uint32_t count;
     uint32_t simplex[4]; // four of the points that are well clear of lying in one plane
-    float tolerance;     // a point less than this far outside adds nothing
+    float tolerance;     // points less than this apart differ only by rounding
 } km_cloud;
 
 // Adds points furthest first, so stopping at `most_vertices` leaves the best of the shape. The

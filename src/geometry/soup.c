@@ -181,12 +181,23 @@ bool km_soup_drop_unused_vertices(km_soup *soup, const km_allocator *allocator) 
     for (uint32_t i = 0; i < soup->triangles.count; i++)
         for (int k = 0; k < 3; k++)
             numbers[soup->triangles.items[i].index[k]] = 1;
+    uint32_t used = 0;
+    for (uint32_t i = 0; i < count; i++)
+        used += numbers[i];
+    vec3 *old = soup->vertices.items, *kept = KM_ALLOCATE(allocator, vec3, used);
+    if (!kept) {
+        km_free(allocator, numbers);
+        return false;
+    }
+    soup->vertices.items = kept;
     soup->vertices.count = 0;
+    soup->vertices.capacity = used;
     for (uint32_t i = 0; i < count; i++)
         if (numbers[i]) {
             numbers[i] = soup->vertices.count;
-            KM_PUSH(soup->vertices) = soup->vertices.items[i];
+            KM_PUSH(soup->vertices) = old[i];
         }
+    km_free(allocator, old);
     for (uint32_t i = 0; i < soup->triangles.count && soup->vertices.count < count; i++)
         for (int k = 0; k < 3; k++)
             soup->triangles.items[i].index[k] = numbers[soup->triangles.items[i].index[k]];

@@ -91,15 +91,22 @@ static bool follow_track(baker *b, uint32_t node, km_object object, uint32_t ins
     return true;
 }
 
-// Puts a new node under a parent, or with KM_NONE at the root.
+// Puts a node under a parent, or with KM_NONE at the root. One from the file keeps its own way of
+// giving its transform, unless the object has been moved.
 static void attach(baker *b, uint32_t node, uint32_t parent, const km_matrix *matrix) {
-    affine transform = affine_from_matrix(matrix);
-    km_pose pose = {transform.translation, QUAT_IDENTITY};
-    dmat3 stretch;
-    if (!isfinite(d3_length(pose.position)) ||
-        !km_split_rotation(transform.linear, &pose.rotation, &stretch))
-        return; // it draws nothing
-    node = km_writer_place(&b->writer, node, pose, stretch);
+    km_matrix written;
+    bool unchanged = km_gltf_read_transform(node_at(b, node), &written, NULL) == KM_OK;
+    for (int i = 0; i < 15; i++)
+        unchanged = unchanged && (i % 4 == 3 || written.m[i] == matrix->m[i]);
+    if (!unchanged) {
+        affine transform = affine_from_matrix(matrix);
+        km_pose pose = {transform.translation, QUAT_IDENTITY};
+        dmat3 stretch;
+        if (!isfinite(d3_length(pose.position)) ||
+            !km_split_rotation(transform.linear, &pose.rotation, &stretch))
+            return; // it draws nothing
+        node = km_writer_place(&b->writer, node, pose, stretch);
+    }
     if (parent == KM_NONE)
         *slot(b, &b->roots, b->roots.count, 0) = node;
     else
@@ -141,6 +148,7 @@ static void write_object(baker *b, km_object object) {
             km_writer_set(w, node_at(b, node), "mesh", json_integer(mesh));
     } else {
         node = source->origins.items[at].node;
+        json_object_del(node_at(b, node), "children"); // those that remain attach themselves
     }
     *slot(b, &b->nodes, at, KM_NONE) = node;
 
@@ -151,12 +159,9 @@ static void write_object(baker *b, km_object object) {
         expand_instances(b, node, object, &def);
     else if (follow_track(b, node, object, 0))
         return;
-    if (is_new)
-        attach(b, node,
-               def.parent.id ? *slot(b, &b->nodes, handle_index(def.parent.id), KM_NONE) : KM_NONE,
-               &def.transform);
-    else if (!def.parent.id)
-        *slot(b, &b->roots, b->roots.count, 0) = node;
+    attach(b, node,
+           def.parent.id ? *slot(b, &b->nodes, handle_index(def.parent.id), KM_NONE) : KM_NONE,
+           &def.transform);
 }
 
 static bool is_lifted(const baker *b, const json_t *node) {
@@ -200,16 +205,13 @@ static bool breaks_a_skin(const baker *b) {
     return false;
 }
 
-static void tidy(baker *b, uint32_t source_node_count) {
+static void tidy(baker *b) {
     km_writer *w = &b->writer;
-    bool unskin = breaks_a_skin(b);
-    for (uint32_t i = 0; i < source_node_count; i++) {
-        remove_where(b, node_at(b, i), "children", is_lifted);
-        if (unskin)
+    if (breaks_a_skin(b)) {
+        for (uint32_t i = 0; node_at(b, i); i++)
             json_object_del(node_at(b, i), "skin");
-    }
-    if (unskin)
         json_object_del(w->root, "skins");
+    }
 
     json_t *scene = writer_item(w, "scenes", 0);
     json_object_del(scene, "nodes");
@@ -231,7 +233,6 @@ km_status km_recording_write(const km_recording *recording, const char *path, km
                .scene = recording->file->scene,
                .animation = json_pack("{ss}", "name", "Kinemesh")};
     km_writer_begin(&b.writer, &recording->file->gltf);
-    uint32_t source_node_count = (uint32_t)json_array_size(json_object_get(b.writer.root, "nodes"));
     if (recording->column_count > 0)
         b.times = km_writer_add_accessor(&b.writer, recording->times.items, sizeof(float),
                                          recording->times.count, 1);
@@ -245,7 +246,7 @@ km_status km_recording_write(const km_recording *recording, const char *path, km
             b.next_track++;
         write_object(&b, object);
     }
-    tidy(&b, source_node_count);
+    tidy(&b);
     km_status status = km_writer_save(&b.writer, path, error);
 
     uint32_t *tables[] = {b.nodes.items, b.meshes.items, b.lifted.items, b.roots.items};

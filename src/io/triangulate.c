@@ -4,7 +4,7 @@
 #include "base/math.h"
 
 // Clipping is cubic at worst, so larger polygons, which are nearly always circles, get a fan.
-enum { MOST_CLIPPED = 512 };
+enum { MOST_CLIPPED = 2048 };
 
 static float turn_at(vec3 before, vec3 corner, vec3 after, vec3 up) {
     return v3_dot(v3_cross(v3_sub(corner, before), v3_sub(after, corner)), up);
@@ -37,16 +37,18 @@ void km_triangulate(const km_vec3 *vertices, uint32_t *corners, uint32_t count,
         up = v3_add(up, v3_cross(v3_sub(vertices[corners[i - 1]], first),
                                  v3_sub(vertices[corners[i]], first)));
 
-    for (uint32_t at = 1; count > 3 && count <= MOST_CLIPPED && at <= count;) {
-        uint32_t ear = at % count;
-        if (!is_ear(vertices, corners, count, ear, up)) {
+    for (uint32_t at = 1, misses = 0; count > 3 && count <= MOST_CLIPPED && misses < count;
+         at %= count) {
+        if (!is_ear(vertices, corners, count, at, up)) {
             at++;
+            misses++;
             continue;
         }
-        add_triangle(triangles, corners[at - 1], corners[ear], corners[(at + 1) % count]);
+        add_triangle(triangles, corners[(at + count - 1) % count], corners[at],
+                     corners[(at + 1) % count]);
         count--;
-        memmove(corners + ear, corners + ear + 1, (count - ear) * sizeof(*corners));
-        at = 1;
+        memmove(corners + at, corners + at + 1, (count - at) * sizeof(*corners));
+        misses = 0;
     }
     for (uint32_t i = 2; i < count; i++)
         add_triangle(triangles, corners[0], corners[i - 1], corners[i]);

@@ -143,8 +143,10 @@ km_status km_scene_add_body(km_scene *scene, km_world *world, km_object handle,
     KM_TRY(km_find_object(scene, handle, &index, error));
     KM_TRY(use_world(scene, world, error));
     km_object_record *object = scene_object(scene, index);
-    if (object->bodies)
-        return KM_OK;
+    for (uint32_t copy = 0; object->bodies && copy < object_copies(object); copy++)
+        if (km_body_exists(world, object->bodies[copy]))
+            return KM_OK;
+    km_destroy_bodies(scene, object); // forgets any that the user destroyed by hand
 
     uint32_t warning_count = km_scene_get_warning_count(scene);
     km_markup markup = object->markup;

@@ -28,7 +28,7 @@ static bool rebuild(km_fit_cache *cache, const km_allocator *allocator) {
     km_fit_entry *entries = km_allocate_zeroed(allocator, capacity, sizeof(km_fit_entry));
     if (!entries)
         return false;
-    *cache = (km_fit_cache){entries, capacity, 0};
+    *cache = (km_fit_cache){.entries = entries, .capacity = capacity};
     for (size_t i = 0; i < old.capacity; i++) {
         const km_fit_entry *entry = &old.entries[i];
         if (entry->fit.shape && !is_unused(entry)) {
@@ -43,7 +43,8 @@ static bool rebuild(km_fit_cache *cache, const km_allocator *allocator) {
 }
 
 void km_fit_cache_trim(km_fit_cache *cache, const km_allocator *allocator) {
-    rebuild(cache, allocator);
+    if (++cache->trims_put_off > cache->count / 8)
+        rebuild(cache, allocator);
 }
 
 void km_fit_cache_free(km_fit_cache *cache, const km_allocator *allocator) {
@@ -108,9 +109,11 @@ km_status km_cached_fit(km_fit_cache *cache, const km_allocator *allocator, uint
     }
     km_fit_entry *entry = first->first_size == key.size ? first : find(cache, &key);
     if (!entry->fit.shape) {
-        // A margin and a flat hull's thickness are in metres, whatever the scale.
-        bool scales = request.margin == 0 && !first->fit.thickened;
-        KM_TRY(scales ? fit_by_scaling(&first->fit, size / first->size, fit, error)
+        // A margin and a flat hull's thickness are in metres, and a speck may be too small for its
+        // shape.
+        double ratio = size / first->size;
+        bool scales = request.margin == 0 && !first->fit.thickened && ratio > 1e-3 && ratio < 1e3;
+        KM_TRY(scales ? fit_by_scaling(&first->fit, ratio, fit, error)
                       : fit_afresh(allocator, soup, stretch, request, fit, error));
         *entry = (km_fit_entry){key, *fit, size, 0};
         cache->count++;

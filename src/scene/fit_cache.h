@@ -24,6 +24,7 @@ typedef struct km_fit_entry {
 typedef struct km_fit_cache {
     km_fit_entry *entries;
     size_t capacity, count;
+    size_t trims_put_off;
 } km_fit_cache;
 
 // The fit of a mesh under an upper triangular stretch. The caller gets a reference to the shape.
@@ -31,7 +32,8 @@ km_status km_cached_fit(km_fit_cache *cache, const km_allocator *allocator, uint
                         const km_soup *soup, dmat3 stretch, km_fit_request request, km_fit *fit,
                         km_error *error);
 
-// Drops the fits that no collider uses. It needs memory to, and does nothing without.
+// Call when a mesh has gone. Drops the fits that no collider uses, once enough have gone to pay for
+// it.
 void km_fit_cache_trim(km_fit_cache *cache, const km_allocator *allocator);
 void km_fit_cache_free(km_fit_cache *cache, const km_allocator *allocator);
 

@@ -58,14 +58,18 @@ km_status km_scene_set_instance_transform(km_scene *scene, km_object handle, uin
     return KM_OK;
 }
 
-// The pose that would draw the body where its object is. False if the object has been flattened.
-static bool pose_of_object(const km_scene *scene, const km_binding *binding, km_pose *pose) {
+// The pose that would draw the body where its object is, taking up any new scale that the object
+// has. False if the object has been flattened.
+static bool adopt_transform(const km_scene *scene, km_binding *binding, km_pose *pose) {
     affine drawn = copy_transform(scene_object(scene, binding->object), binding->instance);
     affine unstretch;
-    dmat3 rest;
+    dmat3 rescale;
     pose->position = drawn.translation;
-    return km_affine_inverse(&(affine){binding->stretch, DVEC3_ZERO}, &unstretch) &&
-           km_split_rotation(dmat3_mul(drawn.linear, unstretch.linear), &pose->rotation, &rest);
+    if (!km_affine_inverse(&(affine){binding->stretch, DVEC3_ZERO}, &unstretch) ||
+        !km_split_rotation(dmat3_mul(drawn.linear, unstretch.linear), &pose->rotation, &rescale))
+        return false;
+    binding->stretch = dmat3_mul(rescale, binding->stretch);
+    return true;
 }
 
 static km_velocity velocity_towards(const km_body_record *body, km_pose target, double seconds) {
@@ -83,9 +87,14 @@ static bool follow_object(km_scene *scene, km_binding *binding, double seconds) 
     km_world *world = scene->world;
     km_body_record *body;
     km_pose target;
-    if (km_find_body(world, binding->body, &body, NULL) != KM_OK ||
-        !pose_of_object(scene, binding, &target))
+    if (km_find_body(world, binding->body, &body, NULL) != KM_OK)
         return false;
+    if (!adopt_transform(scene, binding, &target)) {
+        // It stays hidden, and a kinematic body waits where it is.
+        if (body->type == KM_KINEMATIC && body_has_velocity(body))
+            km_body_set_velocity(world, binding->body, (km_velocity){VEC3_ZERO, VEC3_ZERO}, NULL);
+        return true;
+    }
     if (body->type != KM_KINEMATIC) {
         km_body_set_pose(world, binding->body, target, NULL);
         return false;

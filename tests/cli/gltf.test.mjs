@@ -101,6 +101,7 @@ test("Draco", async () => {
   const bufferView = doc.view(Int8Array.from({ length }, (_, i) => packed.GetValue(i)));
   for (const accessor of doc.json.accessors) delete accessor.bufferView;
   doc.json.meshes[0].primitives[0].extensions = { KHR_draco_mesh_compression: { bufferView, attributes: { POSITION } } };
+  doc.json.meshes[0].primitives[0].mode = 5;
   near(drawn(doc.save()), unitCube);
   assert.equal(ask("inspect", doc.save(), "--scenery").bodies[0].colliders[0].shape, "box");
   doc.json.bufferViews[bufferView].byteLength = 20;
@@ -112,6 +113,7 @@ test("a bad file is refused with its cause", () => {
     [(json) => (json.accessors[0].count = 9), /accessor 0: its 9 elements run past/],
     [(json) => (json.accessors[0].count = 4), /index \d+ is \d+, but there are only 4 vertices/],
     [(json) => (json.accessors[1].count = 3e9), /limit of 100000000 triangles/],
+    [(json) => (json.accessors[0] = { componentType: 5126, type: "VEC3", count: 2e7 }), /no bufferView pass the limit/],
     [(json) => (json.accessors[0].type = "VEC2"), /accessor 0: type is VEC2/],
     [(json) => (json.accessors[1].componentType = 5126), /not one for indices/],
     [(json) => (json.bufferViews[1].byteOffset = 1e6), /bufferView 1: it runs past/],

@@ -35,6 +35,7 @@ typedef struct constraint {
     lanes friction;
     disc_rows slide;
     lanes stick_mass[3]; // the inverse of the sliding rows' symmetric matrix: 00, 01 and 11
+    lanes surface_acceleration[2]; // of a kinematic A that turns, along the tangents
     arms twist_arms;
     lanes twist_mass, twist_impulse;
 

@@ -126,11 +126,13 @@ KM_INLINE void set_disc_impulse(disc_rows *rows, pair *p, lanes impulse[2]) {
 
 // The impulse that stops the sliding outright is used where friction can supply it. Scaling that
 // one down would not point against the motion, and a sliding plank would veer.
-KM_INLINE void solve_sliding(constraint *c, pair *p, lanes limit) {
+KM_INLINE void solve_sliding(constraint *c, pair *p, lanes limit, float time) {
     lanes rates[2], impulse[2], stick[2];
     KM_UNROLL
     for (int i = 0; i < 2; i++)
-        rates[i] = lanes_add(sliding_rate(p, c->tangents[i]), turning_rate(p, &c->slide.arms[i]));
+        rates[i] = lanes_sub_mul(
+            lanes_add(sliding_rate(p, c->tangents[i]), turning_rate(p, &c->slide.arms[i])),
+            c->surface_acceleration[i], lanes_splat(time));
     KM_UNROLL
     for (int i = 0; i < 2; i++)
         stick[i] = lanes_sub_mul(lanes_sub_mul(c->slide.impulse[i], c->stick_mass[i], rates[0]),
@@ -169,9 +171,10 @@ KM_INLINE void update_separations(constraint *c, int count) {
     }
 }
 
-// With `soft`, the pass that pushes overlaps out; with NULL, the one that relaxes.
+// With `soft`, the pass that pushes overlaps out; with NULL, the one that relaxes. `time` is from
+// the middle of the step.
 KM_INLINE void iterate(constraint *c, bool rolls, const km_softness *soft, float inverse_substep,
-                       int count) {
+                       float time, int count) {
     update_separations(c, count);
     pair p = load_pair(c, VELOCITY);
     lanes load = solve_points(c, &p, soft, inverse_substep, count), twist_limit = lanes_zero();
@@ -187,7 +190,7 @@ KM_INLINE void iterate(constraint *c, bool rolls, const km_softness *soft, float
         twist_limit = lanes_add(twist_limit, limit);
     }
     solve_twist(c, &p, twist_limit);
-    solve_sliding(c, &p, lanes_mul(c->friction, load));
+    solve_sliding(c, &p, lanes_mul(c->friction, load), time);
     store_pair(c, VELOCITY, &p);
 }
 

@@ -36,17 +36,19 @@ KM_INLINE void integrate(km_solver *solver, stage when) {
     }
 }
 
-KM_INLINE void iterate_all(km_solver *solver, constraint *constraints, bool biased) {
-    float inverse_substep = 1 / solver->substep;
+KM_INLINE void iterate_all(km_solver *solver, constraint *constraints, bool biased,
+                           float substeps_in) {
+    float inverse_substep = 1 / solver->substep,
+          time = (substeps_in - KM_SUBSTEPS / 2.0f) * solver->substep;
     for (uint32_t i = 0; i < solver->batches.count * PER_BATCH; i++) {
         const km_batch *batch = &solver->batches.items[i / PER_BATCH];
         km_softness soft = solver->softness[batch->on_scenery];
         if (batch->point_count == 1)
-            iterate(&constraints[i], batch->rolls, biased ? &soft : NULL, inverse_substep, 1);
+            iterate(&constraints[i], batch->rolls, biased ? &soft : NULL, inverse_substep, time, 1);
         else if (batch->point_count == 2)
-            iterate(&constraints[i], batch->rolls, biased ? &soft : NULL, inverse_substep, 2);
+            iterate(&constraints[i], batch->rolls, biased ? &soft : NULL, inverse_substep, time, 2);
         else
-            iterate(&constraints[i], batch->rolls, biased ? &soft : NULL, inverse_substep,
+            iterate(&constraints[i], batch->rolls, biased ? &soft : NULL, inverse_substep, time,
                     KM_PATCH_POINTS);
     }
 }
@@ -64,10 +66,10 @@ static void solve(km_solver *solver) {
             integrate(solver, BEFORE_FIRST);
         else
             integrate(solver, BETWEEN);
-        iterate_all(solver, constraints, true);
+        iterate_all(solver, constraints, true, (float)substep + 0.5f);
     }
     integrate(solver, AFTER_LAST);
-    iterate_all(solver, constraints, false);
+    iterate_all(solver, constraints, false, KM_SUBSTEPS);
 
     for (uint32_t i = 0; i < count; i++) {
         const km_batch *batch = &batches[i / PER_BATCH];

@@ -189,12 +189,15 @@ static void prepare(constraint *c, const km_batch *batch, int first_lane, float 
     responses r;
     load_responses(&r, c);
     r.a_is_dynamic = velocities.dynamic[0];
-    // A turntable is met where its load will be halfway through the step. Met where the load is
-    // now, it would carry it off along the tangent.
-    lanes half_step = lanes_mul(lanes_sub(lanes_splat(1), r.a_is_dynamic),
-                                lanes_splat(substep * KM_SUBSTEPS / 2));
+    // A turntable is met where its load will be halfway through the step, and its surface curves on
+    // from there. Otherwise it would carry the load off along the tangent.
+    lanes3 passing = lanes3_scale(lanes3_sub(velocities.linear[1], velocities.linear[0]),
+                                  lanes_sub(lanes_splat(1), r.a_is_dynamic));
     r.offset = lanes3_add_scaled(lanes_gather(manifolds, offsetof(km_manifold, offset)).xyz,
-                                 lanes3_sub(velocities.linear[1], velocities.linear[0]), half_step);
+                                 passing, lanes_splat(substep * KM_SUBSTEPS / 2));
+    for (int i = 0; i < 2; i++)
+        c->surface_acceleration[i] =
+            lanes3_dot(lanes3_cross(velocities.angular[0], passing), c->tangents[i]);
 
     int count = points_solved(batch);
     prepare_friction(c, &r, manifolds, prepare_points(c, &r, manifolds, &velocities, count));

@@ -121,8 +121,13 @@ static km_status read_elements(km_gltf *gltf, uint32_t index, layout l, km_acces
     bool stored = json_object_get(accessor, "bufferView") != NULL;
     uint64_t count;
     source s = {0};
-    KM_TRY(km_gltf_whole(json_object_get(accessor, "count"), "count",
-                         stored ? MOST_ELEMENTS : MOST_UNSTORED_ELEMENTS, &count, error));
+    KM_TRY(
+        km_gltf_whole(json_object_get(accessor, "count"), "count", MOST_ELEMENTS, &count, error));
+    gltf->unstored_elements += stored ? 0 : count;
+    if (gltf->unstored_elements > MOST_UNSTORED_ELEMENTS)
+        return KM_FAIL(error, KM_LIMIT_PASSED,
+                       "accessors with no bufferView pass the limit of %d elements",
+                       MOST_UNSTORED_ELEMENTS);
     if (stored)
         KM_TRY(locate(gltf, accessor, &l, count, &s, error));
     *data = (km_accessor_data){

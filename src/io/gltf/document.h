@@ -30,7 +30,7 @@ typedef struct km_gltf {
     char *folder; // with its slash, or empty
     km_bytes file, binary_chunk;
     json_t *root;
-    uint64_t bytes_read;
+    uint64_t bytes_read, unstored_elements; // so far, against the limits
     KM_ARRAY(km_bytes) buffers;  // with no data for one that only stands in for compressed views
     KM_ARRAY(km_bytes) unpacked; // for each buffer view, if it is compressed and has been read
     uint32_t scene;              // the one that is shown, or KM_NONE

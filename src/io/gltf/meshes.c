@@ -68,13 +68,15 @@ static km_status morph(const reader *r, const json_t *target, float weight,
 }
 
 static km_status read_buffers(reader *r, const json_t *primitive, uint32_t accessor,
-                              km_accessor_data *positions, km_accessor_data *indices) {
+                              km_accessor_data *positions, km_accessor_data *indices,
+                              bool *unpacked) {
     const json_t *draco = gltf_extension(primitive, "KHR_draco_mesh_compression");
     json_t *described;
     KM_TRY_IN(km_gltf_item(r->gltf, "accessors", accessor, &described, r->error), r->error,
               "POSITION");
     // A compressed primitive may come with a plain copy, for readers that lack the extension.
-    if (draco && !json_object_get(described, "bufferView")) {
+    *unpacked = draco && !json_object_get(described, "bufferView");
+    if (*unpacked) {
         KM_TRY_IN(km_gltf_read_draco(r->gltf, primitive, draco, positions, indices, r->error),
                   r->error, "KHR_draco_mesh_compression");
         return KM_OK;
@@ -121,7 +123,8 @@ static km_status read_primitive(reader *r, const json_t *primitive) {
         return KM_OK;
 
     km_accessor_data positions = {0}, indices = {0};
-    km_status status = read_buffers(r, primitive, accessor, &positions, &indices);
+    bool is_list = false; // Draco always gives one
+    km_status status = read_buffers(r, primitive, accessor, &positions, &indices, &is_list);
     KM_PUSH(r->blocks) = positions.floats;
     KM_PUSH(r->blocks) = indices.indices;
     KM_TRY(status);
@@ -133,7 +136,7 @@ static km_status read_primitive(reader *r, const json_t *primitive) {
         KM_TRY_IN(morph(r, json_array_get(targets, i),
                         (float)json_number_value(json_array_get(r->weights, i)), positions),
                   r->error, "targets[%zu]", i);
-    return add_part(r, r->last_positions, indices, mode);
+    return add_part(r, r->last_positions, indices, is_list ? TRIANGLES : mode);
 }
 
 static km_status read_mesh(reader *r, const json_t *json, km_scene *scene, km_mesh *mesh) {
