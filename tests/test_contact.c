@@ -188,7 +188,28 @@ TEST(a_raft_holds_more_boxes_than_there_are_colours) {
     km_world_destroy(world);
 }
 
-RUN(CASE(slopes_give_the_textbook_accelerations),
+TEST(a_weighted_ball_does_not_rock_itself_higher) {
+    km_world *world = new_world(false);
+    add_body(world, KM_STATIC, plane_shape(), (spec){0});
+    km_body toy = add_body(world, KM_DYNAMIC, sphere_shape(0.5f),
+                           (spec){.at = {0, 0.5, 0}, .rotation = turn(v3(0, 0, 1), 20)});
+    OK(km_body_set_mass(
+        world, toy, &(km_mass){1, {0, -0.25f, 0}, {0.02f, 0.02f, 0.02f}, QUAT_IDENTITY}, &error));
+    for (int step = 0; step < 1800; step++) {
+        run_for(world, 1.0 / 60);
+        BELOW(fabsf(pose_of(world, toy).rotation.z), sin(11 * KM_PI / 180));
+    }
+    km_world_destroy(world);
+}
+
+TEST(a_stack_of_coins_keeps_its_height) {
+    km_shape *coin;
+    OK(km_shape_create_cylinder(NULL, 0.15f, 0.005f, &coin, &error));
+    NEAR(settle_stack(coin, 10, 0.005, DVEC3_ZERO, false).y, 0, 0.004);
+}
+
+RUN(CASE(a_weighted_ball_does_not_rock_itself_higher), CASE(a_stack_of_coins_keeps_its_height),
+    CASE(slopes_give_the_textbook_accelerations),
     CASE(bounces_to_the_square_of_restitution_from_any_height), CASE(crashes_keep_momentum),
     CASE(rolling_resistance_is_a_torque_of_load_times_radius),
     CASE(a_small_ball_rolls_at_twenty_metres_a_second), CASE(a_stack_of_twenty_stands),

@@ -113,8 +113,17 @@ TEST(a_steady_step_allocates_nothing) {
     km_world *world;
     def.allocator = &allocator;
     def.sleep = false;
-    OK(make_medley(&def, 100, &world));
-    run_for(world, 15);
+    OK(km_world_create(&def, &world, &error));
+    // Riders on a turntable keep crossing triangles and leaving their boxes, and a ball keeps
+    // bouncing.
+    add_body(world, KM_KINEMATIC, mesh_shape(model_sheet(30, 30, 20, 20, NULL)),
+             (spec){.spin = {0, 0.3f, 0}});
+    add_body(world, KM_DYNAMIC, sphere_shape(0.5f), (spec){.at = {0, 3, 0}, .restitution = 1});
+    EACH_CONVEX (kind)
+        for (int level = 0; level < 2; level++)
+            add_body(world, KM_DYNAMIC, convex_shape(level ? kind : KM_SHAPE_BOX, 1),
+                     (spec){.at = {2.0 * kind - 5, 0.5 + level, 3}, .rolling_resistance = 0.3f});
+    run_for(world, 5);
     size_t requests = counts.requests;
     run_for(world, 10);
     assert_int_equal(counts.requests, requests);

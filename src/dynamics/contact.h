@@ -17,12 +17,17 @@ typedef struct km_manifold {
     float twist_impulse;
     vec3 rolling_impulse;
     float rolling_arm; // metres: the torque that resists rolling is at most this × load
+    vec3 lead;         // how the points will have moved about B's centre by the middle of the step
+    float padding;
     float impulses[KM_PATCH_POINTS];
     float separations[KM_PATCH_POINTS]; // now; KM_FAR_APART for a point that is not in use
     km_point points[KM_PATCH_POINTS];   // as found, about B's centre
     // From the last solve: how fast they were closing, and all that was done to stop that.
     struct {
-        float closing_speed, impulse, padding[2];
+        float closing_speed, impulse;
+        float
+            preload; // metres by which the solver aims short, to make up for what the load squashes
+        float padding;
     } outcome;
 
     uint32_t count;

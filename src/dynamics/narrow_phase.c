@@ -59,6 +59,22 @@ static float rolling_radius(const km_world *world, const km_contact *contact) {
     return round > 0 ? round : other;
 }
 
+// A round shape that is off its body's centre swings about it. A lever that lagged that swing by
+// half a step would feed it, and a weighted ball would rock higher and higher.
+static vec3 lead_of(const km_world *world, const km_contact *contact, const km_manifold *manifold) {
+    const km_placed *placed = &world_item(world, contact->colliders[1])->placed;
+    const km_body_record *body = world_body(world, contact->bodies[1]);
+    vec3 half_turn = v3_scale(body->velocity.angular, (float)world->time_step / 2);
+    if (!shape_is_round(placed->shape) || v3_length_sq(half_turn) > 0.25f)
+        return VEC3_ZERO;
+    vec3 hub = d3_between(
+        body->center, pose_compose(placed->pose, placed->shape->center, QUAT_IDENTITY).position);
+    if (placed->shape->kind == KM_SHAPE_CAPSULE && manifold->count == 1)
+        hub =
+            v3_add_scaled(manifold->points[0].position, manifold->normal, placed->shape->rounding);
+    return v3_cross(half_turn, hub);
+}
+
 static void set_patch(km_manifold *manifold, const km_patch *patch, vec3 to_collider) {
     manifold->normal = patch->normal;
     manifold->count = patch->count;
@@ -88,6 +104,7 @@ static void inherit(km_manifold *heirs, uint32_t count, const km_manifold *old) 
     heir->friction_impulse = v3_add(heir->friction_impulse, old->friction_impulse);
     heir->rolling_impulse = v3_add(heir->rolling_impulse, old->rolling_impulse);
     heir->twist_impulse += old->twist_impulse;
+    heir->outcome.preload = maxf(heir->outcome.preload, old->outcome.preload);
     for (uint32_t i = 0; i < old->count; i++) {
         uint32_t nearest = 0;
         float least = FLT_MAX;
@@ -117,6 +134,8 @@ static void replace_manifolds(km_world *world, km_contact *contact, const km_tou
         manifold_clear_impulses(manifold);
         manifold->hidden = false;
         set_patch(manifold, &touch->patches[i], to_collider);
+        manifold->lead = lead_of(world, contact, manifold);
+        manifold->padding = 0;
     }
     KM_EACH_MANIFOLD (old, world, contact) {
         inherit(made, touch->count, world_manifold(world, old));

@@ -44,6 +44,7 @@ typedef struct constraint {
     lanes coupling[6];
 
     lanes closing_speeds[KM_PATCH_POINTS];
+    lanes preload;
     lanes rolling_arm;
     disc_rows roll;
 } constraint;

@@ -76,7 +76,7 @@ static void solve(km_solver *solver) {
         int first_lane = (int)(i % PER_BATCH) * KM_LANES;
         if (batch->bounces)
             bounce(&constraints[i], batch, first_lane, 1 / solver->substep);
-        save_impulses(&constraints[i], batch, first_lane);
+        save_impulses(&constraints[i], solver, batch, first_lane);
     }
 }
 

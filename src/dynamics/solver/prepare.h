@@ -4,11 +4,14 @@
 
 #include "dynamics/solver/constraint.h"
 
+#define PRELOAD_SHARE 0.8f
+#define PRELOAD_TIME 0.6f // seconds
+
 typedef struct responses {
     lanes3 angular[2][3];
     lanes3 linear; // both bodies' inverse masses together
     lanes a_is_dynamic;
-    lanes3 offset; // from A's centre to B's
+    lanes3 offset[2]; // what takes a point of the manifold to each body's lever
 } responses;
 
 KM_INLINE void load_responses(responses *r, constraint *c) {
@@ -35,8 +38,9 @@ KM_INLINE arms arms_of_torque(const responses *r, lanes3 axis) {
 
 // `at` is about B's centre.
 KM_INLINE arms arms_of_force(const responses *r, lanes3 at, lanes3 direction) {
-    return (arms){scale_torque(r->angular[0], lanes3_cross(lanes3_add(at, r->offset), direction)),
-                  scale_torque(r->angular[1], lanes3_cross(at, direction))};
+    return (arms){
+        scale_torque(r->angular[0], lanes3_cross(lanes3_add(at, r->offset[0]), direction)),
+        scale_torque(r->angular[1], lanes3_cross(lanes3_add(at, r->offset[1]), direction))};
 }
 
 // What a unit impulse on one row adds to the rate of another: by sliding, and by turning.
@@ -73,6 +77,7 @@ KM_INLINE lanes3 prepare_points(constraint *c, const responses *r, void *const m
     lanes nearest = lanes_min(lanes_min(separations[0], separations[1]),
                               lanes_min(separations[2], separations[3]));
     nearest = lanes_max(nearest, lanes_zero());
+    c->preload = lanes_gather(manifolds, offsetof(km_manifold, outcome)).xyz.z;
 
     lanes3 positions[KM_PATCH_POINTS], center = lanes3_zero();
     lanes total_weight = lanes_zero();
@@ -84,7 +89,7 @@ KM_INLINE lanes3 prepare_points(constraint *c, const responses *r, void *const m
         point->arms = arms_of_force(r, positions[i], c->normal);
         point->mass =
             lanes_inverse_or_zero(lanes_add(sliding, turning_gain(r, &point->arms, &point->arms)));
-        point->separation = point->start_separation = separations[i];
+        point->separation = point->start_separation = lanes_sub(separations[i], c->preload);
         point->impulse = impulses[i];
         point->total_impulse = lanes_zero();
         c->closing_speeds[i] = lanes_neg(lanes_add(rate, turning_rate(velocities, &point->arms)));
@@ -193,8 +198,9 @@ static void prepare(constraint *c, const km_batch *batch, int first_lane, float 
     // from there. Otherwise it would carry the load off along the tangent.
     lanes3 passing = lanes3_scale(lanes3_sub(velocities.linear[1], velocities.linear[0]),
                                   lanes_sub(lanes_splat(1), r.a_is_dynamic));
-    r.offset = lanes3_add_scaled(lanes_gather(manifolds, offsetof(km_manifold, offset)).xyz,
-                                 passing, lanes_splat(substep * KM_SUBSTEPS / 2));
+    r.offset[1] = lanes_gather(manifolds, offsetof(km_manifold, lead)).xyz;
+    r.offset[0] = lanes3_add_scaled(lanes_gather(manifolds, offsetof(km_manifold, offset)).xyz,
+                                    passing, lanes_splat(substep * KM_SUBSTEPS / 2));
     for (int i = 0; i < 2; i++)
         c->surface_acceleration[i] =
             lanes3_dot(lanes3_cross(velocities.angular[0], passing), c->tangents[i]);
@@ -206,7 +212,25 @@ static void prepare(constraint *c, const km_batch *batch, int first_lane, float 
     warm_start(c, batch, r.a_is_dynamic, count);
 }
 
-static void save_impulses(const constraint *c, const km_batch *batch, int first_lane) {
+// A spring stiff enough not to sag under a stack would ring. So each manifold slowly aims short by
+// most of what its load squashes it, which is stiff at rest and changes nothing quick.
+KM_INLINE lanes next_preload(const constraint *c, const km_softness *soft, float time_step,
+                             int count) {
+    lanes load = lanes_zero(), mass = lanes_zero();
+    for (int i = 0; i < count; i++) {
+        load = lanes_add(load, c->points[i].impulse);
+        mass = lanes_add(
+            mass, lanes_and(lanes_less(lanes_zero(), c->points[i].impulse), c->points[i].mass));
+    }
+    lanes squash = lanes_mul(lanes_mul(load, lanes_inverse_or_zero(mass)),
+                             lanes_splat(PRELOAD_SHARE * soft->impulse_scale / soft->push_rate));
+    squash = lanes_min(squash, lanes_splat(KM_MAX_MARGIN / 2));
+    return lanes_add_mul(c->preload, lanes_sub(squash, c->preload),
+                         lanes_splat(minf(time_step / PRELOAD_TIME, 1.0f / 15)));
+}
+
+static void save_impulses(const constraint *c, const km_solver *solver, const km_batch *batch,
+                          int first_lane) {
     void *const *manifolds = batch->manifolds + first_lane;
     lanes zero = lanes_zero(), impulses[4] = {zero, zero, zero, zero};
     lanes outcome[4] = {zero, zero, zero, zero};
@@ -217,6 +241,8 @@ static void save_impulses(const constraint *c, const km_batch *batch, int first_
             outcome[0], lanes_and(lanes_less(zero, point->total_impulse), c->closing_speeds[i]));
         outcome[1] = lanes_add(outcome[1], point->total_impulse);
     }
+    outcome[2] = next_preload(c, &solver->softness[batch->on_scenery],
+                              KM_SUBSTEPS * solver->substep, points_solved(batch));
     lanes_store_columns(impulses, manifolds, offsetof(km_manifold, impulses));
     lanes_store_columns(outcome, manifolds, offsetof(km_manifold, outcome));
     lanes_scatter(manifolds, offsetof(km_manifold, friction_impulse),

@@ -4,9 +4,9 @@
 // solved last, so that the ground has the final word and a crushed body is not pushed through it.
 #include "dynamics/solver/solver.h"
 
-// As fractions of the substep rate; a tenth more and a tall pyramid never stops ringing. Scenery
+// As fractions of the substep rate; at 0.11 a tall pyramid never stops ringing. Scenery
 // can be stiffer, since it gives nothing back.
-#define FREQUENCY 0.1f
+#define FREQUENCY 0.095f
 #define SCENERY_FREQUENCY 0.2f
 #define DAMPING_RATIO 10.0f
 
