@@ -30,6 +30,8 @@ TEST(a_hundred_fast_spinning_bodies_stay_in_a_room) {
         run_for(world, 8);
         for (int i = 0; i < 100; i++) {
             vec3 at = v3_from(position_of(world, bodies[i]));
+            BELOW(v3_length(velocity_of(world, bodies[i])),
+                  60); // none is pinned to a wall, spinning
             BELOW(room ? v3_length(at) : v3_largest(v3_abs(at)), room ? 5 : 4);
         }
         km_world_destroy(world);
@@ -163,7 +165,25 @@ TEST(a_bouncing_rod_gains_no_energy) {
     }
 }
 
-RUN(CASE(a_thin_plate_that_lands_on_a_corner_is_not_buried_by_its_far_end),
+TEST(a_tumbling_box_travels_as_far_as_its_velocity_says) {
+    km_world *world = new_world(true);
+    add_body(world, KM_STATIC, plane_shape(), (spec){.friction = 1});
+    km_body box = add_body(world, KM_DYNAMIC, box_shape(1, 1, 1),
+                           (spec){.at = {0, 0.6, 0},
+                                  .rotation = turn(v3(1, 2, 3), 40),
+                                  .velocity = {25, -1, 0},
+                                  .friction = 1});
+    double expected = 0;
+    for (int step = 0; step < 120; step++) {
+        run_for(world, 1.0 / 60);
+        expected += velocity_of(world, box).x / 60;
+    }
+    NEAR(position_of(world, box).x, expected, 0.03 * expected);
+    km_world_destroy(world);
+}
+
+RUN(CASE(a_tumbling_box_travels_as_far_as_its_velocity_says),
+    CASE(a_thin_plate_that_lands_on_a_corner_is_not_buried_by_its_far_end),
     CASE(a_bouncing_rod_gains_no_energy), CASE(a_hundred_fast_spinning_bodies_stay_in_a_room),
     CASE(no_shape_crosses_any_thin_wall), CASE(a_fall_from_any_height_does_not_bury),
     CASE(a_near_miss_is_a_miss), CASE(a_fast_kinematic_wall_or_bat_strikes_a_sleeper),

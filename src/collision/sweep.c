@@ -16,8 +16,8 @@ typedef struct sweep {
     float swing;   // the most that turning moves the mover's centre, in the whole step
     float spin;    // and how much more its surface
     float stride;  // a time so short that no point's path bends by more than half the depth
-    float depth, time;
-    vec3 last_resort;
+    float depth;
+    km_impact first; // so far, with its normal in the target's axes
 } sweep;
 
 static km_pose pose_at(const km_mover *mover, float time) {
@@ -81,53 +81,49 @@ static float leap(const sweep *s, const approach *a, vec3 normal, float safe, fl
     return safe;
 }
 
-// From `time` on, when the gap first comes down to the goal, or the best time so far if it does
-// not.
-static float advance(const sweep *s, approach a, float time, vec3 normal) {
-    for (int i = 0; i < MAX_ADVANCES && time < s->time; i++) {
+// Going on from `at`, where the gap first comes down to the goal, or the best time so far if it
+// does not.
+static km_impact advance(const sweep *s, approach a, km_impact at) {
+    for (int i = 0; i < MAX_ADVANCES && at.time < s->first.time; i++) {
         vec3 velocity;
-        km_convex shape = follow(s, &a, time, &velocity);
-        km_separation gap = measure(s, a.obstacle, &shape, normal);
-        normal = gap.normal;
-        float turning = s->swing + (a.center_only ? 0 : s->spin),
-              closing = turning - v3_dot(velocity, normal);
-        if (closing * (s->time - time) <= gap.distance - a.goal || closing <= 0)
-            return s->time;
+        km_convex shape = follow(s, &a, at.time, &velocity);
+        km_separation gap = measure(s, a.obstacle, &shape, at.normal);
+        float turning = s->swing + (a.center_only ? 0 : s->spin);
+        float closing = turning - v3_dot(velocity, gap.normal);
+        if (closing * (s->first.time - at.time) <= gap.distance - a.goal || closing <= 0)
+            return s->first;
+        at.normal = gap.normal;
         if (gap.distance <= a.goal + a.near_enough)
             break;
-        float safe = time + (gap.distance - a.goal) / closing;
-        time = turning > 0 ? leap(s, &a, normal, safe, minf(time + s->stride, s->time)) : safe;
+        float safe = at.time + (gap.distance - a.goal) / closing;
+        at.time = turning > 0
+                      ? leap(s, &a, at.normal, safe, minf(at.time + s->stride, s->first.time))
+                      : safe;
     }
-    return time;
-}
-
-static void stop_at(sweep *s, float time, vec3 last_resort) {
-    if (time < s->time) {
-        s->time = time;
-        s->last_resort = last_resort;
-    }
+    return at.time < s->first.time ? at : s->first;
 }
 
 static void sweep_past(sweep *s, const km_convex *obstacle, vec3 guess) {
     float touching = s->tolerances.margin / 4;
     km_separation gap = measure(s, obstacle, &s->start, guess);
+    km_impact start = {0, gap.normal, false};
     approach sink = {obstacle, false, minf(gap.distance - s->depth / 3, -s->depth), s->depth / 8};
     if (gap.distance > touching) {
-        float time = advance(s, (approach){obstacle, false, 0, touching / 4}, 0, gap.normal);
-        if (time < s->time && advance(s, sink, time, gap.normal) < s->time)
-            stop_at(s, time, VEC3_ZERO);
+        km_impact touch = advance(s, (approach){obstacle, false, 0, touching / 4}, start);
+        if (advance(s, sink, touch).time < s->first.time)
+            s->first = touch;
         return;
     }
     // The solver has this contact, but not the far end of a body that swings down about it.
-    stop_at(s, advance(s, sink, 0, gap.normal), VEC3_ZERO);
+    s->first = advance(s, sink, start);
 
     // A little deeper each step could still take it through, which its centre may never go.
     km_convex center = center_of(&s->start);
     km_separation clearance = measure(s, obstacle, &center, gap.normal);
     float goal = minf(clearance.distance * 0.98f, s->mover->shape->inner_radius / 2);
     if (clearance.distance > s->tolerances.precision)
-        stop_at(s, advance(s, (approach){obstacle, true, goal, goal / 128}, 0, gap.normal),
-                clearance.normal);
+        s->first = advance(s, (approach){obstacle, true, goal, goal / 128},
+                           (km_impact){0, clearance.normal, true});
 }
 
 static void sweep_past_facet(void *context, const km_facet *facet) {
@@ -143,7 +139,7 @@ static void sweep_past_facet(void *context, const km_facet *facet) {
     vec3 velocity =
         quat_unrotate(quat_mul(s->target->motion.start.rotation, s->target->rotation), s->velocity);
     float closing = maxf(s->swing + s->spin - v3_dot(velocity, normal), 0);
-    if (separation_along(&triangle, &s->start, normal) - closing * s->time < -s->depth)
+    if (separation_along(&triangle, &s->start, normal) - closing * s->first.time < -s->depth)
         sweep_past(s, &triangle, normal);
 }
 
@@ -194,7 +190,7 @@ km_impact km_sweep(const km_mover *target, const km_mover *mover, float depth) {
                .velocity = v3_sub(mover->motion.shift, target->motion.shift),
                .spin = spin_of(mover, mover->motion.turn),
                .depth = depth,
-               .time = 1};
+               .first.time = 1};
     s.swing = swing_of(mover) + carry_of(&s);
     float angle = v3_length(mover->motion.turn) + v3_length(target->motion.turn);
     s.stride = sqrtf(4 * depth / maxf(angle * (s.swing + s.spin), 1e-12f));
@@ -215,5 +211,6 @@ km_impact km_sweep(const km_mover *target, const km_mover *mover, float depth) {
         if (shape->kind == KM_SHAPE_HEIGHTFIELD)
             km_heightfield_visit_base(&shape->heightfield, box, sweep_past_facet, &s);
     }
-    return (km_impact){s.time, quat_rotate(target_start.rotation, s.last_resort)};
+    s.first.normal = quat_rotate(target_start.rotation, s.first.normal);
+    return s.first;
 }

@@ -19,10 +19,9 @@ typedef struct km_mover {
 } km_mover;
 
 typedef struct km_impact {
-    float time; // 1 for none
-    // Zero unless the mover was stopped because its centre was going through the target's surface.
-    // It is then that surface's normal, in the world's axes.
-    vec3 last_resort;
+    float time;       // 1 for none
+    vec3 normal;      // the target's, in the world's axes
+    bool last_resort; // the mover's centre was going through the surface
 } km_impact;
 
 // When `mover` touches `target` on its way to sinking more than `depth` into it. Sliding along and

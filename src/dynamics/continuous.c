@@ -43,9 +43,10 @@ typedef struct impact {
     uint32_t own, other; // colliders
 } impact;
 
-static void sweep_collider(const km_world *world, uint32_t index, km_layer last_layer,
-                           impact *first) {
+static void sweep_collider(const km_world *world, uint32_t index, const km_motion *motion,
+                           km_layer last_layer, impact *first) {
     km_mover mover = mover_of(world, index);
+    mover.motion = *motion;
     aabb box = km_swept_box(&mover);
     float depth = allowed_depth(world_body(world, world_collider(world, index)->body));
     for (int layer = 0; layer <= (int)last_layer; layer++) {
@@ -77,7 +78,7 @@ static void halt_center(const km_world *world, km_body_record *body, const km_bo
                         impact hit) {
     const km_placed *placed = &world_item(world, hit.own)->placed;
     dvec3 point = pose_compose(placed->pose, placed->shape->center, QUAT_IDENTITY).position;
-    vec3 normal = hit.found.last_resort, arm = v3_cross(d3_between(body->center, point), normal);
+    vec3 normal = hit.found.normal, arm = v3_cross(d3_between(body->center, point), normal);
     km_response response = km_body_response(body);
     vec3 slide = v3_mul(response.linear, normal), scaled_arm = mat3_unapply(&response.angular, arm);
     float gain = v3_dot(slide, normal) + v3_length_sq(scaled_arm);
@@ -119,17 +120,56 @@ static void put_back(km_world *world, km_body_record *body, impact hit) {
     body->velocity = km_body_limit_velocity(body, body->velocity);
     km_wake(world, body);
     km_place_colliders(world, body, VEC3_ZERO);
-    if (v3_length_sq(hit.found.last_resort) > 0)
+    if (hit.found.last_resort)
         halt_center(world, body, target, hit);
 }
 
-static void sweep_body(km_world *world, km_body_record *body) {
+static impact first_impact(const km_world *world, const km_body_record *body, km_motion motion) {
     impact first = {{.time = 1}, KM_NONE, KM_NONE};
     KM_EACH_COLLIDER (index, world, body)
         if (!world_collider(world, index)->sensor)
-            sweep_collider(world, index, body->bullet ? KM_LAYER_FREE : KM_LAYER_DRIVEN, &first);
-    if (first.other != KM_NONE)
-        put_back(world, body, first);
+            sweep_collider(world, index, &motion, body->bullet ? KM_LAYER_FREE : KM_LAYER_DRIVEN,
+                           &first);
+    return first;
+}
+
+static bool rests_against(const km_world *world, const km_body_record *body, vec3 normal) {
+    KM_EACH_LINK (link, world, body)
+        KM_EACH_MANIFOLD (index, world, world_contact(world, link_contact(link)))
+            if (link_side(link) == 1 && v3_dot(world_manifold(world, index)->normal, normal) > 0.9f)
+                return true;
+    return false;
+}
+
+// As far as it can go without turning.
+static void shove(km_world *world, km_body_record *body, vec3 shift) {
+    shift = v3_mul(shift, unlocked_axes(body->locks));
+    float time =
+        first_impact(world, body, (km_motion){{body->center, body->rotation}, shift, VEC3_ZERO})
+            .found.time;
+    body->center = d3_offset(body->center, v3_scale(shift, time));
+    body->origin = origin_of(body, body->center, body->rotation);
+    km_place_colliders(world, body, shift);
+}
+
+static void sweep_body(km_world *world, km_body_record *body) {
+    km_motion motion = motion_of(body);
+    impact first = first_impact(world, body, motion);
+    if (first.other == KM_NONE)
+        return;
+    put_back(world, body, first);
+    vec3 normal = first.found.normal, remaining = v3_scale(motion.shift, 1 - first.found.time);
+    if (world_item(world, first.other)->layer != KM_LAYER_STILL)
+        return;
+    if (first.found.last_resort) {
+        // Putting it back has also undone the solver's push, and it would stay sunk for ever.
+        shove(world, body,
+              v3_scale(normal, world_collider(world, first.own)->shape->inner_radius / 2));
+    } else if (rests_against(world, body, normal)) {
+        // Tumbling along the ground, its turn is cut short by every corner that comes down. It
+        // keeps the rest of its travel along that ground, or it would go in slow motion.
+        shove(world, body, v3_add_scaled(remaining, normal, maxf(-v3_dot(remaining, normal), 0)));
+    }
 }
 
 // A fast kinematic body can pass through a slow or sleeping one, so that must be swept too. Its
