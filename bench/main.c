@@ -23,7 +23,7 @@ typedef struct row {
 double bench_now_ms(void) { return 1e3 * (double)clock() / CLOCKS_PER_SEC; }
 
 void *bench_allocate(size_t count, size_t size) {
-    void *memory = calloc(count, size);
+    void *memory = count > 0 ? calloc(count, size) : NULL;
     if (!memory)
         abort();
     return memory;
