@@ -44,112 +44,6 @@ static void recycle(km_manifold *manifold, const drift *d) {
             manifold->points[i].separation + (shift + v3_dot(tilt, manifold->points[i].position));
 }
 
-// A ball on a crate rolls on its own radius, not the crate's, and scenery has none.
-static float rolling_radius(const km_world *world, const km_contact *contact) {
-    float round = 0, other = FLT_MAX;
-    for (int side = 0; side < 2; side++) {
-        const km_shape *shape = world_collider(world, contact->colliders[side])->shape;
-        if (world_body(world, contact->bodies[side])->type != KM_DYNAMIC)
-            continue;
-        if (shape_is_round(shape))
-            round = maxf(round, shape->bounds.max.x);
-        else
-            other = minf(other, shape->inner_radius);
-    }
-    return round > 0 ? round : other;
-}
-
-// A round shape that is off its body's centre swings about it. A lever that lagged that swing by
-// half a step would feed it, and a weighted ball would rock higher and higher.
-static vec3 lead_of(const km_world *world, const km_contact *contact, const km_manifold *manifold) {
-    const km_placed *placed = &world_item(world, contact->colliders[1])->placed;
-    const km_body_record *body = world_body(world, contact->bodies[1]);
-    vec3 half_turn = v3_scale(body->velocity.angular, (float)world->time_step / 2);
-    if (!shape_is_round(placed->shape) || v3_length_sq(half_turn) > 0.25f)
-        return VEC3_ZERO;
-    vec3 hub = d3_between(
-        body->center, pose_compose(placed->pose, placed->shape->center, QUAT_IDENTITY).position);
-    if (placed->shape->kind == KM_SHAPE_CAPSULE && manifold->count == 1)
-        hub =
-            v3_add_scaled(manifold->points[0].position, manifold->normal, placed->shape->rounding);
-    return v3_cross(half_turn, hub);
-}
-
-static void set_patch(km_manifold *manifold, const km_patch *patch, vec3 to_collider) {
-    manifold->normal = patch->normal;
-    manifold->count = patch->count;
-    manifold->triangle = patch->triangle;
-    manifold->on_face = patch->on_face;
-    for (uint32_t i = 0; i < KM_PATCH_POINTS; i++) {
-        manifold->points[i] = i < patch->count
-                                  ? (km_point){v3_add(patch->points[i].position, to_collider),
-                                               patch->points[i].separation}
-                                  : (km_point){VEC3_ZERO, KM_FAR_APART};
-        manifold->separations[i] = manifold->points[i].separation;
-    }
-}
-
-// Each old point hands its impulse to the nearest new one. Unlike matching by feature, this keeps
-// the whole load when the points change, whichever shape's face they were cut from.
-static void inherit(km_manifold *heirs, uint32_t count, const km_manifold *old) {
-    km_manifold *heir = NULL;
-    float most = 0.9f;
-    for (uint32_t i = 0; i < count; i++)
-        if (v3_dot(heirs[i].normal, old->normal) > most) {
-            most = v3_dot(heirs[i].normal, old->normal);
-            heir = &heirs[i];
-        }
-    if (!heir)
-        return;
-    heir->friction_impulse = v3_add(heir->friction_impulse, old->friction_impulse);
-    heir->rolling_impulse = v3_add(heir->rolling_impulse, old->rolling_impulse);
-    heir->twist_impulse += old->twist_impulse;
-    heir->outcome.preload = maxf(heir->outcome.preload, old->outcome.preload);
-    for (uint32_t i = 0; i < old->count; i++) {
-        uint32_t nearest = 0;
-        float least = FLT_MAX;
-        for (uint32_t k = 0; k < heir->count; k++) {
-            float distance_sq =
-                v3_length_sq(v3_sub(heir->points[k].position, old->points[i].position));
-            nearest = distance_sq < least ? k : nearest;
-            least = minf(distance_sq, least);
-        }
-        heir->impulses[nearest] += old->impulses[i];
-    }
-}
-
-static void replace_manifolds(km_world *world, km_contact *contact, const km_touch *touch) {
-    km_material a = world_collider(world, contact->colliders[0])->material;
-    km_material b = world_collider(world, contact->colliders[1])->material;
-    float resistance = maxf(a.rolling_resistance, b.rolling_resistance);
-    vec3 to_collider = d3_between(world_body(world, contact->bodies[1])->center,
-                                  world_item(world, contact->colliders[1])->placed.pose.position);
-    km_manifold made[KM_MAX_PATCHES];
-    for (uint32_t i = 0; i < touch->count; i++) {
-        km_manifold *manifold = &made[i];
-        manifold->friction = sqrtf(a.friction * b.friction);
-        manifold->offset = contact->offset;
-        manifold->restitution = maxf(a.restitution, b.restitution);
-        manifold->rolling_arm = resistance > 0 ? resistance * rolling_radius(world, contact) : 0;
-        manifold_clear_impulses(manifold);
-        manifold->hidden = false;
-        set_patch(manifold, &touch->patches[i], to_collider);
-        manifold->lead = lead_of(world, contact, manifold);
-        manifold->padding = 0;
-    }
-    KM_EACH_MANIFOLD (old, world, contact) {
-        inherit(made, touch->count, world_manifold(world, old));
-        KM_POOL_GIVE(world->manifolds, old);
-    }
-    contact->first_manifold = KM_NONE;
-    km_count_manifolds(world, contact, touch->count);
-    for (uint32_t i = touch->count; i-- > 0;) {
-        made[i].next = contact->first_manifold;
-        contact->first_manifold = KM_POOL_TAKE(world->manifolds);
-        *world_manifold(world, contact->first_manifold) = made[i];
-    }
-}
-
 static void note_poses(km_contact *contact, const km_body_record *a, const km_body_record *b) {
     contact->rotations[0] = a->rotation;
     contact->rotations[1] = b->rotation;
@@ -201,7 +95,7 @@ static bool collide(km_world *world, km_contact *contact) {
         for (uint32_t i = 0; i < touch.count; i++)
             contact->overlapping |= patch_separation(&touch.patches[i]) <= 0;
     } else if (touch.count > 0 || contact->first_manifold != KM_NONE) {
-        replace_manifolds(world, contact, &touch);
+        km_replace_manifolds(world, contact, &touch);
     }
     return true;
 }

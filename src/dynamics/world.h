@@ -164,6 +164,9 @@ void km_list_for_pairing(km_world *world, uint32_t collider);
 bool km_may_collide(const km_world *world, uint32_t collider_a, uint32_t collider_b);
 bool km_find_pairs(km_world *world);
 
+// manifolds.c: there must be room in the pool for KM_MAX_PATCHES more.
+void km_replace_manifolds(km_world *world, km_contact *contact, const km_touch *touch);
+
 // narrow_phase.c and seams.c
 bool km_update_contacts(km_world *world);
 void km_hide_seams(km_world *world);

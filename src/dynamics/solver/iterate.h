@@ -4,10 +4,9 @@
 
 #include "dynamics/solver/constraint.h"
 
-#define MAX_PUSH_SPEED 2.0f     // m/s at which an overlap is opened, however deep
-#define LEAST_BOUNCE_SPEED 0.3f // m/s; any slower and a ball would never come to rest
+#define MAX_PUSH_SPEED 2.0f // m/s at which an overlap is opened, however deep
 
-#define SETTLED_SPEED 0.05f // m/s
+#define SETTLED_SPEED 0.05f // m/s; a sweep that changes no point by more is the last
 enum { MAX_SWEEPS = 8 };
 
 // The points of a manifold, solved against each other through their couplings. The bodies are not
@@ -179,10 +178,8 @@ KM_INLINE void iterate(constraint *c, bool rolls, const km_softness *soft, float
     pair p = load_pair(c, VELOCITY);
     lanes load = solve_points(c, &p, soft, inverse_substep, count), twist_limit = lanes_zero();
     KM_UNROLL
-    for (int i = 0; i < count; i++) {
-        point_row *point = &c->points[i];
-        twist_limit = lanes_add_mul(twist_limit, point->lever, point->impulse);
-    }
+    for (int i = 0; i < count; i++)
+        twist_limit = lanes_add_mul(twist_limit, c->points[i].lever, c->points[i].impulse);
     twist_limit = lanes_mul(twist_limit, c->friction);
     if (rolls) {
         lanes limit = lanes_mul(c->rolling_arm, load);
@@ -191,59 +188,6 @@ KM_INLINE void iterate(constraint *c, bool rolls, const km_softness *soft, float
     }
     solve_twist(c, &p, twist_limit);
     solve_sliding(c, &p, lanes_mul(c->friction, load), time);
-    store_pair(c, VELOCITY, &p);
-}
-
-// Sends each point that was struck back off with its share of the speed that it came in with.
-//
-// No point gives back more than its share of the impulse that stopped it. One that was mostly
-// stopped by another contact would otherwise create energy, and a spinning rod would explode.
-//
-// The step began short of the surface or inside it, so the speeds are corrected for what gravity
-// does over the difference. Otherwise the height of a bounce would depend on when in the step it
-// fell.
-static void bounce(constraint *c, const km_batch *batch, int first_lane, float inverse_substep) {
-    lanes zero = lanes_zero();
-    lanes restitution =
-        lanes_gather(batch->manifolds + first_lane, offsetof(km_manifold, offset)).w;
-    pair pushes = load_pair(c, offsetof(km_solver_body, push)), p = load_pair(c, VELOCITY);
-    lanes pull = lanes_mul(sliding_rate(&pushes, c->normal), lanes_splat(-2 * inverse_substep));
-
-    int count = points_solved(batch);
-    point_system s;
-    lanes any = zero;
-    for (int i = 0; i < count; i++) {
-        const point_row *point = &c->points[i];
-        lanes closing = c->closing_speeds[i];
-        lanes struck = lanes_and(lanes_less(lanes_splat(LEAST_BOUNCE_SPEED), closing),
-                                 lanes_less(zero, lanes_min(point->total_impulse, restitution)));
-        lanes in_sq = lanes_add_mul(lanes_mul(closing, closing), pull, point->start_separation);
-        lanes out_sq = lanes_sub_mul(lanes_mul(lanes_mul(restitution, restitution), in_sq), pull,
-                                     point->separation);
-        lanes may_close =
-            lanes_mul(lanes_max(point->separation, zero), lanes_splat(-inverse_substep));
-        lanes target = lanes_select(struck, lanes_sqrt(lanes_max(out_sq, zero)), may_close);
-        any = lanes_select(struck, lanes_splat(1), any);
-        s.rest[i] = lanes_mul(point->mass, target);
-        s.gain[i] = point->mass;
-        s.rate[i] = lanes_add(sliding_rate(&p, c->normal), turning_rate(&p, &point->arms));
-        s.least[i] = zero;
-        s.impulse[i] = lanes_and(struck, lanes_mul(restitution, point->total_impulse));
-        s.most[i] =
-            lanes_select(struck, lanes_mul(s.impulse[i], lanes_splat(1.05f)), lanes_splat(FLT_MAX));
-    }
-    // Each starts from what compression put in, which alone is right for a simple bounce.
-    for (int i = 0; i < count; i++)
-        for (int j = 0; j < count; j++)
-            if (j != i)
-                s.rate[j] = lanes_add_mul(s.rate[j], c->coupling[coupling_of(i, j)], s.impulse[i]);
-    sweep_points(&s, c, count, true);
-    for (int i = 0; i < count; i++) {
-        lanes impulse = lanes_mul(s.impulse[i], any);
-        c->points[i].total_impulse = lanes_add(c->points[i].total_impulse, impulse);
-        turn_pair(&p, &c->points[i].arms, impulse);
-        push_pair(&p, c, lanes3_scale(c->normal, impulse));
-    }
     store_pair(c, VELOCITY, &p);
 }
 

@@ -3,7 +3,7 @@
 #ifndef KM_DYNAMICS_SOLVER_KERNEL_H
 #define KM_DYNAMICS_SOLVER_KERNEL_H
 
-#include "dynamics/solver/iterate.h"
+#include "dynamics/solver/bounce.h"
 #include "dynamics/solver/prepare.h"
 
 enum { PER_BATCH = KM_BATCH / KM_LANES };

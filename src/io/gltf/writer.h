@@ -25,6 +25,10 @@ void km_writer_set(km_writer *writer, json_t *object, const char *key, json_t *v
 // Appends to a list of the object's, making it if need be, and returns the index.
 uint32_t km_writer_add(km_writer *writer, json_t *object, const char *list, json_t *value);
 
+// Adds to the binary chunk, and returns where the bytes start.
+uint32_t km_writer_append(km_writer *writer, const void *bytes, size_t size);
+uint32_t km_writer_add_view(km_writer *writer, uint32_t offset, size_t size);
+
 // Of floats, or with a width of 0, of indices. The elements are `stride` bytes apart.
 uint32_t km_writer_add_accessor(km_writer *writer, const void *first, size_t stride, uint32_t count,
                                 uint32_t width);
