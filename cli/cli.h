@@ -10,15 +10,21 @@
 
 enum { EXIT_DONE = 0, EXIT_REFUSED = 1, EXIT_USAGE = 2 };
 
-typedef enum verb { VERB_INSPECT, VERB_RUN } verb;
+// Metres from the origin that a place may be.
+#define FURTHEST 1e9
+
+typedef struct stage stage;
+typedef bool verb(stage *s);
 
 // The strings are owned.
 typedef struct options {
-    verb verb;
-    char *path, *baked_path, *trace_path;
-    bool json, scenery, strict, no_sleep;
+    verb *verb;
+    char *path, *baked_path, *trace_path, *rays_path;
+    bool help, version, json, scenery, strict, no_sleep, only_colliders, push;
     double rate, seconds;
-    uint32_t drop_count;
+    uint32_t threads, drop_count;
+    km_position from, direction, velocity;
+    double radius, max_distance, height, step, slope;
 } options;
 
 // A body, by what the user knows it as.
@@ -31,7 +37,7 @@ typedef struct entry {
 } entry;
 
 // A file with its bodies in a world.
-typedef struct stage {
+struct stage {
     const options *options;
     km_file *file;
     km_scene *scene;
@@ -40,7 +46,9 @@ typedef struct stage {
     entry *entries;
     size_t entry_count;
     km_error error;
-} stage;
+};
+
+extern const char help[];
 
 // options.c. False, with the exit status, if there is nothing more to do.
 bool parse_options(int argc, const char **argv, options *parsed, int *exit_status);
@@ -57,8 +65,29 @@ bool fail(stage *s, const char *message);
 bool print_json(stage *s, json_t *report);
 
 // The verbs.
-bool inspect(stage *s);
-bool run(stage *s);
+verb inspect, run, ray, walk;
+
+// timeline.c
+typedef struct timeline {
+    void *context;
+    bool (*step)(void *context);
+    json_t *(*describe)(void *context); // the fields of a line of the trace
+    bool (*finish)(void *context);      // may be NULL
+} timeline;
+
+bool play(stage *s, const timeline *t);
+uint64_t step_count(const options *o);
+double now_ms(void);
+
+// ray_file.c
+typedef struct ray_list {
+    km_ray *rays; // the caller frees them, whatever happens
+    uint32_t count, room;
+} ray_list;
+
+bool read_rays(const char *path, ray_list *list, km_error *error);
+// Returns what is wrong with it, or NULL.
+const char *make_ray(km_position origin, km_position direction, km_ray *ray);
 
 // drop.c. The objects that it adds have `drop_marker` as their user pointer.
 extern const char drop_marker;

@@ -10,20 +10,22 @@
 // The first surface on the way down, if it is level enough to land on.
 static bool ground_at(const km_world *world, km_position from, double *height) {
     km_ray ray = km_ray_default(from, (km_vec3){0, -1, 0});
-    km_ray_hit hit;
-    if (km_world_cast_ray(world, &ray, &hit, NULL) != KM_OK || !hit.body.id)
+    km_query query = km_query_default(NULL, world);
+    km_hit hit;
+    if (km_query_closest_hit(&query, &ray, &hit, NULL) != KM_OK || !hit.found)
         return false;
     *height = hit.point.y;
     return hit.normal.y > 0.5f;
 }
 
 static bool is_clear(const km_world *world, km_position center, double radius) {
+    km_query query = km_query_default(NULL, world);
     for (int i = 0; i < 27; i++) {
         int x = i % 3 - 1, y = i / 3 % 3 - 1, z = i / 9 - 1;
         km_ray ray = km_ray_default(center, (km_vec3){(float)x, (float)y, (float)z});
-        km_ray_hit hit;
+        km_hit hit;
         ray.max_distance = (float)(1.25 * radius);
-        if (km_world_cast_ray(world, &ray, &hit, NULL) == KM_OK && hit.body.id)
+        if (km_query_any_hit(&query, &ray, &hit, NULL) == KM_OK && hit.found)
             return false;
     }
     return true;

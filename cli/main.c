@@ -9,7 +9,7 @@ int main(int argc, const char **argv) {
         // A full disk must be an error that cleans up, not a signal that leaves half a file.
         (void)signal(SIGXFSZ, SIG_IGN);
         stage s = {.options = &parsed};
-        if (!open_stage(&s) || !(parsed.verb == VERB_RUN ? run(&s) : inspect(&s))) {
+        if (!open_stage(&s) || !parsed.verb(&s)) {
             print_message(NULL, "error", s.error.message);
             status = EXIT_REFUSED;
         }

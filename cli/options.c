@@ -5,63 +5,57 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char help[] =
-    "Usage: kinemesh VERB FILE [flags]\n"
-    "\n"
-    "Physics from a scene. FILE is a .glb, .gltf or .obj.\n"
-    "\n"
-    "Verbs:\n"
-    "  inspect           list the bodies that the scene gets, with each collider's reason\n"
-    "  run               simulate it, and list where the moving bodies end up\n"
-    "\n"
-    "Flags:\n"
-    "  --scenery         make every unmarked mesh a still body\n"
-    "  --strict          refuse the file if there is any warning\n"
-    "  --json            print one JSON object in place of the table\n"
-    "  --rate HZ         steps a second (default 60)\n"
-    "  --threads N       the most threads to use; this version uses one\n"
-    "  --no-sleep        keep still bodies awake\n"
-    "  -h, --help        print this\n"
-    "  --version         print the version\n"
-    "\n"
-    "Flags for run:\n"
-    "  --seconds S       how long to simulate (default 5)\n"
-    "  --drop N          add N small bodies a little above the scene's surfaces\n"
-    "  -o, --output FILE write the scene as a .glb, with the motion as an animation\n"
-    "  --trace FILE      write a line of JSON after each step\n"
-    "\n"
-    "Exit status: 0 done, 1 a file was refused, 2 wrong usage.\n";
+enum { INSPECT = 1, RUN = 2, RAY = 4, WALK = 8, ANY = 15 };
 
-enum {
-    HELP = 1,
-    VERSION,
-    JSON,
-    SCENERY,
-    STRICT,
-    NO_SLEEP,
-    RATE,
-    THREADS,
-    SECONDS, // this and the rest are for `run`
-    DROP,
-    OUTPUT,
-    TRACE
+// In the order of their bits.
+static const struct {
+    const char *name;
+    verb *perform;
+} verbs[] = {{"inspect", inspect}, {"run", run}, {"ray", ray}, {"walk", walk}};
+
+typedef enum flag_kind { SWITCH, NUMBER, WHOLE, VECTOR, PATH } flag_kind;
+
+typedef struct flag {
+    const char *name;
+    char letter;
+    unsigned verbs;
+    flag_kind kind;
+    size_t offset;
+    double low, high;
+} flag;
+
+#define AT(member) offsetof(options, member)
+
+static const flag flags[] = {
+    {"help", 'h', ANY, SWITCH, AT(help), 0, 0},
+    {"version", 0, ANY, SWITCH, AT(version), 0, 0},
+    {"json", 0, ANY, SWITCH, AT(json), 0, 0},
+    {"scenery", 0, ANY, SWITCH, AT(scenery), 0, 0},
+    {"strict", 0, ANY, SWITCH, AT(strict), 0, 0},
+    {"no-sleep", 0, ANY, SWITCH, AT(no_sleep), 0, 0},
+    {"rate", 0, ANY, NUMBER, AT(rate), 1, 100000},
+    {"threads", 0, ANY, WHOLE, AT(threads), 1, 1024},
+    {"seconds", 0, RUN | WALK, NUMBER, AT(seconds), 0, 1e7},
+    {"trace", 0, RUN | WALK, PATH, AT(trace_path), 0, 0},
+    {"drop", 0, RUN, WHOLE, AT(drop_count), 0, 1e6},
+    {"output", 'o', RUN, PATH, AT(baked_path), 0, 0},
+    {"from", 0, RAY | WALK, VECTOR, AT(from), -FURTHEST, FURTHEST},
+    {"radius", 0, RAY | WALK, NUMBER, AT(radius), 0, 1e6},
+    {"dir", 0, RAY, VECTOR, AT(direction), -DBL_MAX, DBL_MAX},
+    {"rays", 0, RAY, PATH, AT(rays_path), 0, 0},
+    {"max-distance", 0, RAY, NUMBER, AT(max_distance), 0, 1e30},
+    {"only-colliders", 0, RAY, SWITCH, AT(only_colliders), 0, 0},
+    {"velocity", 0, WALK, VECTOR, AT(velocity), -10000, 10000},
+    {"height", 0, WALK, NUMBER, AT(height), 0.02, 1000},
+    {"step", 0, WALK, NUMBER, AT(step), 0, 1000},
+    {"slope", 0, WALK, NUMBER, AT(slope), 0, 90},
+    {"push", 0, WALK, SWITCH, AT(push), 0, 0},
 };
 
-// In the order of the values above.
-static const struct poptOption flags[] = {
-    {"help", 'h', POPT_ARG_NONE, NULL, HELP, NULL, NULL},
-    {"version", 0, POPT_ARG_NONE, NULL, VERSION, NULL, NULL},
-    {"json", 0, POPT_ARG_NONE, NULL, JSON, NULL, NULL},
-    {"scenery", 0, POPT_ARG_NONE, NULL, SCENERY, NULL, NULL},
-    {"strict", 0, POPT_ARG_NONE, NULL, STRICT, NULL, NULL},
-    {"no-sleep", 0, POPT_ARG_NONE, NULL, NO_SLEEP, NULL, NULL},
-    {"rate", 0, POPT_ARG_STRING, NULL, RATE, NULL, NULL},
-    {"threads", 0, POPT_ARG_STRING, NULL, THREADS, NULL, NULL},
-    {"seconds", 0, POPT_ARG_STRING, NULL, SECONDS, NULL, NULL},
-    {"drop", 0, POPT_ARG_STRING, NULL, DROP, NULL, NULL},
-    {"output", 'o', POPT_ARG_STRING, NULL, OUTPUT, NULL, NULL},
-    {"trace", 0, POPT_ARG_STRING, NULL, TRACE, NULL, NULL},
-    POPT_TABLEEND};
+enum {
+    FLAG_COUNT = sizeof(flags) / sizeof(flags[0]),
+    VERB_COUNT = sizeof(verbs) / sizeof(verbs[0])
+};
 
 static bool misused(const char *word, const char *problem) {
     print_message(word, NULL, problem);
@@ -69,102 +63,153 @@ static bool misused(const char *word, const char *problem) {
     return false;
 }
 
-static bool flag_misused(int flag, const char *problem) {
+static bool flag_misused(const flag *f, const char *problem) {
     char name[32];
-    (void)snprintf(name, sizeof(name), "--%s", flags[flag - 1].longName);
+    (void)snprintf(name, sizeof(name), "--%s", f->name);
     return misused(name, problem);
 }
 
-static bool read_number(int flag, const char *text, double low, double high, bool whole,
-                        double *number) {
-    char *end, problem[160];
-    *number = strtod(text, &end);
-    if (end > text && !*end && *number >= low && *number <= high &&
-        (!whole || *number == floor(*number)))
-        return true;
-    (void)snprintf(problem, sizeof(problem), "\"%.40s\" is not a %snumber from %.0f to %.0f", text,
-                   whole ? "whole " : "", low, high);
-    return flag_misused(flag, problem);
-}
-
-static bool read_path(int flag, const char *text, char **path) {
-    free(*path);
-    *path = strdup(text);
-    return (*path && *text) || flag_misused(flag, "it needs a file name");
-}
-
-static bool read_flag(int flag, const char *text, options *parsed) {
-    double number = 0;
-    parsed->json |= flag == JSON;
-    parsed->scenery |= flag == SCENERY;
-    parsed->strict |= flag == STRICT;
-    parsed->no_sleep |= flag == NO_SLEEP;
-    switch (flag) {
-    case RATE:
-        return read_number(flag, text, 1, 100000, false, &parsed->rate);
-    case THREADS:
-        return read_number(flag, text, 1, 1024, true, &number);
-    case SECONDS:
-        return read_number(flag, text, 0, 1e7, false, &parsed->seconds);
-    case DROP:
-        if (!read_number(flag, text, 0, 1e6, true, &number))
+static bool read_numbers(const flag *f, const char *text, int count, double *numbers) {
+    for (int i = 0; i < count; i++) {
+        char *end;
+        numbers[i] = strtod(text, &end);
+        if (end == text || !(numbers[i] >= f->low && numbers[i] <= f->high) ||
+            (f->kind == WHOLE && numbers[i] != floor(numbers[i])))
             return false;
-        parsed->drop_count = (uint32_t)number;
-        return true;
-    case OUTPUT:
-        return read_path(flag, text, &parsed->baked_path);
-    case TRACE:
-        return read_path(flag, text, &parsed->trace_path);
-    default:
-        return true;
+        text = end + strspn(end, " ");
+        if (*text++ != (i + 1 < count ? ',' : 0))
+            return false;
     }
+    return true;
 }
 
-static bool read_words(poptContext context, int run_flag, options *parsed) {
+static bool wrong_value(const flag *f, const char *text) {
+    static const char *const wanted[] = {
+        [NUMBER] = "a number", [WHOLE] = "a whole number", [VECTOR] = "three numbers X,Y,Z"};
+    char problem[200], range[80] = "";
+    if (f->high < DBL_MAX)
+        (void)snprintf(range, sizeof(range), " from %.10g to %.10g", f->low, f->high);
+    (void)snprintf(problem, sizeof(problem), "\"%.40s\" is not %s%s", text, wanted[f->kind], range);
+    return flag_misused(f, problem);
+}
+
+static bool read_flag(const flag *f, const char *text, options *parsed) {
+    void *field = (char *)parsed + f->offset;
+    double numbers[3];
+    if (f->kind == SWITCH) {
+        *(bool *)field = true;
+    } else if (f->kind == PATH) {
+        char **path = (char **)field;
+        free(*path);
+        *path = strdup(text);
+        return (*path && *text) || flag_misused(f, "it needs a file name");
+    } else if (!read_numbers(f, text, f->kind == VECTOR ? 3 : 1, numbers)) {
+        return wrong_value(f, text);
+    } else if (f->kind == VECTOR) {
+        *(km_position *)field = (km_position){numbers[0], numbers[1], numbers[2]};
+    } else if (f->kind == WHOLE) {
+        *(uint32_t *)field = (uint32_t)numbers[0];
+    } else {
+        *(double *)field = numbers[0];
+    }
+    return true;
+}
+
+// What is not given is left as NaN.
+static bool check_ray(options *o) {
+    bool has_from = !isnan(o->from.x), has_direction = !isnan(o->direction.x);
+    if (o->rays_path ? has_from || has_direction : !has_from || !has_direction)
+        return misused("ray", "it needs either --from and --dir, or --rays");
+    o->radius = isnan(o->radius) ? 0 : o->radius;
+    if (o->radius > 0 && o->radius < 1e-5)
+        return misused("--radius", "it must be 0, or at least 0.00001");
+    km_ray ray;
+    const char *fault = o->rays_path ? NULL : make_ray(o->from, o->direction, &ray);
+    return !fault || misused("--dir", fault);
+}
+
+static bool check_walk(options *o) {
+    if (isnan(o->from.x) || isnan(o->velocity.x))
+        return misused("walk", "it needs --from and --velocity");
+    o->radius = isnan(o->radius) ? 0.3 : o->radius;
+    if (o->radius < 0.01 || o->radius > 100)
+        return misused("--radius", "a player's must be from 0.01 to 100");
+    return o->height >= 2 * o->radius ||
+           misused("--height", "it must be at least twice the radius");
+}
+
+static bool read_words(poptContext context, const bool given[FLAG_COUNT], options *parsed) {
     const char *name = poptGetArg(context), *path = poptGetArg(context),
                *extra = poptGetArg(context);
     if (!name)
-        return misused(NULL, "it needs a verb: inspect or run");
-    if (strcmp(name, "inspect") != 0 && strcmp(name, "run") != 0)
-        return misused(name, "unknown verb; there are inspect and run");
-    parsed->verb = strcmp(name, "run") == 0 ? VERB_RUN : VERB_INSPECT;
+        return misused(NULL, "it needs a verb: inspect, run, ray or walk");
+    unsigned chosen = 0;
+    while (chosen < VERB_COUNT && strcmp(name, verbs[chosen].name) != 0)
+        chosen++;
+    if (chosen == VERB_COUNT)
+        return misused(name, "unknown verb; there are inspect, run, ray and walk");
     if (!path)
         return misused(name, "it needs a file");
     if (extra)
         return misused(extra, "only one file can be given");
-    if (run_flag && parsed->verb != VERB_RUN)
-        return flag_misused(run_flag, "only `run` takes this flag");
+    for (int i = 0; i < FLAG_COUNT; i++)
+        if (given[i] && !(flags[i].verbs >> chosen & 1)) {
+            char problem[64];
+            (void)snprintf(problem, sizeof(problem), "`%s` does not take this flag", name);
+            return flag_misused(&flags[i], problem);
+        }
+    parsed->verb = verbs[chosen].perform;
     parsed->path = strdup(path);
-    return parsed->path != NULL;
+    return parsed->path && (parsed->verb != ray || check_ray(parsed)) &&
+           (parsed->verb != walk || check_walk(parsed));
 }
 
 static bool read_all(poptContext context, options *parsed, int *exit_status) {
-    int flag, run_flag = 0;
+    bool given[FLAG_COUNT] = {false};
+    int number;
     *exit_status = EXIT_USAGE;
-    while ((flag = poptGetNextOpt(context)) > 0) {
-        if (flag == HELP || flag == VERSION) {
-            (void)(flag == HELP ? fputs(help, stdout) : printf("kinemesh %s\n", km_version()));
-            *exit_status = EXIT_DONE;
-            return false;
-        }
+    while ((number = poptGetNextOpt(context)) > 0) {
         char *text = poptGetOptArg(context);
-        bool understood = read_flag(flag, text ? text : "", parsed);
+        bool understood = read_flag(&flags[number - 1], text ? text : "", parsed);
         free(text);
         if (!understood)
             return false;
-        run_flag = flag >= SECONDS ? flag : run_flag;
+        if (parsed->help || parsed->version) {
+            (void)(parsed->help ? fputs(help, stdout) : printf("kinemesh %s\n", km_version()));
+            *exit_status = EXIT_DONE;
+            return false;
+        }
+        given[number - 1] = true;
     }
-    if (flag != -1)
-        return misused(poptBadOption(context, 0), poptStrerror(flag));
-    if (!read_words(context, run_flag, parsed))
+    if (number != -1)
+        return misused(poptBadOption(context, 0), poptStrerror(number));
+    if (!read_words(context, given, parsed))
         return false;
     *exit_status = EXIT_DONE;
     return true;
 }
 
 bool parse_options(int argc, const char **argv, options *parsed, int *exit_status) {
-    *parsed = (options){.rate = 60, .seconds = 5};
-    poptContext context = poptGetContext("kinemesh", argc, argv, flags, POPT_CONTEXT_NO_EXEC);
+    *parsed = (options){.rate = 60,
+                        .seconds = 5,
+                        .from.x = NAN,
+                        .direction.x = NAN,
+                        .velocity.x = NAN,
+                        .radius = NAN,
+                        .max_distance = FLT_MAX,
+                        .height = 1.8,
+                        .step = 0.45,
+                        .slope = 45};
+    struct poptOption table[FLAG_COUNT + 1] = {POPT_TABLEEND};
+    for (int i = 0; i < FLAG_COUNT; i++)
+        table[i] = (struct poptOption){flags[i].name,
+                                       flags[i].letter,
+                                       flags[i].kind == SWITCH ? POPT_ARG_NONE : POPT_ARG_STRING,
+                                       NULL,
+                                       i + 1,
+                                       NULL,
+                                       NULL};
+    poptContext context = poptGetContext("kinemesh", argc, argv, table, POPT_CONTEXT_NO_EXEC);
     bool go_on = read_all(context, parsed, exit_status);
     poptFreeContext(context);
     return go_on;
@@ -174,4 +219,5 @@ void free_options(options *parsed) {
     free(parsed->path);
     free(parsed->baked_path);
     free(parsed->trace_path);
+    free(parsed->rays_path);
 }

@@ -61,8 +61,9 @@ void everyVertexAndIndexTypeCollidesWhereItIsDrawn(void ** /*state*/) {
             node->getAbsoluteTransformation().transformVect(above);
             km_ray ray = km_ray_default({above.X, above.Y, above.Z},
                                         {on.X - above.X, on.Y - above.Y, on.Z - above.Z});
-            km_ray_hit hit;
-            assert_int_equal(km_world_cast_ray(physics.world(), &ray, &hit, nullptr), KM_OK);
+            km_query query = km_query_default(nullptr, physics.world());
+            km_hit hit;
+            assert_int_equal(km_query_closest_hit(&query, &ray, &hit, nullptr), KM_OK);
             assert_true(hit.body.id == body.id && hit.triangle == 2 * patch);
             assert_float_equal(hit.distance, on.getDistanceFrom(above), 1e-4);
         }

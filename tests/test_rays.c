@@ -2,10 +2,12 @@
 
 #include "collision/collide.h"
 
-static km_ray_hit cast(const km_world *world, dvec3 origin, vec3 direction) {
+static km_hit cast(const km_world *world, dvec3 origin, vec3 direction) {
     km_ray ray = km_ray_default(origin, direction);
-    km_ray_hit hit;
-    OK(km_world_cast_ray(world, &ray, &hit, &error));
+    km_query query = km_query_default(NULL, world);
+    km_hit hit;
+    OK(km_query_closest_hit(&query, &ray, &hit, &error));
+    hit.distance = hit.found ? hit.distance : FLT_MAX;
     return hit;
 }
 
@@ -45,7 +47,7 @@ TEST(a_scaled_mesh_matches_brute_force) {
         dvec3 origin = d3_from(random_vector(14));
         vec3 direction = i % 10 ? random_direction() : v3_axis(i % 3, 1);
         uint32_t triangle = 0;
-        km_ray_hit hit = cast(world, origin, direction);
+        km_hit hit = cast(world, origin, direction);
         NEAR(hit.distance, brute_force(m, 2.5f, origin, d3_from(direction), &triangle), 2e-3);
         assert_int_equal(hit.triangle, triangle);
         BELOW(v3_dot(hit.normal, direction), 0);
@@ -84,7 +86,7 @@ TEST(convex_shapes_are_met_on_their_surface_from_either_side) {
             dvec3 origin = d3_offset(placed.pose.position, random_vector(1.5f));
             vec3 direction = i % 8 ? random_direction()
                                    : quat_rotate(placed.pose.rotation, v3(0, i % 16 ? 1 : -1, 0));
-            km_ray_hit hit = cast(world, origin, direction);
+            km_hit hit = cast(world, origin, direction);
             float side = distance_to(&placed, origin) > 0 ? 1 : -1;
             for (int k = 0; k < 40; k++)
                 BELOW(-side *
@@ -121,7 +123,7 @@ TEST(a_heightfield_matches_its_triangles_and_has_walls) {
         dvec3 origin = d3_offset(d3(0, 3, 0), random_vector(1.4f));
         vec3 direction = random_direction();
         uint32_t triangle = 0;
-        km_ray_hit hit = cast(world, origin, direction);
+        km_hit hit = cast(world, origin, direction);
         NEAR(hit.distance, brute_force(m, 1, origin, d3_from(direction), &triangle), 1e-3);
         assert_int_equal(hit.triangle, triangle);
     }
@@ -171,17 +173,18 @@ TEST(honours_reach_groups_and_sensors_and_refuses_no_direction) {
     add_body(world, KM_STATIC, plane_shape(), (spec){0});
     add_body(world, KM_STATIC, box_shape(1, 1, 1), (spec){.at = {0, 2, 0}, .sensor = true});
     km_ray ray = km_ray_default(d3(0, 5, 0), v3(0, -7, 0));
-    km_ray_hit hit;
+    km_query query = km_query_default(NULL, world);
+    km_hit hit;
     NEAR(cast(world, ray.origin, ray.direction).distance, 5, 1e-6);
     ray.max_distance = 4.9f;
-    OK(km_world_cast_ray(world, &ray, &hit, &error));
+    OK(km_query_closest_hit(&query, &ray, &hit, &error));
     assert_false(hit.body.id);
     ray.max_distance = INFINITY;
-    ray.groups = 2;
-    OK(km_world_cast_ray(world, &ray, &hit, &error));
+    query.groups = 2;
+    OK(km_query_closest_hit(&query, &ray, &hit, &error));
     assert_false(hit.body.id);
     ray.direction = VEC3_ZERO;
-    REFUSED(km_world_cast_ray(world, &ray, &hit, &error), KM_INVALID_ARGUMENT, "direction");
+    REFUSED(km_query_closest_hit(&query, &ray, &hit, &error), KM_INVALID_ARGUMENT, "direction");
     km_world_destroy(world);
 }
 

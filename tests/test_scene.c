@@ -166,7 +166,7 @@ TEST(objects_share_shapes_and_scaled_copies_share_their_data) {
             const km_shape *shape = first_collider(s, body_of(s, objects[i])).shape;
             assert_ptr_equal(shape, first_collider(s, body_of(s, objects[i % 3])).shape);
             assert_true(moving ? shape->hull.faces == first->hull.faces
-                               : shape->mesh.nodes == first->mesh.nodes);
+                               : shape->mesh.tree == first->mesh.tree);
             NEAR(shape->bounds.max.y, 4 * (1 + i % 3), 1e-5);
         }
         free_stage(s);

@@ -130,6 +130,10 @@ KM_API km_status km_body_get_drawn_pose(const km_world *world, km_body body, km_
 // Teleports: nothing on the way is hit, and nothing is interpolated.
 KM_API km_status km_body_set_pose(km_world *world, km_body body, km_pose pose, km_error *error);
 
+// Sends a kinematic body to a pose during the next step or update that takes one, pushing and
+// carrying what it meets, and stops it there. Setting its pose or velocity calls that off.
+KM_API km_status km_body_move_to(km_world *world, km_body body, km_pose pose, km_error *error);
+
 KM_API km_status km_body_get_velocity(const km_world *world, km_body body, km_velocity *velocity,
                                       km_error *error);
 // An error for a static body.

@@ -6,6 +6,7 @@
 #include "body.h"
 #include "debug.h"
 #include "events.h"
+#include "player.h"
 #include "query.h"
 #include "scene.h"
 #include "shape.h"

@@ -27,6 +27,14 @@ enum {
     KM_SCENE_MAX_DRAWN_TRIANGLES = 1000000000  // counting every object and instance
 };
 
+// How queries and the player treat an object and all that is under it. Bodies ignore them.
+enum {
+    KM_OBJECT_HIDDEN = 1,      // not drawn: queries pass through it, but the player does not
+    KM_OBJECT_NO_COLLIDER = 2, // the player passes through it; `collider: false` in its extras
+    KM_OBJECT_COLLIDER = 4,    // undoes that of an object above; `collider: true`
+    KM_OBJECT_BOUNDS_ONLY = 8  // rays and sweeps meet each mesh's box; `raycastBoundsOnly: true`
+};
+
 typedef struct km_mesh_def {
     uint32_t size;
     const km_geometry *parts; // copied; triangles are numbered through them in order
@@ -50,6 +58,8 @@ typedef struct km_object_def {
     uint32_t instance_count;
     const km_value *extras; // an object that may hold `physics`
     void *user;             // its bodies get this too
+    uint32_t flags;         // KM_OBJECT_* bits, which `extras` add to; default none
+    uint32_t tags;          // bits of the game's choosing that queries can skip it by; default none
 } km_object_def;
 
 static inline km_object_def km_object_def_default(void) {
@@ -61,7 +71,9 @@ static inline km_object_def km_object_def_default(void) {
                          NULL,
                          0,
                          NULL,
-                         NULL};
+                         NULL,
+                         0,
+                         0};
     return def;
 }
 
@@ -118,9 +130,26 @@ KM_API km_status km_scene_set_instance_transform(km_scene *scene, km_object obje
                                                  uint32_t instance, const km_matrix *transform,
                                                  km_error *error);
 
-// Of all that is drawn. There are no bounds, and false comes back, if that is nothing.
+KM_API km_status km_scene_set_flags(km_scene *scene, km_object object, uint32_t flags,
+                                    km_error *error);
+KM_API km_status km_scene_set_tags(km_scene *scene, km_object object, uint32_t tags,
+                                   km_error *error);
+
+// Of every mesh, hidden or not. There are no bounds, and false comes back, if that is nothing.
 KM_API uint64_t km_scene_get_triangle_count(const km_scene *scene);
 KM_API bool km_scene_get_bounds(const km_scene *scene, km_bounds *bounds);
+
+// Queries and the player need a tree for each mesh, which is built when one first comes near. While
+// the trees pass a soft limit, by default 32 MiB, an occasional sweep frees those that have not
+// been used for 2,000 moves of a player. A km_scene_update with no such move since the last counts
+// as one. A mesh's tree goes at once with the last object that draws it.
+
+// Builds the trees at and under an object now; zero means all. It may run beside queries.
+KM_API km_status km_scene_prepare(const km_scene *scene, km_object object, km_error *error);
+// Bytes.
+KM_API size_t km_scene_get_cache_size(const km_scene *scene);
+KM_API size_t km_scene_get_cache_limit(const km_scene *scene);
+KM_API void km_scene_set_cache_limit(km_scene *scene, size_t bytes);
 
 // Bodies. A scene's are all in one world, which must exist for as long as calls are made that use
 // them. An object that has a body already is left alone.
@@ -150,8 +179,11 @@ KM_API km_status km_scene_explain_collider(const km_scene *scene, km_collider co
                                            size_t size, km_error *error);
 
 // One frame: moves the bodies whose objects were moved, calls km_world_update, and moves objects to
-// their bodies' drawn poses, through any parents and keeping their scale.
+// their bodies' drawn poses, through any parents and keeping their scale. With no world, it only
+// ages the trees.
 KM_API km_status km_scene_update(km_scene *scene, double seconds, km_error *error);
+// The same with km_world_step, which leaves objects exactly at their bodies.
+KM_API km_status km_scene_step(km_scene *scene, km_error *error);
 
 // Warnings are UTF-8, quote names as they were given, and stay until they are cleared.
 KM_API uint32_t km_scene_get_warning_count(const km_scene *scene);

@@ -26,6 +26,8 @@ dvec3 km_dmat3_eigen(dmat3 symmetric, dmat3 *vectors);
 static inline double mind(double a, double b) { return a < b ? a : b; }
 static inline double maxd(double a, double b) { return a > b ? a : b; }
 
+static inline double clampd(double x, double low, double high) { return mind(maxd(x, low), high); }
+
 static inline dvec3 d3(double x, double y, double z) { return (dvec3){x, y, z}; }
 static inline dvec3 d3_from(vec3 a) { return d3(a.x, a.y, a.z); }
 static inline vec3 v3_from(dvec3 a) { return v3((float)a.x, (float)a.y, (float)a.z); }
@@ -60,6 +62,12 @@ static inline dvec3 dmat3_unapply(dmat3 m, dvec3 v) {
     return d3(d3_dot(m.x, v), d3_dot(m.y, v), d3_dot(m.z, v));
 }
 
+// Half the size of the box round a transformed box.
+static inline vec3 dmat3_reach(dmat3 m, vec3 half_extents) {
+    mat3 sizes = {v3_abs(v3_from(m.x)), v3_abs(v3_from(m.y)), v3_abs(v3_from(m.z))};
+    return mat3_apply(&sizes, half_extents);
+}
+
 static inline dmat3 dmat3_mul(dmat3 a, dmat3 b) {
     return (dmat3){dmat3_apply(a, b.x), dmat3_apply(a, b.y), dmat3_apply(a, b.z)};
 }
@@ -87,6 +95,35 @@ static inline double dmat3_determinant(dmat3 m) { return d3_dot(m.x, d3_cross(m.
 static inline km_bounds bounds_include(km_bounds b, dvec3 p) {
     return (km_bounds){{mind(b.min.x, p.x), mind(b.min.y, p.y), mind(b.min.z, p.z)},
                        {maxd(b.max.x, p.x), maxd(b.max.y, p.y), maxd(b.max.z, p.z)}};
+}
+
+static inline km_bounds bounds_pad(km_bounds b, double by) {
+    return (km_bounds){d3_sub(b.min, d3(by, by, by)), d3_add(b.max, d3(by, by, by))};
+}
+
+// The box together with all that it passes through when moved.
+static inline km_bounds bounds_sweep(km_bounds b, dvec3 by) {
+    return bounds_include(bounds_include(b, d3_add(b.min, by)), d3_add(b.max, by));
+}
+
+static inline dvec3 bounds_center(km_bounds b) { return d3_scale(d3_add(b.min, b.max), 0.5); }
+static inline vec3 bounds_half_extents(km_bounds b) {
+    return v3_scale(d3_between(b.min, b.max), 0.5f);
+}
+
+static inline dvec3 bounds_clamp(km_bounds b, dvec3 p) {
+    return d3(clampd(p.x, b.min.x, b.max.x), clampd(p.y, b.min.y, b.max.y),
+              clampd(p.z, b.min.z, b.max.z));
+}
+
+static inline bool bounds_overlap(km_bounds a, km_bounds b) {
+    return a.min.x <= b.max.x && b.min.x <= a.max.x && a.min.z <= b.max.z && b.min.z <= a.max.z &&
+           a.min.y <= b.max.y && b.min.y <= a.max.y;
+}
+
+static inline bool bounds_contain(km_bounds outer, km_bounds inner) {
+    return outer.min.x <= inner.min.x && outer.min.y <= inner.min.y && outer.min.z <= inner.min.z &&
+           inner.max.x <= outer.max.x && inner.max.y <= outer.max.y && inner.max.z <= outer.max.z;
 }
 
 // A box given about `origin`, in floats that still contain it after rounding.

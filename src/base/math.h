@@ -7,6 +7,7 @@
 
 #include <float.h>
 #include <math.h>
+#include <string.h>
 
 #define KM_PI 3.14159265358979323846
 #define KM_NONE UINT32_MAX
@@ -47,6 +48,18 @@ static inline float minf(float a, float b) { return a < b ? a : b; }
 static inline float maxf(float a, float b) { return a > b ? a : b; }
 static inline float clampf(float x, float low, float high) { return minf(maxf(x, low), high); }
 static inline float squaref(float x) { return x * x; }
+static inline uint32_t float_bits(float x) {
+    uint32_t bits;
+    memcpy(&bits, &x, sizeof(bits));
+    return bits;
+}
+
+static inline float float_of_bits(uint32_t bits) {
+    float x;
+    memcpy(&x, &bits, sizeof(x));
+    return x;
+}
+
 static inline uint32_t minu(uint32_t a, uint32_t b) { return a < b ? a : b; }
 static inline uint32_t maxu(uint32_t a, uint32_t b) { return a > b ? a : b; }
 

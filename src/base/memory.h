@@ -28,6 +28,7 @@ void km_free(const km_allocator *allocator, void *memory);
     }
 
 typedef KM_ARRAY(uint32_t) km_indices;
+typedef KM_ARRAY(uint64_t) km_keys;
 
 bool km_grow(const km_allocator *allocator, void *items_field, uint32_t *capacity, uint32_t count,
              uint64_t wanted, size_t item_size);
@@ -40,6 +41,13 @@ bool km_grow(const km_allocator *allocator, void *items_field, uint32_t *capacit
 
 #define KM_RESERVE_MORE(allocator, array, more) \
     KM_RESERVE(allocator, array, (uint64_t)(array).count + (more))
+
+// Lengthens an array to at least `length`, with zeroes; false if there is no memory.
+#define KM_EXTEND(allocator, array, length)                                                       \
+    ((length) <= (array).count || (KM_RESERVE(allocator, array, length) &&                        \
+                                   memset((void *)((array).items + (array).count), 0,             \
+                                          ((length) - (array).count) * sizeof(*(array).items)) && \
+                                   ((array).count = (length))))
 
 // The next item, to assign to. There must be room.
 #define KM_PUSH(array) ((array).items[(array).count++])

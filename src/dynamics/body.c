@@ -79,6 +79,7 @@ km_status km_body_create(km_world *world, const km_body_def *given, km_body *han
                              .gravity_scale = def.gravity_scale,
                              .locks = def.locks,
                              .next_sleeper = index,
+                             .target = KM_NONE,
                              .bullet = def.bullet,
                              .total_mass = def.mass,
                              .user = def.user};
@@ -105,6 +106,7 @@ km_status km_body_destroy(km_world *world, km_body handle, km_error *error) {
     KM_EACH_COLLIDER (collider, world, body)
         km_free_collider(world, collider);
     km_remove_from_awake(world, body);
+    km_cancel_target(world, body);
     world->moving_count -= body->type != KM_STATIC;
     body->generation = 0;
     KM_POOL_GIVE(world->bodies, body_index(world, body));

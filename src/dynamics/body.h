@@ -34,6 +34,7 @@ typedef struct km_body_record {
     uint32_t manifold_count; // counted for a dynamic body only
     float still_time;
     uint32_t next_sleeper; // round the ring of those that fell asleep together
+    uint32_t target;       // in the world's list, or KM_NONE
     bool bullet;
     bool smooth;     // all of its colliders are spheres and capsules
     bool threatened; // by a fast kinematic body, during continuous collision

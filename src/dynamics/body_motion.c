@@ -47,6 +47,9 @@ km_status km_body_set_pose(km_world *world, km_body handle, km_pose pose, km_err
     km_body_record *body;
     KM_TRY(km_find_body(world, handle, &body, error));
     KM_TRY(km_check_pose(&pose, error));
+    if (body->target != KM_NONE)
+        body->velocity = (km_velocity){VEC3_ZERO, VEC3_ZERO};
+    km_cancel_target(world, body);
     body_place(body, pose);
     km_refresh_contacts(world, body);
     km_place_colliders(world, body, VEC3_ZERO);
@@ -69,6 +72,7 @@ km_status km_body_set_velocity(km_world *world, km_body handle, km_velocity velo
     KM_TRY(km_check_velocity(velocity, error));
     if (body->type == KM_STATIC)
         return KM_INVALID(error, "body: a static body has no velocity; make it kinematic first");
+    km_cancel_target(world, body);
     body->velocity = km_body_limit_velocity(body, velocity);
     km_wake(world, body);
     return KM_OK;

@@ -55,15 +55,11 @@ static km_pose collider_pose(const km_body_record *body, const km_collider_recor
     return pose_compose(body_pose(body), collider->offset, collider->rotation);
 }
 
-static uint32_t groups_for_queries(const km_collider_record *collider) {
-    return collider->sensor ? 0 : collider->filter.groups;
-}
-
 void km_enter_space(km_world *world, uint32_t index) {
     const km_collider_record *collider = world_collider(world, index);
     const km_body_record *body = world_body(world, collider->body);
     km_space_add(&world->space, index, (km_placed){collider->shape, collider_pose(body, collider)},
-                 groups_for_queries(collider), layer_of(body->type));
+                 layer_of(body->type));
     km_list_for_pairing(world, index);
 }
 

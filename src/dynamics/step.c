@@ -55,6 +55,7 @@ static void clear_forces(km_world *world) {
 
 km_status km_world_step(km_world *world, km_error *error) {
     KM_REQUIRE(world, "world", error);
+    km_steer(world, 1);
     if (!prepare(world))
         return KM_NO_MEMORY(error, "step");
     km_clear_reports(world);
@@ -76,6 +77,8 @@ km_status km_world_update(km_world *world, double seconds, km_error *error) {
     KM_REQUIRE(world, "world", error);
     KM_TRY(km_check_range(seconds, 0, KM_MAX_FRAME, "update: seconds", error));
     km_frame frame = km_plan_frame(world, seconds);
+    if (frame.steps > 0)
+        km_steer(world, frame.steps);
     if (!(frame.steps > 0 ? prepare(world)
                           : KM_RESERVE(&world->allocator, world->moved, world->moving_count)))
         return KM_NO_MEMORY(error, "update");

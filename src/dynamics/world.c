@@ -43,19 +43,13 @@ void km_world_destroy(km_world *world) {
     KM_POOL_FREE(&allocator, world->manifolds);
     km_space_free(&world->space, &allocator);
     km_solver_free(&world->solver, &allocator);
-    void *arrays[] = {world->exceptions.items,
-                      world->awake.items,
-                      world->active.items,
-                      world->to_pair.items,
-                      world->ends.items,
-                      world->new_pairs.items,
-                      world->to_wake.items,
-                      world->on_seams.items,
-                      world->events.items,
-                      world->moved.items,
-                      world->islands.items,
-                      world->threatened.items,
-                      world};
+    void *arrays[] = {world->exceptions.items, world->targets.items,
+                      world->awake.items,      world->active.items,
+                      world->to_pair.items,    world->ends.items,
+                      world->new_pairs.items,  world->to_wake.items,
+                      world->on_seams.items,   world->events.items,
+                      world->moved.items,      world->islands.items,
+                      world->threatened.items, world};
     for (size_t i = 0; i < KM_COUNT_OF(arrays); i++)
         km_free(&allocator, arrays[i]);
 }

@@ -19,6 +19,13 @@ typedef struct km_island_node {
     bool restless;
 } km_island_node;
 
+// Where a kinematic body is to be after the next step or update.
+typedef struct km_target {
+    km_pose pose;
+    uint32_t body;
+    uint64_t given_at; // the step count then
+} km_target;
+
 struct km_world {
     km_allocator allocator;
     km_handle_source handles;
@@ -39,6 +46,7 @@ struct km_world {
     KM_POOL(km_manifold) manifolds;
     km_space space;
     KM_ARRAY(uint64_t) exceptions; // sorted keys of pairs of bodies that do not collide
+    KM_ARRAY(km_target) targets;
 
     // Each of these always has room for all that it could hold, so waking and moving never fail.
     km_indices awake;        // bodies
@@ -125,6 +133,12 @@ km_status km_check_pose(km_pose *pose, km_error *error);
 
 // body_settings.c
 km_status km_check_settings(const km_body_def *def, km_error *error);
+
+// steering.c
+km_velocity km_velocity_towards(const km_body_record *body, km_pose target, double seconds);
+void km_cancel_target(km_world *world, km_body_record *body);
+// Sets off those that have this many steps to reach their target, and stops those that have.
+void km_steer(km_world *world, uint32_t steps);
 
 // exceptions.c
 bool km_is_exception(const km_world *world, uint32_t body_a, uint32_t body_b);

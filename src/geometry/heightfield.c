@@ -141,6 +141,67 @@ void km_heightfield_visit_base(const km_heightfield *field, aabb box, km_facet_v
     visit_pair(field, base + 2 * lap, box, visit, context);
 }
 
+typedef struct follower {
+    const km_heightfield *field;
+    aabb bounds;
+    const km_course *course;
+    const float *reach;
+    km_facet_visitor *visit;
+    void *context;
+} follower;
+
+static void follow_cell(const follower *f, uint32_t column, uint32_t row) {
+    const km_heightfield *field = f->field;
+    uint32_t base = heightfield_triangle_count(field), lap = border_length(field);
+    uint32_t across = field->columns - 1, down = field->rows - 1;
+    const uint32_t walls[4] = {row, down + column, lap / 2 + down - 1 - row, lap - 1 - column};
+    const bool on_border[4] = {column == 0, row + 1 == down, column + 1 == across, row == 0};
+    visit_pair(field, 2 * (row * across + column), f->bounds, f->visit, f->context);
+    for (int side = 0; side < 4; side++)
+        if (on_border[side])
+            visit_pair(field, base + 2 * walls[side], f->bounds, f->visit, f->context);
+}
+
+// The grid is its own tree: a block of cells has its quarters as children.
+static void follow_block(const follower *f, span columns, span rows) {
+    if (columns.first == columns.last && rows.first == rows.last) {
+        follow_cell(f, columns.first, rows.first);
+        return;
+    }
+    const uint32_t column_cuts[3] = {columns.first, (columns.first + columns.last) / 2 + 1,
+                                     columns.last + 1};
+    const uint32_t row_cuts[3] = {rows.first, (rows.first + rows.last) / 2 + 1, rows.last + 1};
+    float x[3], z[3], entries[4];
+    for (int i = 0; i < 3; i++) {
+        x[i] = f->field->corner.x + (float)column_cuts[i] * f->field->cell_x;
+        z[i] = f->field->corner.z + (float)row_cuts[i] * f->field->cell_z;
+    }
+    const quad min[3] = {quad_set(x[0], x[1], x[0], x[1]), quad_splat(f->bounds.min.y),
+                         quad_set(z[0], z[0], z[1], z[1])};
+    const quad max[3] = {quad_set(x[1], x[2], x[1], x[2]), quad_splat(f->bounds.max.y),
+                         quad_set(z[1], z[1], z[2], z[2])};
+    unsigned hits = course_cross(f->course, min, max, *f->reach, entries);
+    hits &= (columns.first < columns.last ? 15u : 5u) & (rows.first < rows.last ? 15u : 3u);
+    while (hits) {
+        int nearest = first_lane(hits);
+        for (int i = nearest + 1; i < 4; i++)
+            nearest = (hits >> i & 1) && entries[i] < entries[nearest] ? i : nearest;
+        if (entries[nearest] > *f->reach)
+            return;
+        hits &= ~(1u << nearest);
+        follow_block(f, (span){column_cuts[nearest % 2], column_cuts[nearest % 2 + 1] - 1},
+                     (span){row_cuts[nearest / 2], row_cuts[nearest / 2 + 1] - 1});
+    }
+}
+
+void km_heightfield_follow(const km_heightfield *field, aabb bounds, const km_course *course,
+                           const float *reach, km_facet_visitor *visit, void *context) {
+    follower f = {field, bounds, course, reach, visit, context};
+    follow_block(&f, (span){0, field->columns - 2}, (span){0, field->rows - 2});
+    visit_pair(field, heightfield_triangle_count(field) + 2 * border_length(field), bounds, visit,
+               context);
+}
+
 // The fold between a triangle and the other half of the given cell, which may be off the grid.
 static uint8_t fold_towards(const km_heightfield *field, const vec3 corners[3], uint32_t edge,
                             uint32_t column, uint32_t row, uint32_t half) {

@@ -4,6 +4,7 @@
 #define KM_GEOMETRY_HEIGHTFIELD_H
 
 #include "base/memory.h"
+#include "geometry/course.h"
 #include "geometry/facet.h"
 
 typedef struct km_heightfield {
@@ -31,6 +32,11 @@ void km_heightfield_visit(const km_heightfield *field, aabb box, km_facet_visito
                           void *context);
 void km_heightfield_visit_base(const km_heightfield *field, aabb box, km_facet_visitor *visit,
                                void *context);
+
+// Those of surface, walls and floor that a course may come to within `reach`, nearer ones first.
+// The visitor may shorten the reach. `bounds` are the solid's.
+void km_heightfield_follow(const km_heightfield *field, aabb bounds, const km_course *course,
+                           const float *reach, km_facet_visitor *visit, void *context);
 
 void km_heightfield_free(km_heightfield *field, const km_allocator *allocator);
 

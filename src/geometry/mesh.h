@@ -3,17 +3,13 @@
 #define KM_GEOMETRY_MESH_H
 
 #include "geometry/facet.h"
-#include "geometry/soup.h"
-#include "geometry/tree.h"
+#include "geometry/triangle_tree.h"
 
 typedef struct km_triangle_mesh {
-    km_tree_node *nodes;
-    vec3 *vertices; // with one spare, so that any can be loaded as four floats
-    km_corners *triangles;
+    km_triangle_tree *tree;
+    vec3 *vertices; // welded
     km_folds *folds;
-    uint32_t *sources; // each triangle's number in the geometry that it came from
-    uint32_t triangle_count;
-    float scale; // of the vertices and nodes, which scaled copies share
+    float scale; // of the vertices and tree, which scaled copies share
 } km_triangle_mesh;
 
 // Fills in each triangle's folds. One that repeats an earlier triangle is marked in `repeats`.
@@ -25,7 +21,7 @@ void km_mesh_visit(const km_triangle_mesh *mesh, aabb box, km_facet_visitor *vis
 void km_mesh_free(km_triangle_mesh *mesh, const km_allocator *allocator);
 
 static inline km_facet mesh_facet(const km_triangle_mesh *mesh, uint32_t index) {
-    const uint32_t *at = mesh->triangles[index].index;
+    const uint32_t *at = mesh->tree->triangles[index].index;
     return (km_facet){{v3_scale(mesh->vertices[at[0]], mesh->scale),
                        v3_scale(mesh->vertices[at[1]], mesh->scale),
                        v3_scale(mesh->vertices[at[2]], mesh->scale)},

@@ -2,6 +2,8 @@
 // along a single stretch.
 #include "geometry/ray.h"
 
+#include "geometry/ray_triangles.h"
+
 typedef struct stretch {
     double enter, leave;
     dvec3 enter_normal, leave_normal; // outwards, of any length
@@ -119,17 +121,44 @@ static stretch through_solid(const km_shape *shape, line ray) {
     return s;
 }
 
-bool km_shape_cast_ray(const km_shape *shape, dvec3 origin, vec3 direction, km_shape_hit *hit) {
-    if (shape->kind == KM_SHAPE_MESH || shape->kind == KM_SHAPE_HEIGHTFIELD)
-        return km_surface_cast_ray(shape, v3_from(origin), direction, hit);
+static void cast_at_facet(void *caster, const km_facet *facet) {
+    quad corners[3][4];
+    for (int k = 0; k < 3; k++)
+        for (int i = 0; i < 4; i++)
+            corners[k][i] =
+                quad_set(facet->corners[k].x, facet->corners[k].y, facet->corners[k].z, 0);
+    km_crossings found;
+    if (cross_triangles(caster, corners, &found))
+        report_crossing(caster, &found, 0, facet->corners, facet->index);
+}
 
-    stretch s = through_solid(shape, (line){origin, d3_from(direction)});
-    bool from_outside = s.enter >= 0;
-    double distance = from_outside ? s.enter : s.leave;
-    if (s.enter > s.leave || distance < 0 || distance > hit->distance)
-        return false;
-    dvec3 normal = from_outside ? s.enter_normal : d3_scale(s.leave_normal, -1);
-    *hit = (km_shape_hit){(float)distance,
-                          v3_normalize_or(v3_from(d3_normalize(normal)), v3_neg(direction)), 0};
-    return true;
+static void cast_at_heightfield(const km_shape *shape, vec3 origin, vec3 direction,
+                                km_ray_sink *sink) {
+    km_caster caster = caster_for(origin, direction, sink);
+    km_course course = course_along(origin, direction, slack_for(origin, shape->bounds));
+    km_heightfield_follow(&shape->heightfield, shape->bounds, &course, &sink->reach, cast_at_facet,
+                          &caster);
+}
+
+static void report(km_ray_sink *sink, double distance, dvec3 normal) {
+    if (distance >= 0 && (float)distance <= sink->reach && distance < FLT_MAX)
+        sink->take(sink,
+                   &(km_crossing){(float)distance, v3_from(d3_normalize(normal)), KM_NONE, 0, 0});
+}
+
+void km_shape_cast_ray(const km_shape *shape, dvec3 origin, vec3 direction, km_ray_sink *sink) {
+    if (shape->kind == KM_SHAPE_MESH) {
+        // Shrinking the direction with the origin leaves distances as they are.
+        float shrink = 1 / shape->mesh.scale;
+        shape->mesh.tree->cast_ray(shape->mesh.tree, v3_scale(v3_from(origin), shrink),
+                                   v3_scale(direction, shrink), sink);
+    } else if (shape->kind == KM_SHAPE_HEIGHTFIELD) {
+        cast_at_heightfield(shape, v3_from(origin), direction, sink);
+    } else {
+        stretch s = through_solid(shape, (line){origin, d3_from(direction)});
+        if (s.enter > s.leave)
+            return;
+        report(sink, s.enter, s.enter_normal);
+        report(sink, s.leave, s.leave_normal);
+    }
 }

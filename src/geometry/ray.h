@@ -4,15 +4,7 @@
 
 #include "geometry/shape.h"
 
-typedef struct km_shape_hit {
-    float distance;    // going in, how far to look
-    vec3 normal;       // turned towards the ray
-    uint32_t triangle; // the source's number for it
-} km_shape_hit;
-
-// The direction is of unit length. Changes `hit` only on finding one within its distance.
-bool km_shape_cast_ray(const km_shape *shape, dvec3 origin, vec3 direction, km_shape_hit *hit);
-
-bool km_surface_cast_ray(const km_shape *shape, vec3 origin, vec3 direction, km_shape_hit *hit);
+// The direction is of unit length. A solid is crossed on the way in and on the way out.
+void km_shape_cast_ray(const km_shape *shape, dvec3 origin, vec3 direction, km_ray_sink *sink);
 
 #endif

@@ -67,7 +67,7 @@ float km_shape_get_volume(const km_shape *shape) { return shape ? (float)shape->
 uint32_t km_shape_get_triangle_count(const km_shape *shape) {
     if (shape && shape->kind == KM_SHAPE_HEIGHTFIELD)
         return heightfield_triangle_count(&shape->heightfield);
-    return shape && shape->kind == KM_SHAPE_MESH ? shape->mesh.triangle_count : 0;
+    return shape && shape->kind == KM_SHAPE_MESH ? shape->mesh.tree->triangle_count : 0;
 }
 
 km_status km_shape_get_triangle(const km_shape *shape, uint32_t index, km_triangle *triangle,
@@ -80,7 +80,8 @@ km_status km_shape_get_triangle(const km_shape *shape, uint32_t index, km_triang
                           km_shape_get_triangle_count(shape));
     km_facet facet = km_surface_facet(shape, index);
     memcpy(triangle->corners, facet.corners, sizeof(facet.corners));
-    triangle->source = shape->kind == KM_SHAPE_MESH ? shape->mesh.sources[index] : index;
+    triangle->source =
+        shape->kind == KM_SHAPE_MESH ? shape->mesh.tree->triangles[index].source : index;
     triangle->active_edges = 0;
     for (int edge = 0; edge < 3; edge++)
         if (facet_edge_is_active(&facet, edge))

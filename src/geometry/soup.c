@@ -184,11 +184,12 @@ bool km_soup_drop_unused_vertices(km_soup *soup, const km_allocator *allocator) 
     uint32_t used = 0;
     for (uint32_t i = 0; i < count; i++)
         used += numbers[i];
-    vec3 *old = soup->vertices.items, *kept = KM_ALLOCATE(allocator, vec3, used);
+    vec3 *old = soup->vertices.items, *kept = KM_ALLOCATE(allocator, vec3, used + 1);
     if (!kept) {
         km_free(allocator, numbers);
         return false;
     }
+    kept[used] = VEC3_ZERO;
     soup->vertices.items = kept;
     soup->vertices.count = 0;
     soup->vertices.capacity = used;

@@ -35,7 +35,8 @@ km_status km_soup_check_values(const km_soup *soup, km_error *error);
 // keep their numbers, so some may be left with a repeated corner. False if there is no memory.
 bool km_soup_weld(km_soup *soup, const km_allocator *allocator);
 
-// False if there is no memory.
+// Leaves one spare vertex at the end, so that any can be loaded as four floats. False if there is
+// no memory.
 bool km_soup_drop_unused_vertices(km_soup *soup, const km_allocator *allocator);
 
 // A view of the soup, valid for as long as it is unchanged.

@@ -163,14 +163,29 @@ km_status km_scene_add_body(km_scene *scene, km_world *world, km_object handle,
         return pass_on(&cause, error);
     }
     object->owns_children = true;
+    km_mark_traits(&object->own, &markup);
+    km_spread_traits(scene, index);
     return KM_OK;
 }
 
 km_status km_scene_remove_body(km_scene *scene, km_object handle, km_error *error) {
     uint32_t index;
     KM_TRY(km_find_object(scene, handle, &index, error));
-    km_destroy_bodies(scene, scene_object(scene, index));
+    km_object_record *object = scene_object(scene, index);
+    km_destroy_bodies(scene, object);
+    km_mark_traits(&object->own, &object->markup);
+    km_spread_traits(scene, index);
     return KM_OK;
+}
+
+km_body km_body_of_copy(const km_scene *scene, uint32_t index, uint32_t copy) {
+    const km_object_record *object = scene_object(scene, index);
+    if (object->bodies)
+        return object->bodies[copy];
+    while (!(object->own.flags & KM_TRAIT_MARKED) && object->parent != KM_ROOT)
+        object = scene_object(scene, object->parent);
+    bool owns = object->own.flags & KM_TRAIT_MARKED && object->bodies && !object->instances;
+    return owns ? object->bodies[0] : (km_body){0};
 }
 
 km_body km_scene_get_body(const km_scene *scene, km_object handle, uint32_t instance) {
@@ -207,8 +222,7 @@ km_status km_scene_explain_collider(const km_scene *scene, km_collider collider,
     KM_REQUIRE(text && size > 0, "collider: the place for the text", error);
     uint32_t index = handle_index(collider.id);
     km_collider_def def = km_collider_def_default(NULL);
-    if (scene->body_count == 0 || index >= scene->explanations.count ||
-        scene->explanations.items[index].collider.id != collider.id)
+    if (scene->body_count == 0 || !scene_made_collider(scene, collider))
         return KM_FAIL(error, KM_INVALID_HANDLE, "collider: this scene did not make it");
     KM_TRY(km_collider_get_def(scene->world, collider, &def, error));
     km_explain(scene->explanations.items[index].reason, def.shape, text, size);

@@ -142,25 +142,18 @@ static km_status weigh(const assembly *a, km_body body) {
     return km_body_set_velocity(a->scene->world, body, a->markup->velocity, a->error);
 }
 
-// Lengthens an array that is filed by a handle's index, with zeroes.
-#define EXTEND(allocator, array, length)                                                          \
-    ((length) <= (array).count || (KM_RESERVE(allocator, array, length) &&                        \
-                                   memset((array).items + (array).count, 0,                       \
-                                          ((length) - (array).count) * sizeof(*(array).items)) && \
-                                   ((array).count = (length))))
-
 static km_status record(const assembly *a, km_binding binding) {
     km_scene *scene = a->scene;
     km_collider collider = km_body_get_first_collider(scene->world, binding.body);
     for (uint32_t i = 0; i < a->reasons.count;
          i++, collider = km_collider_get_next(scene->world, collider)) {
-        if (!EXTEND(&scene->allocator, scene->explanations, handle_index(collider.id) + 1))
+        if (!KM_EXTEND(&scene->allocator, scene->explanations, handle_index(collider.id) + 1))
             return KM_NO_MEMORY(a->error, "body");
         scene->explanations.items[handle_index(collider.id)] =
             (km_explanation){collider, a->reasons.items[i]};
     }
     uint32_t index = handle_index(binding.body.id);
-    if (!EXTEND(&scene->allocator, scene->bindings, index + 1) ||
+    if (!KM_EXTEND(&scene->allocator, scene->bindings, index + 1) ||
         !KM_RESERVE(&scene->allocator, scene->displaced, scene->bindings.count))
         return KM_NO_MEMORY(a->error, "body");
     binding.listed = scene->bindings.items[index].listed;

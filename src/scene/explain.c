@@ -36,7 +36,7 @@ void km_explain(km_reason reason, const km_shape *shape, char *text, size_t size
     else if (shape->kind == KM_SHAPE_MESH)
         km_format(text, size,
                   "The mesh %s and its body is not dynamic, so it keeps its %u triangles.",
-                  findings[reason.kind], shape->mesh.triangle_count);
+                  findings[reason.kind], km_shape_get_triangle_count(shape));
     else
         km_format(text, size, "The mesh %s%s, so it gets %s hull %s %u corners.",
                   findings[reason.kind],

@@ -197,17 +197,46 @@ void km_read_physics(km_markup *markup, const km_value *physics, km_notes *fault
     markup->present = true;
 }
 
+static void read_beside_physics(const reader *r, const km_value *value) {
+    char given[KM_LOOSE_TEXT];
+    bool truth;
+    if (km_loose_is(value->key, "collider")) {
+        if (km_loose_bool(value, &truth)) {
+            r->markup->flags &= KM_OBJECT_BOUNDS_ONLY;
+            r->markup->flags |= truth ? KM_OBJECT_COLLIDER : KM_OBJECT_NO_COLLIDER;
+            return;
+        }
+        km_loose_describe(value, given, sizeof(given));
+        km_notes_add(r->faults, r->allocator,
+                     "collider is %s; beside physics it must be true or false, so it is ignored. A "
+                     "shape goes in physics.collider",
+                     given);
+    } else if (km_loose_is(value->key, "raycastBoundsOnly")) {
+        if (value->kind == KM_VALUE_BOOL && value->number != 0) {
+            r->markup->flags |= KM_OBJECT_BOUNDS_ONLY;
+        } else if (!km_loose_bool(value, &truth) || truth) {
+            km_loose_describe(value, given, sizeof(given));
+            km_notes_add(r->faults, r->allocator,
+                         "raycastBoundsOnly is %s; only true itself counts, so it is ignored",
+                         given);
+        }
+    }
+}
+
 void km_read_extras(km_markup *markup, const km_value *extras, km_notes *faults,
                     const km_allocator *allocator) {
     if (!extras || extras->kind != KM_VALUE_OBJECT || !extras->items)
         return;
+    const reader r = {markup, faults, allocator};
     for (uint32_t i = 0; i < extras->count; i++)
         if (km_loose_is(extras->items[i].key, "physics"))
             km_read_physics(markup, &extras->items[i], faults, allocator);
+        else
+            read_beside_physics(&r, &extras->items[i]);
     for (uint32_t i = 0; i < extras->count; i++) {
         const char *key = km_loose_after_prefix(extras->items[i].key, "physics");
         if (key)
-            read_field(&(reader){markup, faults, allocator}, key, &extras->items[i]);
+            read_field(&r, key, &extras->items[i]);
         markup->present |= key != NULL;
     }
 }

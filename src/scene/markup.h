@@ -2,15 +2,15 @@
 #ifndef KM_SCENE_MARKUP_H
 #define KM_SCENE_MARKUP_H
 
-#include "kinemesh/body.h"
-#include "kinemesh/value.h"
+#include "kinemesh/scene.h"
 #include "scene/notes.h"
 
 // For a field whose default depends on the others.
 #define KM_MARKUP_CHOSEN UINT32_MAX
 
 typedef struct km_markup {
-    bool present;
+    uint32_t flags;    // KM_OBJECT_* bits, from the fields beside `physics`
+    bool present;      // whether there is a `physics`
     uint32_t type;     // a km_body_type, or KM_MARKUP_CHOSEN
     uint32_t collider; // a km_shape_kind, or KM_MARKUP_CHOSEN
     float mass, density, margin;

@@ -37,6 +37,7 @@ km_status km_scene_set_transform(km_scene *scene, km_object handle, const km_mat
          index = km_next_object(scene, index, top, true)) {
         km_object_record *object = scene_object(scene, index);
         object->world = affine_mul(&scene_object(scene, object->parent)->world, &object->local);
+        km_index_update(scene, index, KM_NONE, true);
         for (uint32_t copy = 0; object->bodies && copy < object_copies(object); copy++)
             note_displaced(scene, object->bodies[copy]);
     }
@@ -53,6 +54,7 @@ km_status km_scene_set_instance_transform(km_scene *scene, km_object handle, uin
         return KM_INVALID(error, "object \"%.200s\": there is no instance %u; it has %u",
                           object->name, instance, object->instance_count);
     object->instances[instance] = *transform;
+    km_index_update(scene, index, instance, true);
     if (object->bodies)
         note_displaced(scene, object->bodies[instance]);
     return KM_OK;
@@ -72,18 +74,8 @@ static bool adopt_transform(const km_scene *scene, km_binding *binding, km_pose 
     return true;
 }
 
-static km_velocity velocity_towards(const km_body_record *body, km_pose target, double seconds) {
-    vec3 turn = km_rotation_vector_of(quat_mul(target.rotation, quat_inverse(body->rotation)));
-    vec3 shift = d3_between(body->origin, target.position);
-    // What is left of a move that has been made is rounding, and would keep all that it touches
-    // awake.
-    float rate = (float)(1 / seconds);
-    return (km_velocity){v3_length(shift) > 1e-6f ? v3_scale(shift, rate) : VEC3_ZERO,
-                         v3_length(turn) > 1e-6f ? v3_scale(turn, rate) : VEC3_ZERO};
-}
-
 // Returns whether the body still has some way to go.
-static bool follow_object(km_scene *scene, km_binding *binding, double seconds) {
+static bool follow_object(km_scene *scene, km_binding *binding, km_frame frame) {
     km_world *world = scene->world;
     km_body_record *body;
     km_pose target;
@@ -102,23 +94,22 @@ static bool follow_object(km_scene *scene, km_binding *binding, double seconds) 
     // While the user keeps moving it, the object is where the body should be at the end of the
     // frame, which is a little after the last step. Aiming at that keeps the speed even at any
     // frame rate.
-    km_frame frame = km_plan_frame(world, seconds);
     if (frame.steps == 0)
         return true;
     double time = frame.steps * world->time_step + (binding->displaced ? frame.unspent_time : 0);
-    km_velocity velocity = velocity_towards(body, target, time);
+    km_velocity velocity = km_velocity_towards(body, target, time);
     km_body_set_velocity(world, binding->body, velocity, NULL);
     binding->displaced = false;
     return body_has_velocity(body);
 }
 
-static void move_bodies(km_scene *scene, double seconds) {
+static void move_bodies(km_scene *scene, km_frame frame) {
     uint32_t count = scene->displaced.count;
     scene->displaced.count = 0;
     for (uint32_t i = 0; i < count; i++) {
         km_binding *binding = &scene->bindings.items[scene->displaced.items[i]];
         binding->listed = binding->steered =
-            (binding->displaced || binding->steered) && follow_object(scene, binding, seconds);
+            (binding->displaced || binding->steered) && follow_object(scene, binding, frame);
         if (binding->listed)
             KM_PUSH(scene->displaced) = scene->displaced.items[i];
         else
@@ -137,7 +128,8 @@ static bool drawn_transform(const km_scene *scene, km_body body, affine *transfo
     return true;
 }
 
-static void place_instance(const km_scene *scene, km_object_record *object, uint32_t instance) {
+static void place_instance(km_scene *scene, uint32_t index, uint32_t instance) {
+    km_object_record *object = scene_object(scene, index);
     affine drawn, from_world;
     if (!drawn_transform(scene, object->bodies[instance], &drawn) ||
         !km_affine_inverse(&object->world, &from_world))
@@ -156,30 +148,55 @@ static void place_objects(km_scene *scene, uint32_t top) {
             drawn_transform(scene, object->bodies[0], &object->world);
             if (km_affine_inverse(parent, &from_world))
                 object->local = affine_mul(&from_world, &object->world);
-            continue;
+        } else {
+            object->world = affine_mul(parent, &object->local);
+            for (uint32_t copy = 0; object->bodies && copy < object->instance_count; copy++)
+                place_instance(scene, index, copy);
         }
-        object->world = affine_mul(parent, &object->local);
-        for (uint32_t copy = 0; object->bodies && copy < object->instance_count; copy++)
-            place_instance(scene, object, copy);
+        km_index_update(scene, index, KM_NONE, true);
     }
+}
+
+static void move_objects(km_scene *scene) {
+    uint32_t count;
+    const km_body *moved = km_world_get_moved_bodies(scene->world, &count);
+    for (uint32_t i = 0; i < count; i++) {
+        const km_binding *binding = scene_binding(scene, moved[i]);
+        if (binding && scene_object(scene, binding->object)->instances) {
+            place_instance(scene, binding->object, binding->instance);
+            km_index_update(scene, binding->object, binding->instance, true);
+        } else if (binding) {
+            place_objects(scene, binding->object);
+        }
+    }
+}
+
+// Trees age by a player's moves, or by frames where there are none.
+static void count_frame(km_scene *scene) {
+    if (!scene->cache.player_moved)
+        km_age_trees(scene);
+    scene->cache.player_moved = false;
 }
 
 km_status km_scene_update(km_scene *scene, double seconds, km_error *error) {
     KM_REQUIRE(scene, "scene", error);
     KM_TRY(km_check_range(seconds, 0, KM_MAX_FRAME, "update: seconds", error));
+    count_frame(scene);
     if (!scene->world)
-        return KM_INVALID(error, "scene: it has no world yet; add its bodies to one first");
-    move_bodies(scene, seconds);
+        return KM_OK;
+    move_bodies(scene, km_plan_frame(scene->world, seconds));
     km_status status = km_world_update(scene->world, seconds, error);
-
-    uint32_t count;
-    const km_body *moved = km_world_get_moved_bodies(scene->world, &count);
-    for (uint32_t i = 0; i < count; i++) {
-        const km_binding *binding = scene_binding(scene, moved[i]);
-        if (binding && scene_object(scene, binding->object)->instances)
-            place_instance(scene, scene_object(scene, binding->object), binding->instance);
-        else if (binding)
-            place_objects(scene, binding->object);
-    }
+    move_objects(scene);
     return status;
+}
+
+km_status km_scene_step(km_scene *scene, km_error *error) {
+    KM_REQUIRE(scene, "scene", error);
+    count_frame(scene);
+    if (!scene->world)
+        return KM_OK;
+    move_bodies(scene, (km_frame){1, 0});
+    KM_TRY(km_world_step(scene->world, error));
+    move_objects(scene);
+    return KM_OK;
 }

@@ -50,16 +50,30 @@ static km_status check_limits(const km_scene *scene, const km_object_record *obj
     return KM_OK;
 }
 
-static void read_markup(km_scene *scene, km_object_record *object, const km_value *extras) {
+// Where one says that it collides and the other that it does not, the later wins.
+static uint32_t add_flags(uint32_t flags, uint32_t later) {
+    const uint32_t either = KM_OBJECT_COLLIDER | KM_OBJECT_NO_COLLIDER;
+    return (later & either ? flags & ~either : flags) | later;
+}
+
+static void read_markup(km_scene *scene, km_object_record *object, const km_object_def *def) {
     km_notes faults = {0};
     object->markup = km_markup_default();
-    km_read_extras(&object->markup, extras, &faults, &scene->allocator);
+    km_read_extras(&object->markup, def->extras, &faults, &scene->allocator);
     km_warn_of(scene, object->name, &faults);
     km_notes_free(&faults, &scene->allocator);
-    if (!object->markup.present && object->mesh != KM_NONE) {
-        object->markup = scene->meshes.items[object->mesh].markup;
-        km_warn_of(scene, object->name, &scene->meshes.items[object->mesh].faults);
+    object->own =
+        (km_traits){.flags = add_flags(def->flags, object->markup.flags), .tags = def->tags};
+    if (object->mesh != KM_NONE) {
+        const km_mesh_record *mesh = &scene->meshes.items[object->mesh];
+        object->own.flags = add_flags(mesh->markup.flags, object->own.flags);
+        if (!object->markup.present) {
+            object->markup = mesh->markup;
+            km_warn_of(scene, object->name, &mesh->faults);
+        }
     }
+    km_mark_traits(&object->own, &object->markup);
+    object->traits = km_inherit_traits(scene, object);
 }
 
 static km_status read_object(km_scene *scene, km_object_record *object, const km_object_def *def,
@@ -68,6 +82,7 @@ static km_status read_object(km_scene *scene, km_object_record *object, const km
         KM_TRY(km_find_object(scene, def->parent, &object->parent, error));
     if (def->mesh.id != 0)
         KM_TRY(km_find_mesh(scene, def->mesh, &object->mesh, error));
+    KM_TRY(km_check_flags(def->flags, error));
     if (def->instance_count > 0)
         KM_REQUIRE(def->instances, "instances", error);
     object->depth = scene_object(scene, object->parent)->depth + 1;
@@ -84,7 +99,7 @@ static km_status read_object(km_scene *scene, km_object_record *object, const km
     memcpy(object->name, def->name, name_size);
     if (def->instances)
         memcpy(object->instances, def->instances, def->instance_count * sizeof(km_matrix));
-    read_markup(scene, object, def->extras);
+    read_markup(scene, object, def);
     return scene->warnings.lost ? KM_NO_MEMORY(error, "warnings") : KM_OK;
 }
 
@@ -130,6 +145,11 @@ km_status km_scene_add_object(km_scene *scene, const km_object_def *given, km_ob
         return status;
     }
     uint32_t index = link_object(scene, object);
+    if (!km_index_add(scene, index)) {
+        km_scene_remove_object(scene, object_handle(scene, index), NULL);
+        km_notes_truncate(&scene->warnings, warning_count);
+        return KM_FAIL(error, KM_OUT_OF_MEMORY, "object \"%.200s\": out of memory", def.name);
+    }
     if (handle)
         *handle = object_handle(scene, index);
     return KM_OK;
@@ -139,10 +159,11 @@ km_status km_scene_add_object(km_scene *scene, const km_object_def *given, km_ob
 static void free_object(km_scene *scene, uint32_t index) {
     km_object_record *object = scene_object(scene, index);
     km_destroy_bodies(scene, object);
+    km_index_remove(scene, index);
     scene->instance_count -= object->instance_count;
     scene->drawn_triangles -= drawn_triangles(scene, object->mesh, object_copies(object));
-    if (object->mesh != KM_NONE)
-        scene->meshes.items[object->mesh].user_count--;
+    if (object->mesh != KM_NONE && --scene->meshes.items[object->mesh].user_count == 0)
+        km_drop_mesh_tree(scene, &scene->meshes.items[object->mesh]);
     km_free(&scene->allocator, object->name);
     km_free(&scene->allocator, object->instances);
     object->name = NULL;
@@ -177,7 +198,9 @@ km_status km_scene_get_object(const km_scene *scene, km_object handle, km_object
                          .mesh = mesh_handle(scene, object->mesh),
                          .instances = object->instances,
                          .instance_count = object->instance_count,
-                         .user = object->user};
+                         .user = object->user,
+                         .flags = object->own.flags & KM_OBJECT_FLAGS,
+                         .tags = object->own.tags};
     return km_write_def(&def, given, "object", error);
 }
 

@@ -10,6 +10,7 @@ km_status km_scene_create(const km_allocator *given, km_scene **scene, km_error 
         return KM_NO_MEMORY(error, "scene");
     made->allocator = allocator;
     made->handles = handle_source_for(made);
+    made->cache.limit = 32 << 20;
     if (!KM_POOL_RESERVE(&allocator, made->objects, 1)) {
         km_scene_destroy(made);
         return KM_NO_MEMORY(error, "scene");
@@ -21,7 +22,8 @@ km_status km_scene_create(const km_allocator *given, km_scene **scene, km_error 
                                                 .previous = KM_NONE,
                                                 .mesh = KM_NONE,
                                                 .local = AFFINE_IDENTITY,
-                                                .world = AFFINE_IDENTITY};
+                                                .world = AFFINE_IDENTITY,
+                                                .traits.filter = km_markup_default().filter};
     *scene = made;
     return KM_OK;
 }
@@ -36,8 +38,11 @@ void km_scene_destroy(km_scene *scene) {
     if (!scene)
         return;
     const km_allocator allocator = scene->allocator;
-    for (uint32_t i = 0; i < scene->meshes.count; i++)
+    km_index_destroy(scene->index, &allocator);
+    for (uint32_t i = 0; i < scene->meshes.count; i++) {
+        km_drop_mesh_tree(scene, &scene->meshes.items[i]);
         free_mesh(&scene->meshes.items[i], &allocator);
+    }
     for (uint32_t i = 0; i < scene->objects.count; i++) {
         km_free(&allocator, scene_object(scene, i)->name);
         km_free(&allocator, scene_object(scene, i)->instances);
@@ -63,6 +68,24 @@ km_status km_find_mesh(const km_scene *scene, km_mesh handle, uint32_t *index, k
     return KM_OK;
 }
 
+static bool is_somewhere(vec3 v) {
+    return fabsf(v.x) + fabsf(v.y) + fabsf(v.z) <= 9 * (float)KM_MAX_POSITION;
+}
+
+static void measure_mesh(km_mesh_record *mesh) {
+    const vec3 *vertices = mesh->soup.vertices.items;
+    float radius_sq = 0;
+    mesh->bounds = AABB_EMPTY;
+    for (uint32_t i = 0; i < mesh->soup.vertices.count; i++)
+        if (is_somewhere(vertices[i]))
+            mesh->bounds = aabb_include(mesh->bounds, vertices[i]);
+    vec3 center = aabb_center(mesh->bounds);
+    for (uint32_t i = 0; i < mesh->soup.vertices.count; i++)
+        if (is_somewhere(vertices[i]))
+            radius_sq = maxf(v3_length_sq(v3_sub(vertices[i], center)), radius_sq);
+    mesh->radius = sqrtf(radius_sq);
+}
+
 static km_status read_mesh(km_scene *scene, km_mesh_record *mesh, const km_mesh_def *def,
                            km_error *error) {
     for (uint32_t i = 0; i < def->part_count; i++) {
@@ -81,6 +104,7 @@ static km_status read_mesh(km_scene *scene, km_mesh_record *mesh, const km_mesh_
     if (mesh->faults.lost || !km_soup_drop_unused_vertices(&mesh->soup, &scene->allocator) ||
         !KM_POOL_RESERVE(&scene->allocator, scene->meshes, 1))
         return KM_NO_MEMORY(error, "mesh");
+    measure_mesh(mesh);
     return KM_OK;
 }
 

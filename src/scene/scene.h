@@ -10,10 +10,29 @@
 #include "scene/fit_cache.h"
 #include "scene/markup.h"
 
+typedef struct km_index km_index;
+
+// Beyond the public KM_OBJECT_* flags.
+enum {
+    KM_OBJECT_FLAGS = 15,
+    KM_TRAIT_MARKED = 1 << 16, // the filter and the two below are its own
+    KM_TRAIT_SENSOR = 1 << 17,
+    KM_TRAIT_MOVES = 1 << 18
+};
+
+typedef struct km_traits {
+    uint32_t flags, tags;
+    km_filter filter;
+} km_traits;
+
 typedef struct km_mesh_record {
-    uint32_t generation; // 0 while the slot is free
+    _Atomic(km_triangle_tree *) tree; // NULL until it is needed
+    atomic_uint last_used;            // the cache's count of moves then
+    uint32_t generation;              // 0 while the slot is free
     uint32_t user_count;
     km_soup soup;
+    aabb bounds;
+    float radius; // of a ball about the middle of the bounds; 0 if there is nothing to meet
     km_markup markup;
     km_notes faults; // in its markup, which are reported under each object that goes by it
 } km_mesh_record;
@@ -30,6 +49,7 @@ typedef struct km_object_record {
     bool owns_children; // it was given a body without being marked
     bool skipped;       // it could be no body, and that has been reported
     km_markup markup;
+    km_traits own, traits; // without its parents' and with them
     char *name;
     void *user;
 } km_object_record;
@@ -49,6 +69,14 @@ typedef struct km_explanation {
     km_reason reason;
 } km_explanation;
 
+typedef struct km_tree_cache {
+    atomic_size_t size;
+    size_t limit;
+    uint32_t moves;
+    uint32_t unswept;  // meshes that the sweep under way has still to look at
+    bool player_moved; // since the last km_scene_update
+} km_tree_cache;
+
 struct km_scene {
     km_allocator allocator;
     km_handle_source handles;
@@ -56,6 +84,10 @@ struct km_scene {
     KM_POOL(km_object_record) objects;
     uint64_t stored_triangles, drawn_triangles, instance_count;
     km_notes warnings;
+
+    // Queries fill these in, though they take the scene as const.
+    _Atomic(km_index *) index;
+    km_tree_cache cache;
 
     km_world *world; // NULL until it is given bodies
     uint32_t body_count;
@@ -102,6 +134,12 @@ static inline km_binding *scene_binding(const km_scene *scene, km_body body) {
     return bound ? &scene->bindings.items[index] : NULL;
 }
 
+static inline bool scene_made_collider(const km_scene *scene, km_collider collider) {
+    uint32_t index = handle_index(collider.id);
+    return index < scene->explanations.count &&
+           scene->explanations.items[index].collider.id == collider.id;
+}
+
 // scene.c
 km_status km_find_mesh(const km_scene *scene, km_mesh handle, uint32_t *index, km_error *error);
 // Adds each fault as a warning about the named object.
@@ -118,5 +156,24 @@ km_status km_make_body(km_scene *scene, uint32_t object, uint32_t copy, const km
 
 // bodies.c
 void km_destroy_bodies(km_scene *scene, km_object_record *object);
+// The body that a copy of an object's mesh is part of, or zero.
+km_body km_body_of_copy(const km_scene *scene, uint32_t object, uint32_t copy);
+
+// traits.c
+km_status km_check_flags(uint32_t flags, km_error *error);
+void km_mark_traits(km_traits *own, const km_markup *markup);
+km_traits km_inherit_traits(const km_scene *scene, const km_object_record *object);
+// After an object's own have changed.
+void km_spread_traits(km_scene *scene, uint32_t top);
+
+// index.c: each does nothing until the scene has an index. An instance of KM_NONE means all.
+bool km_index_add(km_scene *scene, uint32_t object);
+void km_index_remove(km_scene *scene, uint32_t object);
+void km_index_update(km_scene *scene, uint32_t object, uint32_t instance, bool moved);
+void km_index_destroy(km_index *index, const km_allocator *allocator);
+
+// tree_cache.c
+void km_drop_mesh_tree(km_scene *scene, km_mesh_record *mesh);
+void km_age_trees(km_scene *scene);
 
 #endif

@@ -8,7 +8,7 @@ typedef struct entry {
 
 bool km_dynamic_tree_reserve(km_dynamic_tree *tree, const km_allocator *allocator, uint32_t more,
                              uint32_t id_limit) {
-    if (!KM_RESERVE(allocator, tree->nodes, tree_most_nodes(tree->count + more, 1)) ||
+    if (!KM_RESERVE(allocator, tree->nodes, tree->count + more + 1) ||
         !KM_RESERVE(allocator, tree->items, tree->count + more) ||
         !KM_RESERVE(allocator, tree->homes, id_limit))
         return false;
@@ -214,14 +214,11 @@ void km_dynamic_tree_tidy(km_dynamic_tree *tree) {
                 items[count++] =
                     tree_item(tree_get_box(&nodes[i], slot), tree_leaf_first(nodes[i].child[slot]));
 
-    tree->nodes.count = km_tree_build(nodes, items, count, 1);
+    tree->nodes.count = km_tree_build(nodes, items, count);
     for (uint32_t i = 0; i < tree->nodes.count; i++)
         for (uint32_t slot = 0; slot < nodes[i].count; slot++)
-            if (tree_is_leaf(nodes[i].child[slot])) {
-                uint32_t id = tree_item_id(&items[tree_leaf_first(nodes[i].child[slot])]);
-                nodes[i].child[slot] = tree_leaf(id, 1);
-                tree->homes.items[id] = i;
-            }
+            if (tree_is_leaf(nodes[i].child[slot]))
+                tree->homes.items[tree_leaf_first(nodes[i].child[slot])] = i;
     tree->root = 0;
     tree->first_free = KM_NONE;
     tree->edits = 0;

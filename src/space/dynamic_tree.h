@@ -4,7 +4,7 @@
 #define KM_SPACE_DYNAMIC_TREE_H
 
 #include "base/memory.h"
-#include "geometry/tree.h"
+#include "space/tree.h"
 
 // Each leaf is one id. Start one with KM_DYNAMIC_TREE_EMPTY.
 typedef struct km_dynamic_tree {

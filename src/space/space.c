@@ -38,9 +38,9 @@ static aabb roomy_box(const km_space_item *item, aabb needed, vec3 ahead) {
     return aabb_at(needed, item->placed.pose.position);
 }
 
-void km_space_add(km_space *space, uint32_t id, km_placed placed, uint32_t groups, km_layer layer) {
+void km_space_add(km_space *space, uint32_t id, km_placed placed, km_layer layer) {
     km_space_item *item = &space->items.items[id];
-    *item = (km_space_item){.placed = placed, .groups = groups, .layer = layer};
+    *item = (km_space_item){.placed = placed, .layer = layer};
     item->box = roomy_box(item, needed_box(&placed), VEC3_ZERO);
     km_dynamic_tree_insert(&space->trees[layer], id, item->box);
 }
@@ -69,33 +69,4 @@ void km_space_stretch(km_space *space, uint32_t id, aabb box) {
 void km_space_tidy(km_space *space) {
     for (int layer = 0; layer < KM_LAYER_COUNT; layer++)
         km_dynamic_tree_tidy(&space->trees[layer]);
-}
-
-static void cast_at_item(const km_space *space, uint32_t id, dvec3 origin, vec3 direction,
-                         km_space_hit *best) {
-    const km_placed *placed = &space->items.items[id].placed;
-    km_shape_hit hit = best->on_shape;
-    if (!km_shape_cast_ray(placed->shape, pose_to_local(&placed->pose, origin),
-                           quat_unrotate(placed->pose.rotation, direction), &hit) ||
-        (hit.distance == best->on_shape.distance && id > best->id))
-        return;
-    hit.normal = quat_rotate(placed->pose.rotation, hit.normal);
-    *best = (km_space_hit){hit, id};
-}
-
-km_space_hit km_space_cast_ray(const km_space *space, dvec3 origin, vec3 direction, float reach,
-                               uint32_t groups) {
-    km_space_hit best = {.on_shape.distance = reach, .id = KM_NONE};
-    vec3 rounded = v3_from(origin);
-    float slack = 2 * FLT_EPSILON * v3_largest(v3_abs(rounded));
-    for (int layer = 0; layer < KM_LAYER_COUNT; layer++) {
-        const km_dynamic_tree *tree = &space->trees[layer];
-        km_tree_cast cast;
-        km_tree_cast_begin(&cast, tree->nodes.items, tree->root, rounded, direction, slack);
-        for (uint32_t leaf = km_tree_cast_next(&cast, best.on_shape.distance); leaf != KM_NONE;
-             leaf = km_tree_cast_next(&cast, best.on_shape.distance))
-            if (space->items.items[tree_leaf_first(leaf)].groups & groups)
-                cast_at_item(space, tree_leaf_first(leaf), origin, direction, &best);
-    }
-    return best;
 }

@@ -4,7 +4,6 @@
 #define KM_SPACE_SPACE_H
 
 #include "collision/collide.h"
-#include "geometry/ray.h"
 #include "space/dynamic_tree.h"
 
 typedef enum km_layer {
@@ -17,7 +16,6 @@ typedef enum km_layer {
 typedef struct km_space_item {
     km_placed placed; // the shape is borrowed
     aabb box;         // holds it with room to spare, so that most moves leave the tree alone
-    uint32_t groups;  // that queries can find it by
     km_layer layer;
 } km_space_item;
 
@@ -27,11 +25,6 @@ typedef struct km_space {
     km_dynamic_tree trees[KM_LAYER_COUNT];
 } km_space;
 
-typedef struct km_space_hit {
-    km_shape_hit on_shape; // with its normal in the world's axes
-    uint32_t id;           // KM_NONE for a miss
-} km_space_hit;
-
 void km_space_init(km_space *space);
 void km_space_free(km_space *space, const km_allocator *allocator);
 
@@ -39,7 +32,7 @@ void km_space_free(km_space *space, const km_allocator *allocator);
 bool km_space_reserve(km_space *space, const km_allocator *allocator, km_layer layer, uint32_t more,
                       uint32_t id_limit);
 
-void km_space_add(km_space *space, uint32_t id, km_placed placed, uint32_t groups, km_layer layer);
+void km_space_add(km_space *space, uint32_t id, km_placed placed, km_layer layer);
 void km_space_remove(km_space *space, uint32_t id);
 
 // `ahead` is how far it should go by the next move. Returns whether its box had to change.
@@ -50,10 +43,6 @@ void km_space_stretch(km_space *space, uint32_t id, aabb box);
 
 // Rebuilds trees that edits have worn. No answer depends on it.
 void km_space_tidy(km_space *space);
-
-// The direction is of unit length. Ties go to the lower id.
-km_space_hit km_space_cast_ray(const km_space *space, dvec3 origin, vec3 direction, float reach,
-                               uint32_t groups);
 
 // Walks the ids in a layer whose boxes overlap a box.
 static inline void space_walk_begin(km_tree_walk *walk, const km_space *space, km_layer layer,

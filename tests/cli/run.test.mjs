@@ -110,7 +110,7 @@ test("names stay text", () => {
 
 test("wrong usage is status 2 and says what was wrong", () => {
   const uses = [[[], /needs a verb/], [["fly", sample], /fly/], [["run"], /needs a file/], [["run", sample, "--rate", "0"], /--rate/],
-    [["run", sample, "--drop", "1.5"], /whole number/], [["inspect", sample, "--drop", "1"], /only `run`/], [["run", "--what"], /--what/]];
+    [["run", sample, "--drop", "1.5"], /whole number/], [["inspect", sample, "--drop", "1"], /`inspect` does not take/], [["run", "--what"], /--what/]];
   for (const [words, message] of uses) {
     const done = call(...words);
     assert.equal(done.status, 2);

@@ -18,7 +18,7 @@ typedef struct prop {
     dvec3 at, scale;
     quat rotation;
     const km_matrix *instances;
-    uint32_t instance_count;
+    uint32_t instance_count, flags, tags;
 } prop;
 
 stage new_stage(void);

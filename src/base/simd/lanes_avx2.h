@@ -12,6 +12,10 @@
 typedef __m256 lanes;
 
 KM_INLINE lanes lanes_splat(float x) { return _mm256_set1_ps(x); }
+KM_INLINE lanes lanes_from_bytes(const uint8_t from[8]) {
+    return _mm256_cvtepi32_ps(_mm256_cvtepu8_epi32(_mm_loadl_epi64((const __m128i *)from)));
+}
+KM_INLINE void lanes_store(void *to, lanes a) { _mm256_storeu_ps((float *)to, a); }
 KM_INLINE lanes lanes_add(lanes a, lanes b) { return _mm256_add_ps(a, b); }
 KM_INLINE lanes lanes_sub(lanes a, lanes b) { return _mm256_sub_ps(a, b); }
 KM_INLINE lanes lanes_mul(lanes a, lanes b) { return _mm256_mul_ps(a, b); }
@@ -20,6 +24,7 @@ KM_INLINE lanes lanes_sqrt(lanes a) { return _mm256_sqrt_ps(a); }
 KM_INLINE lanes lanes_min(lanes a, lanes b) { return _mm256_min_ps(a, b); }
 KM_INLINE lanes lanes_max(lanes a, lanes b) { return _mm256_max_ps(a, b); }
 KM_INLINE lanes lanes_less(lanes a, lanes b) { return _mm256_cmp_ps(a, b, _CMP_LT_OQ); }
+KM_INLINE lanes lanes_less_equal(lanes a, lanes b) { return _mm256_cmp_ps(a, b, _CMP_LE_OQ); }
 KM_INLINE lanes lanes_and(lanes a, lanes b) { return _mm256_and_ps(a, b); }
 KM_INLINE unsigned lanes_bits(lanes mask) { return (unsigned)_mm256_movemask_ps(mask); }
 KM_INLINE lanes lanes_select(lanes mask, lanes yes, lanes no) {

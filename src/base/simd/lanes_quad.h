@@ -11,6 +11,8 @@
 typedef quad lanes;
 
 #define lanes_splat quad_splat
+#define lanes_from_bytes quad_from_bytes
+#define lanes_store quad_store
 #define lanes_add quad_add
 #define lanes_sub quad_sub
 #define lanes_mul quad_mul
@@ -19,6 +21,7 @@ typedef quad lanes;
 #define lanes_min quad_min
 #define lanes_max quad_max
 #define lanes_less quad_less
+#define lanes_less_equal quad_less_equal
 #define lanes_and quad_and
 #define lanes_bits quad_bits
 #define lanes_select quad_select

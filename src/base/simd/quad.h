@@ -34,7 +34,16 @@
 // a + b c, rounded twice.
 static inline quad quad_add_mul(quad a, quad b, quad c) { return quad_add(a, quad_mul(b, c)); }
 
-// The lowest lane that is set in the result of quad_bits, which must not be 0.
-static inline int first_lane(unsigned bits) { return (int)(0x12131210u >> (2 * bits)) & 3; }
+// The lowest lane that is set in the bits of a mask, which must not be 0.
+static inline int first_lane(unsigned bits) {
+#if defined(__GNUC__)
+    return __builtin_ctz(bits);
+#else
+    int lane = 0;
+    for (; !(bits & 1); bits >>= 1)
+        lane++;
+    return lane;
+#endif
+}
 
 #endif

@@ -3,6 +3,7 @@
 
 #include <arm_neon.h>
 #include <stdint.h>
+#include <string.h>
 
 #define KM_QUAD_NAME "neon"
 
@@ -53,6 +54,12 @@ static inline void quad_transpose(quad rows[4]) {
     rows[1] = vzip2q_f32(low_02, low_13);
     rows[2] = vzip1q_f32(high_02, high_13);
     rows[3] = vzip2q_f32(high_02, high_13);
+}
+
+static inline quad quad_from_bytes(const uint8_t from[4]) {
+    uint32_t word;
+    memcpy(&word, from, sizeof(word));
+    return vcvtq_f32_u32(vmovl_u16(vget_low_u16(vmovl_u8(vcreate_u8(word)))));
 }
 
 #endif

@@ -68,4 +68,8 @@ static inline void quad_transpose(quad rows[4]) {
             rows[i].bits[j] = old[j].bits[i];
 }
 
+static inline quad quad_from_bytes(const uint8_t from[4]) {
+    return quad_set(from[0], from[1], from[2], from[3]);
+}
+
 #endif

@@ -3,6 +3,7 @@
 
 #include <emmintrin.h>
 #include <stdint.h>
+#include <string.h>
 
 #define KM_QUAD_NAME "sse2"
 
@@ -35,6 +36,14 @@ static inline void quad_truncate(int32_t to[4], quad a) {
 
 static inline void quad_transpose(quad rows[4]) {
     _MM_TRANSPOSE4_PS(rows[0], rows[1], rows[2], rows[3]);
+}
+
+static inline quad quad_from_bytes(const uint8_t from[4]) {
+    int32_t word;
+    memcpy(&word, from, sizeof(word));
+    __m128i zero = _mm_setzero_si128();
+    return _mm_cvtepi32_ps(
+        _mm_unpacklo_epi16(_mm_unpacklo_epi8(_mm_cvtsi32_si128(word), zero), zero));
 }
 
 #endif

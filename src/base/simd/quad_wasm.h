@@ -47,4 +47,9 @@ static inline void quad_transpose(quad rows[4]) {
     rows[3] = wasm_i64x2_shuffle(high_01, high_23, 1, 3);
 }
 
+static inline quad quad_from_bytes(const uint8_t from[4]) {
+    return wasm_f32x4_convert_i32x4(
+        wasm_u32x4_extend_low_u16x8(wasm_u16x8_extend_low_u8x16(wasm_v128_load32_zero(from))));
+}
+
 #endif

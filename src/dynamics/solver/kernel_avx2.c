@@ -1,4 +1,4 @@
-// The only file compiled with AVX2 enabled. Nothing in it runs unless the processor has that.
+// Compiled with AVX2 enabled. Nothing here runs unless the processor has that.
 #define KM_LANES_AVX2
 #include "dynamics/solver/kernel.h"
 

@@ -95,6 +95,9 @@ static km_status read_node(const reader *r, uint32_t index) {
         def.parent = r->states[r->states[index].parent].object;
     KM_TRY(km_gltf_read_transform(node, &def.transform, r->error));
     KM_TRY(read_node_mesh(r, node, &def));
+    const json_t *visibility =
+        json_object_get(json_object_get(node, "extensions"), "KHR_node_visibility");
+    def.flags = json_is_false(json_object_get(visibility, "visible")) ? KM_OBJECT_HIDDEN : 0;
     char numbered[32];
     km_format(numbered, sizeof(numbered), "node %u", index);
     def.name = def.name ? def.name : numbered;

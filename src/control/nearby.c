@@ -1,0 +1,223 @@
+#include "control/nearby.h"
+
+// A long sweep goes in stretches, since the box round all of it could hold a whole level.
+#define STRETCH 4.0
+enum { MAX_STRETCHES = 1024 };
+
+typedef struct gatherer {
+    km_piece_sink sink;
+    km_nearby *nearby;
+    uint32_t id;
+    bool yields;
+} gatherer;
+
+static km_bounds piece_bounds(const km_piece *piece) {
+    if (piece->kind == KM_PIECE_TRIANGLE) {
+        km_bounds box = {piece->corners[0], piece->corners[0]};
+        return bounds_pad(bounds_include(bounds_include(box, piece->corners[1]), piece->corners[2]),
+                          piece->rounding);
+    }
+    if (piece->kind == KM_PIECE_HALF_SPACE)
+        return (km_bounds){BOUNDS_EMPTY.max, BOUNDS_EMPTY.min};
+    mat3 rotation = mat3_from_quat(piece->convex.pose.rotation);
+    aabb box = km_shape_bounds(piece->convex.shape, &rotation);
+    return (km_bounds){d3_offset(piece->convex.pose.position, box.min),
+                       d3_offset(piece->convex.pose.position, box.max)};
+}
+
+static void gather_piece(km_piece_sink *sink, const km_piece *piece) {
+    const gatherer *g = (gatherer *)sink;
+    km_nearby *nearby = g->nearby;
+    km_bounds box = piece_bounds(piece);
+    if (!bounds_overlap(box, nearby->covered))
+        return;
+    if (!KM_RESERVE_MORE(nearby->search.allocator, nearby->obstacles, 1)) {
+        nearby->search.out_of_memory = true;
+        return;
+    }
+    dvec3 normal = piece->kind == KM_PIECE_TRIANGLE
+                       ? d3_normalize(corners_area_vector(piece->corners))
+                       : DVEC3_ZERO;
+    KM_PUSH(nearby->obstacles) = (km_obstacle){*piece, box, normal, g->id, g->yields};
+}
+
+km_body_record *km_nearby_loose_body(const km_nearby *nearby, uint32_t id) {
+    km_body_record *body;
+    bool exists = nearby->search.query.world &&
+                  km_find_body(nearby->search.query.world, km_search_name(&nearby->search, id).body,
+                               &body, NULL) == KM_OK;
+    return exists && body->type == KM_DYNAMIC ? body : NULL;
+}
+
+void km_nearby_cover(km_nearby *nearby, km_bounds box) {
+    if (bounds_contain(nearby->covered, box))
+        return;
+    nearby->covered = box = bounds_pad(box, nearby->capsule.shape->rounding / 8);
+    nearby->obstacles.count = 0;
+    const km_region region = region_within(box);
+    km_search_things(&nearby->search, box, false, &nearby->things);
+    for (uint32_t i = 0; i < nearby->things.count; i++) {
+        uint32_t id = key_low(nearby->things.items[i]);
+        gatherer g = {
+            {0, gather_piece}, nearby, id, nearby->pushes && km_nearby_loose_body(nearby, id)};
+        km_solid solid;
+        if (km_search_solid(&nearby->search, id, &solid))
+            km_solid_find_pieces(&solid, &region, &g.sink);
+    }
+}
+
+km_bounds km_nearby_box(const km_nearby *nearby, dvec3 at) {
+    double radius = nearby->capsule.shape->rounding;
+    return (km_bounds){
+        {at.x - radius, at.y, at.z - radius},
+        {at.x + radius, at.y + 2 * capsule_half_height(&nearby->capsule), at.z + radius}};
+}
+
+static bool is_listed(const km_nearby *nearby, uint32_t id) {
+    for (uint32_t i = 0; i < nearby->listed.count; i++)
+        if (nearby->listed.items[i] == id)
+            return true;
+    return false;
+}
+
+void km_nearby_list(km_nearby *nearby, uint32_t id) {
+    if (is_listed(nearby, id))
+        return;
+    if (KM_RESERVE_MORE(nearby->search.allocator, nearby->listed, 1))
+        KM_PUSH(nearby->listed) = id;
+    else
+        nearby->search.out_of_memory = true;
+}
+
+// A path of the capsule's middle, with the box round all that the capsule passes through.
+typedef struct path {
+    dvec3 from, shift;
+    km_bounds box;
+} path;
+
+static path cover_path(km_nearby *nearby, dvec3 at, dvec3 shift, double margin) {
+    path p = {raised(at, capsule_half_height(&nearby->capsule)), shift,
+              bounds_pad(bounds_sweep(km_nearby_box(nearby, at), shift), margin)};
+    km_nearby_cover(nearby, p.box);
+    return p;
+}
+
+// Most obstacles are ruled out by their box, or by a plane that the capsule keeps to one side of.
+static bool may_come_within(const km_nearby *nearby, const km_obstacle *obstacle, const path *p,
+                            double gap) {
+    if (!bounds_overlap(obstacle->box, p->box))
+        return false;
+    if (obstacle->piece.kind != KM_PIECE_TRIANGLE)
+        return true;
+    const km_shape *capsule = nearby->capsule.shape;
+    double start = d3_dot(d3_sub(p->from, obstacle->piece.corners[0]), obstacle->normal);
+    double end = start + d3_dot(p->shift, obstacle->normal);
+    double reach = capsule->half_length * fabs(obstacle->normal.y) + capsule->rounding +
+                   obstacle->piece.rounding + gap;
+    return mind(start, end) < reach && maxd(start, end) > -reach;
+}
+
+static km_block sweep_stretch(km_nearby *nearby, dvec3 at, dvec3 shift, double length) {
+    const path p = cover_path(nearby, at, shift, 0);
+    dvec3 direction = d3_scale(shift, 1 / length);
+    double reach = length, graze = -probe_tolerance(&nearby->capsule) / 2;
+    km_block first = {.fraction = 1};
+    for (uint32_t i = 0; i < nearby->obstacles.count; i++) {
+        const km_obstacle *obstacle = &nearby->obstacles.items[i];
+        km_meeting meeting;
+        if (may_come_within(nearby, obstacle, &p, graze) &&
+            is_listed(nearby, obstacle->id) == nearby->only_listed &&
+            km_piece_meet(&obstacle->piece, &nearby->capsule, p.from, direction, reach,
+                          km_piece_gap(&obstacle->piece, &nearby->capsule, p.from), &meeting) &&
+            (!first.found || meeting.order < reach)) {
+            first = (km_block){true, meeting.distance / length, meeting.gap, obstacle->id};
+            reach = meeting.order;
+        }
+    }
+    return first;
+}
+
+km_block km_nearby_sweep(km_nearby *nearby, dvec3 *at, dvec3 shift) {
+    double length = d3_length(shift);
+    uint32_t count = length > 1e-12 ? (uint32_t)mind(length / STRETCH + 1, MAX_STRETCHES) : 0;
+    for (uint32_t i = 0; i < count; i++) {
+        km_block block = sweep_stretch(nearby, *at, d3_scale(shift, 1.0 / count), length / count);
+        *at = d3_add_scaled(*at, shift, block.fraction / count);
+        block.fraction = (i + block.fraction) / count;
+        if (block.found)
+            return block;
+    }
+    return (km_block){.fraction = 1};
+}
+
+uint32_t km_nearby_touches(km_nearby *nearby, dvec3 at, km_block touches[KM_MAX_BLOCKS]) {
+    const path p = cover_path(nearby, at, DVEC3_ZERO, 2 * KM_TOUCH);
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < nearby->obstacles.count; i++) {
+        const km_obstacle *obstacle = &nearby->obstacles.items[i];
+        if (!may_come_within(nearby, obstacle, &p, 2 * KM_TOUCH))
+            continue;
+        km_block touch = {true, 0, km_piece_gap(&obstacle->piece, &nearby->capsule, p.from),
+                          obstacle->id};
+        if (touch.gap.distance > 2 * touch.gap.tolerance)
+            continue;
+        // It takes the place of one that it is like, or if there is no room, of the one most like
+        // it.
+        uint32_t likest = count;
+        double likeness = count < KM_MAX_BLOCKS ? 0.998 : -2;
+        for (uint32_t other = 0; other < count; other++)
+            if (d3_dot(touches[other].gap.normal, touch.gap.normal) > likeness) {
+                likeness = d3_dot(touches[other].gap.normal, touch.gap.normal);
+                likest = other;
+            }
+        if (likest == count)
+            touches[count++] = touch;
+        else if (touch.gap.distance < touches[likest].gap.distance)
+            touches[likest] = touch;
+    }
+    return count;
+}
+
+static km_block overlap_with(const km_nearby *nearby, const km_obstacle *obstacle, const path *p) {
+    if (!may_come_within(nearby, obstacle, p, -probe_tolerance(&nearby->capsule)))
+        return (km_block){0};
+    km_gap gap = km_piece_gap(&obstacle->piece, &nearby->capsule, p->from);
+    return (km_block){gap_overlaps(&gap) && !(obstacle->yields && gap.normal.y < 0.7), 0, gap,
+                      obstacle->id};
+}
+
+km_block km_nearby_deepest(km_nearby *nearby, dvec3 at) {
+    const path p = cover_path(nearby, at, DVEC3_ZERO, 0);
+    km_block deepest = {0};
+    for (uint32_t i = 0; i < nearby->obstacles.count; i++) {
+        km_block overlap = overlap_with(nearby, &nearby->obstacles.items[i], &p);
+        if (overlap.found && overlap.gap.distance < deepest.gap.distance)
+            deepest = overlap;
+    }
+    return deepest;
+}
+
+void km_nearby_list_overlaps(km_nearby *nearby, dvec3 at) {
+    const path p = cover_path(nearby, at, DVEC3_ZERO, 0);
+    for (uint32_t i = 0; i < nearby->obstacles.count; i++)
+        if (overlap_with(nearby, &nearby->obstacles.items[i], &p).found)
+            km_nearby_list(nearby, nearby->obstacles.items[i].id);
+}
+
+dvec3 km_nearby_surface_normal(const km_nearby *nearby, dvec3 point) {
+    km_gap nearest = {.distance = nearby->capsule.shape->rounding / 8};
+    km_bounds box = bounds_pad((km_bounds){point, point}, nearest.distance);
+    for (uint32_t i = 0; i < nearby->obstacles.count; i++) {
+        if (!bounds_overlap(nearby->obstacles.items[i].box, box))
+            continue;
+        km_gap gap = km_piece_gap(&nearby->obstacles.items[i].piece, &km_point_probe, point);
+        nearest = gap.distance < nearest.distance ? gap : nearest;
+    }
+    return nearest.normal;
+}
+
+void km_nearby_free(km_nearby *nearby, const km_allocator *allocator) {
+    km_free(allocator, nearby->things.items);
+    km_free(allocator, nearby->obstacles.items);
+    km_free(allocator, nearby->listed.items);
+}

@@ -1,0 +1,69 @@
+// The pieces round a player. They are gathered once for a whole move, and again only if it strays.
+// Places here are those of the capsule's lowest point.
+#ifndef KM_CONTROL_NEARBY_H
+#define KM_CONTROL_NEARBY_H
+
+#include "query/search.h"
+
+typedef struct km_obstacle {
+    km_piece piece;
+    km_bounds box;
+    dvec3 normal; // of a triangle; else zero
+    uint32_t id;  // of the thing that it is part of
+    bool yields;  // it is a body that the player's capsule pushes away
+} km_obstacle;
+
+typedef struct km_nearby {
+    km_search search;
+    km_probe capsule;
+    bool pushes;
+    km_bounds covered;
+    km_keys things;
+    KM_ARRAY(km_obstacle) obstacles;
+    // Sweeps pass through these things, or with `only_listed` through all others.
+    km_indices listed;
+    bool only_listed;
+} km_nearby;
+
+// Where a sweep ended, or where the capsule touches or overlaps something.
+typedef struct km_block {
+    bool found;
+    double fraction; // of the sweep that was free
+    km_gap gap;
+    uint32_t id;
+} km_block;
+
+enum { KM_MAX_BLOCKS = 8 };
+
+// The box round the capsule at a place.
+km_bounds km_nearby_box(const km_nearby *nearby, dvec3 at);
+void km_nearby_cover(km_nearby *nearby, km_bounds box);
+
+// Moves `at` as far along `shift` as it is free to go.
+km_block km_nearby_sweep(km_nearby *nearby, dvec3 *at, dvec3 shift);
+
+// What the capsule touches, each normal once.
+uint32_t km_nearby_touches(km_nearby *nearby, dvec3 at, km_block touches[KM_MAX_BLOCKS]);
+
+// Its deepest overlap. Bodies that yield count only as ground.
+km_block km_nearby_deepest(km_nearby *nearby, dvec3 at);
+
+// The way from the nearest surface to a point, which must be close to the capsule.
+dvec3 km_nearby_surface_normal(const km_nearby *nearby, dvec3 point);
+
+// The list starts empty. Listing overlaps adds all that the capsule is in.
+void km_nearby_list(km_nearby *nearby, uint32_t id);
+void km_nearby_list_overlaps(km_nearby *nearby, dvec3 at);
+
+// The dynamic body that a thing is part of, or NULL.
+km_body_record *km_nearby_loose_body(const km_nearby *nearby, uint32_t id);
+
+void km_nearby_free(km_nearby *nearby, const km_allocator *allocator);
+
+static inline double capsule_half_height(const km_probe *capsule) {
+    return (double)capsule->shape->half_length + capsule->shape->rounding;
+}
+
+static inline dvec3 raised(dvec3 at, double by) { return d3(at.x, at.y + by, at.z); }
+
+#endif

@@ -1,0 +1,141 @@
+// Making a player, and the calls that give it orders.
+#include "control/player.h"
+
+#define MAX_SLOPE (89.001 * KM_PI / 180)
+#define MAX_GRAVITY 1e6
+
+static km_status check_def(const km_player_def *def, km_error *error) {
+    if (!def->scene && !def->world)
+        return KM_INVALID(error, "player: it has neither a scene nor a world");
+    if (def->pushes && !def->world)
+        return KM_INVALID(error, "player: pushes is set, but it has no world");
+    if (def->scene && def->world && def->scene->body_count > 0 && def->scene->world != def->world)
+        return KM_INVALID(error, "player: its scene has its bodies in another world");
+    KM_TRY(km_check_position(def->position, "player: position", error));
+    KM_TRY(km_check_range(def->radius, 0.01f, 100, "player: radius", error));
+    KM_TRY(km_check_range(def->height, 2 * def->radius, 1000, "player: height", error));
+    if (def->crouch_height != 0)
+        KM_TRY(km_check_range(def->crouch_height, 2 * def->radius, def->height,
+                              "player: crouch_height", error));
+    KM_TRY(km_check_range(def->step_height, 0, 1000, "player: step_height", error));
+    KM_TRY(km_check_range(def->max_slope, 0, MAX_SLOPE, "player: max_slope", error));
+    KM_TRY(km_check_range(def->gravity, 0, MAX_GRAVITY, "player: gravity", error));
+    return km_check_range(def->push_force, 0, KM_MAX_QUANTITY, "player: push_force", error);
+}
+
+static km_gait gait_of(const km_player_def *def) {
+    // A ramp that was built at exactly the limit is within it, and level ground always is.
+    double sine, cosine;
+    km_sincos(def->max_slope + 1e-3, &sine, &cosine);
+    return (km_gait){def->radius, def->step_height, cosine, sine / cosine};
+}
+
+static km_status set_up(km_player *player, km_error *error) {
+    const km_player_def *def = &player->def;
+    const float heights[2] = {def->height,
+                              def->crouch_height > 0 ? def->crouch_height : 0.6f * def->height};
+    for (int i = 0; i < 2; i++)
+        KM_TRY(km_shape_create_capsule(&player->allocator, def->radius,
+                                       maxf(heights[i] - 2 * def->radius, 0), &player->capsules[i],
+                                       error));
+    if (def->pushes)
+        KM_TRY(km_make_follower(player, error));
+    return km_player_set_position(player, def->position, error);
+}
+
+km_status km_player_create(const km_player_def *given, km_player **player, km_error *error) {
+    km_player_def def = km_player_def_default(NULL, NULL);
+    KM_REQUIRE(player, "player: the place for the result", error);
+    KM_TRY(km_read_def(&def, given, "player", error));
+    KM_TRY(check_def(&def, error));
+    const km_allocator *allocator = def.scene ? &def.scene->allocator : &def.world->allocator;
+    km_player *made = KM_NEW(allocator, km_player);
+    if (!made)
+        return KM_NO_MEMORY(error, "player");
+    made->allocator = *allocator;
+    made->def = def;
+    made->gait = gait_of(&def);
+    made->nearby.pushes = def.pushes;
+    km_status status = set_up(made, error);
+    if (status == KM_OK)
+        *player = made;
+    else
+        km_player_destroy(made);
+    return status;
+}
+
+void km_player_destroy(km_player *player) {
+    if (!player)
+        return;
+    const km_allocator allocator = player->allocator;
+    if (player->def.pushes)
+        km_body_destroy(player->def.world, player->state.body, NULL);
+    for (int i = 0; i < 2; i++) {
+        km_shape_release(player->capsules[i]);
+        km_free(&allocator, player->movers[i].items);
+        km_free(&allocator, player->events[i].items);
+        km_free(&allocator, player->sensors[i].items);
+    }
+    km_nearby_free(&player->nearby, &allocator);
+    km_free(&allocator, player);
+}
+
+km_status km_player_move(km_player *player, km_vec3 velocity, double seconds, km_error *error) {
+    KM_REQUIRE(player, "player", error);
+    KM_TRY(km_check_vector(velocity, KM_MAX_SPEED, "player: velocity", error));
+    KM_TRY(km_check_range(seconds, 0, KM_MAX_FRAME, "player: seconds", error));
+    KM_TRY(km_player_advance(player, player->motion, d3_from(velocity), mind(seconds, 1), true,
+                             error));
+    if (player->def.scene) {
+        player->def.scene->cache.player_moved = true;
+        km_age_trees(player->def.scene);
+    }
+    return KM_OK;
+}
+
+km_status km_player_set_position(km_player *player, km_position position, km_error *error) {
+    KM_REQUIRE(player, "player", error);
+    KM_TRY(km_check_position(position, "player: position", error));
+    km_player_motion motion = {.position = position, .crouching = player->motion.crouching};
+    return km_player_advance(player, motion, DVEC3_ZERO, 0, false, error);
+}
+
+km_status km_player_set_momentum(km_player *player, km_vec3 momentum, km_error *error) {
+    KM_REQUIRE(player, "player", error);
+    KM_TRY(km_check_vector(momentum, KM_MAX_SPEED, "player: momentum", error));
+    player->motion.momentum = d3_from(momentum);
+    player->state.momentum = momentum;
+    return KM_OK;
+}
+
+km_status km_player_jump(km_player *player, float speed, km_error *error) {
+    KM_REQUIRE(player, "player", error);
+    KM_TRY(km_check_range(speed, 0, KM_MAX_SPEED, "player: speed", error));
+    if (player->motion.footing.found)
+        player->motion.momentum.y = player->state.momentum.y = speed;
+    return KM_OK;
+}
+
+km_status km_player_set_crouching(km_player *player, bool crouching, km_error *error) {
+    KM_REQUIRE(player, "player", error);
+    player->wants_to_crouch = crouching;
+    return KM_OK;
+}
+
+km_status km_player_set_gravity(km_player *player, float gravity, km_error *error) {
+    KM_REQUIRE(player, "player", error);
+    KM_TRY(km_check_range(gravity, 0, MAX_GRAVITY, "player: gravity", error));
+    player->def.gravity = gravity;
+    return KM_OK;
+}
+
+km_status km_player_get_state(const km_player *player, km_player_state *state, km_error *error) {
+    KM_REQUIRE(player, "player", error);
+    return km_write_def(&player->state, state, "player state", error);
+}
+
+km_events km_player_get_events(const km_player *player) {
+    if (!player)
+        return (km_events){NULL, 0, sizeof(km_event)};
+    return (km_events){player->events[0].items, player->events[0].count, sizeof(km_event)};
+}

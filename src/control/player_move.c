@@ -1,0 +1,157 @@
+// One move of a player. It goes in strides that are short in both time and length, so that the path
+// is the same at any frame rate.
+#include "control/player.h"
+
+enum { MAX_STRIDES = 256, LEAST_RATE = 60 };
+
+// A ceiling this near to level ends a jump; it slides up a steeper one.
+#define LEVEL_CEILING 0.7
+
+typedef struct move {
+    km_walker walker;
+    dvec3 velocity, momentum;
+    double gravity;
+    km_player_state state;
+} move;
+
+static km_status begin_search(km_player *player, km_error *error) {
+    km_query query = km_query_default(player->def.scene, player->def.world);
+    query.groups = player->def.filter.collides_with;
+    query.only_colliders = query.hidden = true;
+    query.skipped_bodies = &player->state.body;
+    query.skipped_body_count = player->def.pushes;
+    KM_TRY(km_begin_search(&player->nearby.search, &query, error));
+    player->nearby.search.is_filtered = true;
+    player->nearby.search.own_groups = player->def.filter.groups;
+    player->nearby.covered = BOUNDS_EMPTY;
+    return KM_OK;
+}
+
+static bool bumps_head(km_walker *walker, const km_block *block, double level) {
+    (void)walker;
+    return block->gap.normal.y < -level;
+}
+
+static void fly(move *m, dvec3 shift, double seconds) {
+    km_walker *walker = &m->walker;
+    double rise = (m->velocity.y + m->momentum.y - m->gravity * seconds / 2) * seconds;
+    m->momentum.y = clampd(m->momentum.y - m->gravity * seconds, -KM_MAX_SPEED, KM_MAX_SPEED);
+    km_walk(walker, shift, false);
+    for (uint32_t i = 0; i < walker->wall_count; i++) {
+        dvec3 wall = d3_normalize(levelled(walker->walls[i].gap.normal));
+        m->momentum = km_clip_to_planes(m->momentum, &wall, 1);
+    }
+    if (rise <= 0) {
+        km_descend(walker, -rise, KM_EDGE_TO_LAND);
+    } else if (km_slide(walker, d3(0, rise, 0), bumps_head, LEVEL_CEILING)) {
+        m->momentum.y = mind(m->momentum.y, 0);
+        m->state.hit_ceiling = true;
+    }
+}
+
+static void stride(move *m, double seconds) {
+    km_walker *walker = &m->walker;
+    dvec3 shift = d3_scale(levelled(d3_add(m->velocity, m->momentum)), seconds);
+    walker->footing.found &= m->velocity.y + m->momentum.y <= 0;
+    if (!walker->footing.found)
+        fly(m, shift, seconds);
+    else if (!km_walk(walker, shift, true))
+        km_follow_ground(walker, shift, seconds);
+    if (walker->footing.found)
+        m->momentum = DVEC3_ZERO;
+}
+
+static bool has_headroom(const km_player *player, km_walker walker) {
+    double growth = 2.0 * (player->capsules[0]->half_length - player->capsules[1]->half_length);
+    return !km_nearby_sweep(walker.nearby, &walker.at, d3(0, growth, 0)).found;
+}
+
+static void describe(const km_player *player, const km_player_motion *motion,
+                     km_player_state *state) {
+    state->position = motion->position;
+    state->momentum = v3_from(motion->momentum);
+    state->height = 2 * (float)capsule_half_height(&player->nearby.capsule);
+    state->crouching = motion->crouching;
+    state->grounded = motion->footing.found;
+    if (!state->grounded) {
+        state->ground_velocity = VEC3_ZERO;
+        state->ground_turn = 0;
+        return;
+    }
+    state->ground_point = motion->footing.point;
+    state->ground_normal = v3_from(motion->footing.normal);
+    km_hit ground = km_search_name(&player->nearby.search, motion->footing.id);
+    state->ground_object = ground.object;
+    state->ground_instance = ground.instance;
+    state->ground_body = ground.body;
+    state->ground_collider = ground.collider;
+}
+
+static void travel(km_player *player, move *m, km_player_motion *motion, double seconds) {
+    km_walker *walker = &m->walker;
+    km_nearby *nearby = walker->nearby;
+    dvec3 shift = d3_scale(levelled(d3_add(m->velocity, m->momentum)), seconds);
+    double wanted = maxd(seconds * LEAST_RATE, 2 * d3_length(shift) / player->gait.radius);
+    uint32_t strides = (uint32_t)mind(wanted * 0.999 + 1, MAX_STRIDES);
+    if (strides <= 2 && walker->footing.found)
+        km_nearby_cover(nearby,
+                        bounds_sweep(bounds_sweep(km_nearby_box(nearby, walker->at), shift),
+                                     d3(0, -player->gait.step_height - d3_length(shift), 0)));
+    m->state.squeezed = !km_recover(walker);
+    if (motion->crouching && !player->wants_to_crouch && has_headroom(player, *walker)) {
+        motion->crouching = false;
+        nearby->capsule.shape = player->capsules[0];
+    }
+
+    bool was_grounded = walker->footing.found;
+    for (uint32_t i = 0; i < strides; i++)
+        stride(m, seconds / strides);
+    // The ride has already taken it as far as the ground went in this move.
+    if (was_grounded && !walker->footing.found)
+        m->momentum = d3_offset(m->momentum, m->state.ground_velocity);
+}
+
+#define SWAP_IN(pair, type)    \
+    do {                       \
+        type last = (pair)[0]; \
+        (pair)[0] = (pair)[1]; \
+        (pair)[1] = last;      \
+    } while (0)
+
+km_status km_player_advance(km_player *player, km_player_motion motion, dvec3 velocity,
+                            double seconds, bool continuing, km_error *error) {
+    km_nearby *nearby = &player->nearby;
+    KM_TRY(begin_search(player, error));
+    motion.crouching |= player->wants_to_crouch;
+    nearby->capsule = (km_probe){player->capsules[motion.crouching], MAT3_IDENTITY};
+    move m = {{nearby, &player->gait, motion.position, motion.footing, .wall_count = 0},
+              velocity,
+              motion.momentum,
+              player->def.gravity,
+              {.size = sizeof(km_player_state), .body = player->state.body}};
+    dvec3 start = motion.position;
+    if (continuing)
+        km_ride(player, &m.walker, seconds, &m.state);
+    travel(player, &m, &motion, seconds);
+
+    motion.position =
+        bounds_clamp(bounds_pad((km_bounds){DVEC3_ZERO, DVEC3_ZERO}, KM_MAX_POSITION), m.walker.at);
+    motion.momentum = m.momentum;
+    motion.footing = m.walker.footing;
+    m.state.hit_wall = m.walker.wall_count > 0;
+    m.state.velocity =
+        seconds > 0 ? v3_from(d3_scale(d3_sub(motion.position, start), 1 / seconds)) : VEC3_ZERO;
+    describe(player, &motion, &m.state);
+    km_set_markers(player, &motion);
+    km_sense(player, continuing ? start : motion.position, motion.position);
+    if (nearby->search.out_of_memory || !km_lead_follower(player, &motion, continuing))
+        return KM_NO_MEMORY(error, "player");
+
+    km_shove(player, &m.walker, velocity, seconds);
+    player->motion = motion;
+    player->state = m.state;
+    SWAP_IN(player->movers, km_markers);
+    SWAP_IN(player->events, km_event_array);
+    SWAP_IN(player->sensors, km_event_array);
+    return KM_OK;
+}

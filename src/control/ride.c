@@ -1,0 +1,140 @@
+// Things have moved by the time the player does. Each is met in its own frame, as though it had
+// always been where it is now and the player had come from the other side.
+#include "control/player.h"
+
+// What comes from further away than this in one move has been teleported, and sweeps nothing along.
+#define NEIGHBOURHOOD 3.0
+
+static km_marker marker_on(const km_search *search, uint32_t id, dvec3 point) {
+    if (id & KM_COLLIDER_BIT) {
+        const km_pose *pose = &world_item(search->query.world, id & ~KM_COLLIDER_BIT)->placed.pose;
+        affine to_world = affine_of_pose(*pose, DMAT3_IDENTITY);
+        dvec3 local = pose_to_local(pose, point);
+        return (km_marker){id, 0, collider_handle(search->query.world, id & ~KM_COLLIDER_BIT).id,
+                           local, affine_apply(&to_world, local)};
+    }
+    const km_copy *copy = &search->index->copies.items[id];
+    dvec3 local = affine_apply(&copy->from_world, point);
+    return (km_marker){id, copy->instance, copy->object.id, local,
+                       affine_apply(&copy->to_world, local)};
+}
+
+// Zero if the thing is gone, or no longer counts.
+static dvec3 marker_shift(const km_search *search, const km_marker *marker) {
+    affine to_world;
+    if (marker->id & KM_COLLIDER_BIT) {
+        uint32_t collider = marker->id & ~KM_COLLIDER_BIT;
+        if (collider_handle(search->query.world, collider).id != marker->handle)
+            return DVEC3_ZERO;
+        to_world =
+            affine_of_pose(world_item(search->query.world, collider)->placed.pose, DMAT3_IDENTITY);
+    } else {
+        const km_copy *copy = &search->index->copies.items[marker->id];
+        if (copy->layer == KM_NONE || copy->object.id != marker->handle ||
+            copy->instance != marker->instance)
+            return DVEC3_ZERO;
+        to_world = copy->to_world;
+    }
+    dvec3 now = affine_apply(&to_world, marker->local);
+    bool counts = km_search_admits(search, marker->id) && d3_length(now) <= KM_MAX_POSITION;
+    return counts ? d3_sub(now, marker->world) : DVEC3_ZERO;
+}
+
+void km_set_markers(km_player *player, km_player_motion *motion) {
+    km_nearby *nearby = &player->nearby;
+    km_markers *movers = &player->movers[1];
+    if (motion->footing.found) {
+        motion->underfoot = marker_on(&nearby->search, motion->footing.id, motion->position);
+        motion->beside =
+            marker_on(&nearby->search, motion->footing.id, d3_add(motion->position, d3(1, 0, 0)));
+    }
+    km_search_things(&nearby->search,
+                     bounds_pad(km_nearby_box(nearby, motion->position), NEIGHBOURHOOD), true,
+                     &nearby->things);
+    movers->count = 0;
+    if (!KM_RESERVE(&player->allocator, *movers, nearby->things.count)) {
+        nearby->search.out_of_memory = true;
+        return;
+    }
+    dvec3 middle = raised(motion->position, capsule_half_height(&nearby->capsule));
+    for (uint32_t i = 0; i < nearby->things.count; i++) {
+        uint32_t id = key_low(nearby->things.items[i]);
+        bool is_ground = motion->footing.found && id == motion->footing.id;
+        if (!is_ground && km_search_admits(&nearby->search, id) &&
+            !(nearby->pushes && km_nearby_loose_body(nearby, id)))
+            KM_PUSH(*movers) = marker_on(&nearby->search, id, middle);
+    }
+}
+
+// How far the player goes when it means to go by `carry`, and a thing has gone by `shift`.
+static dvec3 meet_mover(km_walker walker, uint32_t id, dvec3 shift, dvec3 carry) {
+    km_nearby *nearby = walker.nearby;
+    dvec3 start = walker.at;
+    km_nearby_list(nearby, id);
+    nearby->only_listed = true;
+    walker.at = d3_add(start, shift);
+    km_slide(&walker, d3_sub(carry, shift), NULL, 0);
+    nearby->only_listed = false;
+    nearby->listed.count = 0;
+    return d3_sub(walker.at, start);
+}
+
+static bool is_sweeping(dvec3 shift, dvec3 carry) {
+    return d3_dot(shift, shift) > 0 && d3_length(d3_sub(shift, carry)) <= NEIGHBOURHOOD;
+}
+
+// A collider moves only when the world steps, which need not be once a move, so its body is asked.
+static vec3 ground_velocity(const km_search *search, const km_marker *underfoot, dvec3 carry,
+                            double seconds) {
+    if (!(underfoot->id & KM_COLLIDER_BIT))
+        return seconds > 0
+                   ? v3_from(d3_scale(
+                         carry, mind(1 / seconds, KM_MAX_SPEED / maxd(d3_length(carry), 1e-9))))
+                   : VEC3_ZERO;
+    km_body_record *body;
+    km_body handle = km_collider_get_body(search->query.world, (km_collider){underfoot->handle});
+    if (km_find_body(search->query.world, handle, &body, NULL) != KM_OK)
+        return VEC3_ZERO;
+    return v3_add(body->velocity.linear,
+                  v3_cross(body->velocity.angular,
+                           d3_between(body->center, d3_add(underfoot->world, carry))));
+}
+
+static float turn_about_y(dvec3 x_axis) {
+    dvec3 halfway = d3_normalize(d3_add(d3_normalize(levelled(x_axis)), d3(1, 0, 0)));
+    return halfway.z == 0
+               ? 0
+               : km_rotation_vector_of((quat){0, (float)-halfway.z, 0, (float)halfway.x}).y;
+}
+
+void km_ride(const km_player *player, km_walker *walker, double seconds, km_player_state *state) {
+    km_nearby *nearby = walker->nearby;
+    const km_player_motion *motion = &player->motion;
+    const km_markers *movers = &player->movers[0];
+    dvec3 carry = DVEC3_ZERO;
+    if (walker->footing.found) {
+        carry = marker_shift(&nearby->search, &motion->underfoot);
+        walker->footing.point = d3_add(walker->footing.point, carry);
+        state->ground_velocity =
+            ground_velocity(&nearby->search, &motion->underfoot, carry, seconds);
+        state->ground_turn = turn_about_y(
+            d3_add(d3_sub(marker_shift(&nearby->search, &motion->beside), carry), d3(1, 0, 0)));
+    }
+    dvec3 pushed = carry;
+    for (uint32_t i = 0; i < movers->count; i++) {
+        dvec3 shift = marker_shift(&nearby->search, &movers->items[i]);
+        if (is_sweeping(shift, carry))
+            pushed = meet_mover(*walker, movers->items[i].id, shift, pushed);
+    }
+    if (d3_dot(pushed, pushed) == 0)
+        return;
+
+    // What is still has the last word, so nothing pushes the player through a wall.
+    if (d3_dot(carry, carry) > 0)
+        km_nearby_list(nearby, motion->underfoot.id);
+    for (uint32_t i = 0; i < movers->count; i++)
+        if (is_sweeping(marker_shift(&nearby->search, &movers->items[i]), carry))
+            km_nearby_list(nearby, movers->items[i].id);
+    km_slide(walker, pushed, NULL, 0);
+    nearby->listed.count = 0;
+}

@@ -1,0 +1,197 @@
+#include "query/search.h"
+
+typedef enum ray_mode { CLOSEST, ANY, ALL } ray_mode;
+
+typedef struct caster {
+    km_ray_sink sink;
+    km_search *search;
+    ray_mode mode;
+    km_ray ray;
+    uint32_t id; // of the thing at hand
+    km_solid solid;
+
+    uint32_t best_id; // KM_NONE so far
+    km_crossing best;
+    km_solid best_solid;
+    km_hit_list all;
+} caster;
+
+static bool is_sound(const km_ray *ray, double length_sq) {
+    dvec3 at = ray->origin;
+    return length_sq > 0 && length_sq < DBL_MAX && ray->max_distance >= 0 &&
+           fabs(at.x) <= KM_MAX_POSITION && fabs(at.y) <= KM_MAX_POSITION &&
+           fabs(at.z) <= KM_MAX_POSITION;
+}
+
+static double length_sq_of(const km_ray *ray) {
+    return d3_dot(d3_from(ray->direction), d3_from(ray->direction));
+}
+
+static km_status explain_fault(const km_ray *ray, km_error *error) {
+    KM_TRY(km_check_position(ray->origin, "ray: origin", error));
+    KM_TRY(km_check_vector(ray->direction, FLT_MAX, "ray: direction", error));
+    KM_TRY(km_check_range(ray->max_distance, 0, INFINITY, "ray: max_distance", error));
+    return KM_INVALID(error, "ray: direction is zero");
+}
+
+static km_ray normalized(const km_ray *ray) {
+    return (km_ray){ray->origin,
+                    v3_from(d3_scale(d3_from(ray->direction), 1 / sqrt(length_sq_of(ray)))),
+                    minf(ray->max_distance, FLT_MAX)};
+}
+
+km_status km_check_ray(km_ray *ray, km_error *error) {
+    if (!is_sound(ray, length_sq_of(ray)))
+        return explain_fault(ray, error);
+    *ray = normalized(ray);
+    return KM_OK;
+}
+
+static km_status check_rays(const km_ray *rays, uint32_t count, km_error *error) {
+    if (count > 0)
+        KM_REQUIRE(rays, "query: the ray", error);
+    for (uint32_t i = 0; i < count; i++) {
+        if (is_sound(&rays[i], length_sq_of(&rays[i])))
+            continue;
+        km_status status = explain_fault(&rays[i], error);
+        if (count > 1)
+            km_add_context(error, "rays[%u]", i);
+        return status;
+    }
+    return KM_OK;
+}
+
+static km_hit hit_at(const caster *c, uint32_t id, const km_solid *solid,
+                     const km_crossing *crossing) {
+    km_hit hit = km_search_name(c->search, id);
+    hit.point = d3_add_scaled(c->ray.origin, d3_from(c->ray.direction), crossing->distance);
+    hit.normal = km_solid_normal(solid, crossing->normal, c->ray.direction);
+    hit.distance = crossing->distance;
+    hit.triangle = crossing->triangle;
+    hit.u = crossing->u + 0.0f;
+    hit.v = crossing->v + 0.0f;
+    return hit;
+}
+
+// Ties go to the lower numbers, so that the order of the search does not show.
+static void take_one(km_ray_sink *sink, const km_crossing *crossing) {
+    caster *c = (caster *)sink;
+    if (c->best_id != KM_NONE && crossing->distance == c->best.distance &&
+        key_of(c->id, crossing->triangle) > key_of(c->best_id, c->best.triangle))
+        return;
+    c->best_id = c->id;
+    c->best = *crossing;
+    c->best_solid = c->solid;
+    sink->reach = c->mode == ANY ? -1 : crossing->distance;
+}
+
+static void take_every(km_ray_sink *sink, const km_crossing *crossing) {
+    caster *c = (caster *)sink;
+    if (KM_RESERVE_MORE(c->search->allocator, c->all, 1))
+        KM_PUSH(c->all) = hit_at(c, c->id, &c->solid, crossing);
+    else
+        c->search->out_of_memory = true;
+}
+
+static void cast(caster *c, const km_ray *ray) {
+    km_search *search = c->search;
+    c->ray = normalized(ray);
+    c->sink = (km_ray_sink){c->ray.max_distance, c->mode == ALL ? take_every : take_one};
+    c->best_id = KM_NONE;
+    vec3 origin = v3_from(ray->origin);
+    const km_course course =
+        course_along(origin, c->ray.direction, v3_scale(v3_abs(origin), 16 * FLT_EPSILON));
+    for (const km_search_tree *in = search->trees; in < search->trees + search->tree_count; in++) {
+        km_waiting waiting;
+        waiting_begin(&waiting, in->tree->root);
+        for (uint32_t leaf; (leaf = tree_follow_next(in->tree->nodes.items, &course, &waiting,
+                                                     c->sink.reach)) != KM_NONE;) {
+            c->id = tree_leaf_first(leaf) | in->id_bit;
+            if (km_search_solid(search, c->id, &c->solid))
+                km_solid_cast_ray(&c->solid, c->ray.origin, c->ray.direction, &c->sink);
+        }
+    }
+}
+
+static km_status begin(km_search *search, const km_query *query, const km_ray *rays, uint32_t count,
+                       km_error *error) {
+    KM_TRY(km_begin_search(search, query, error));
+    search->honours_bounds_only = true;
+    return check_rays(rays, count, error);
+}
+
+static km_status cast_each(const km_query *query, ray_mode mode, const km_ray *rays, uint32_t count,
+                           km_hit *hits, km_error *error) {
+    km_search search;
+    KM_TRY(begin(&search, query, rays, count, error));
+    if (count > 0)
+        KM_REQUIRE(hits, "query: the place for the hit", error);
+    caster c;
+    c.search = &search;
+    c.mode = mode;
+    for (uint32_t i = 0; i < count && !search.out_of_memory; i++) {
+        cast(&c, &rays[i]);
+        km_hit hit =
+            c.best_id == KM_NONE ? (km_hit){0} : hit_at(&c, c.best_id, &c.best_solid, &c.best);
+        search_write(&search, &hit, hits, i);
+    }
+    return search_status(&search, error);
+}
+
+km_status km_query_closest_hit(const km_query *query, const km_ray *ray, km_hit *hit,
+                               km_error *error) {
+    return cast_each(query, CLOSEST, ray, 1, hit, error);
+}
+
+km_status km_query_any_hit(const km_query *query, const km_ray *ray, km_hit *hit, km_error *error) {
+    return cast_each(query, ANY, ray, 1, hit, error);
+}
+
+km_status km_query_closest_hits(const km_query *query, const km_ray *rays, uint32_t count,
+                                km_hit *hits, km_error *error) {
+    return cast_each(query, CLOSEST, rays, count, hits, error);
+}
+
+km_status km_query_any_hits(const km_query *query, const km_ray *rays, uint32_t count, km_hit *hits,
+                            km_error *error) {
+    return cast_each(query, ANY, rays, count, hits, error);
+}
+
+static bool is_on_an_edge(const km_hit *hit) {
+    return minf(minf(hit->u, hit->v), 1 - hit->u - hit->v) < 1e-3f;
+}
+
+// A ray through an edge or a vertex meets every triangle there, but crosses the surface once.
+static bool repeats_earlier(const km_hit *hits, uint32_t at) {
+    const km_hit *hit = &hits[at];
+    float same = hit->distance - 1e-5f * (1 + hit->distance);
+    for (uint32_t i = at; hit->triangle != KM_NO_TRIANGLE && is_on_an_edge(hit) && i-- > 0 &&
+                          hits[i].distance >= same;)
+        if (hits[i].object.id == hit->object.id && hits[i].instance == hit->instance &&
+            hits[i].collider.id == hit->collider.id && is_on_an_edge(&hits[i]))
+            return true;
+    return false;
+}
+
+km_status km_query_all_hits(const km_query *query, const km_ray *rays, uint32_t count, km_hit *hits,
+                            uint32_t capacity, uint32_t *counts, km_error *error) {
+    km_search search;
+    KM_TRY(begin(&search, query, rays, count, error));
+    KM_REQUIRE(hits || capacity == 0, "query: the place for the hits", error);
+    KM_REQUIRE(counts || count == 0, "query: the place for the counts", error);
+    caster c = {.search = &search, .mode = ALL};
+    for (uint32_t i = 0, written = 0; i < count && !search.out_of_memory; i++) {
+        c.all.count = counts[i] = 0;
+        cast(&c, &rays[i]);
+        search.out_of_memory |= !km_sort_hits(&c.all, search.allocator);
+        for (uint32_t at = 0; at < c.all.count; at++) {
+            if (repeats_earlier(c.all.items, at))
+                continue;
+            counts[i]++;
+            if (written < capacity)
+                search_write(&search, &c.all.items[at], hits, written++);
+        }
+    }
+    km_free(search.allocator, c.all.items);
+    return search_status(&search, error);
+}

@@ -1,0 +1,68 @@
+// The trees of drawn meshes, which are built on first need and freed when long unused.
+#include "scene/index.h"
+
+enum {
+    EXPIRY = 2000,     // moves
+    SWEEP_EVERY = 100, // moves
+    SWEEP_PACE = 128   // meshes a move, so that no one move pays for a whole sweep
+};
+
+static size_t size_of(const km_triangle_tree *tree) {
+    return triangle_tree_size(tree->node_count, tree->triangle_count);
+}
+
+// Threads that race each build their own, and all but the first throw theirs away.
+const km_triangle_tree *km_build_mesh_tree(const km_scene *scene, km_mesh_record *mesh) {
+    km_triangle_tree *first = NULL, *built = km_triangle_tree_build(&mesh->soup, &scene->allocator);
+    if (!built)
+        return NULL;
+    if (!atomic_compare_exchange_strong(&mesh->tree, &first, built)) {
+        km_free(&scene->allocator, built);
+        return first;
+    }
+    atomic_fetch_add(&((km_scene *)scene)->cache.size, size_of(built));
+    return built;
+}
+
+void km_drop_mesh_tree(km_scene *scene, km_mesh_record *mesh) {
+    km_triangle_tree *tree = atomic_exchange(&mesh->tree, NULL);
+    if (tree)
+        atomic_fetch_sub(&scene->cache.size, size_of(tree));
+    km_free(&scene->allocator, tree);
+}
+
+void km_age_trees(km_scene *scene) {
+    km_tree_cache *cache = &scene->cache;
+    if (++cache->moves % SWEEP_EVERY == 0 && cache->unswept == 0 && cache->size > cache->limit)
+        cache->unswept = scene->meshes.count;
+    for (int i = 0; i < SWEEP_PACE && cache->unswept > 0; i++) {
+        km_mesh_record *mesh = &scene->meshes.items[--cache->unswept];
+        if (mesh->tree && cache->moves - mesh->last_used >= EXPIRY)
+            km_drop_mesh_tree(scene, mesh);
+    }
+}
+
+km_status km_scene_prepare(const km_scene *scene, km_object handle, km_error *error) {
+    uint32_t top = KM_ROOT;
+    KM_REQUIRE(scene, "scene", error);
+    if (handle.id != 0)
+        KM_TRY(km_find_object(scene, handle, &top, error));
+    if (!km_get_index(scene))
+        return KM_NO_MEMORY(error, "scene: preparing");
+    for (uint32_t at = top; at != KM_NONE; at = km_next_object(scene, at, top, true)) {
+        const km_object_record *object = scene_object(scene, at);
+        if (object->mesh != KM_NONE && !mesh_tree(scene, object->mesh))
+            return KM_FAIL(error, KM_OUT_OF_MEMORY, "object \"%.200s\": preparing: out of memory",
+                           object->name);
+    }
+    return KM_OK;
+}
+
+size_t km_scene_get_cache_size(const km_scene *scene) { return scene ? scene->cache.size : 0; }
+
+size_t km_scene_get_cache_limit(const km_scene *scene) { return scene ? scene->cache.limit : 0; }
+
+void km_scene_set_cache_limit(km_scene *scene, size_t bytes) {
+    if (scene)
+        scene->cache.limit = bytes;
+}

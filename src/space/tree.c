@@ -1,0 +1,43 @@
+#include "space/tree.h"
+
+typedef struct builder {
+    km_tree_node *nodes;
+    km_tree_item *items;
+    uint32_t node_count;
+} builder;
+
+void km_tree_clear_node(km_tree_node *node, uint32_t parent) {
+    *node = (km_tree_node){.child = {KM_NONE, KM_NONE, KM_NONE, KM_NONE}, .parent = parent};
+    for (uint32_t slot = 0; slot < 4; slot++)
+        tree_set_box(node, slot, (aabb){v3_splat(INFINITY), v3_splat(-INFINITY)});
+}
+
+static uint32_t build_node(builder *b, km_range whole, uint32_t parent, int depth) {
+    km_range parts[4] = {whole};
+    int count = 1;
+    for (int chosen; count < 4 && (chosen = km_range_to_split(parts, count, 2, UINT32_MAX)) >= 0;) {
+        km_range halves[2];
+        km_split(b->items, parts[chosen], depth, halves);
+        parts[chosen] = halves[0];
+        parts[count++] = halves[1];
+    }
+
+    uint32_t index = b->node_count++;
+    km_tree_node *node = &b->nodes[index];
+    km_tree_clear_node(node, parent);
+    for (; node->count < (uint32_t)count; node->count++) {
+        km_range part = parts[node->count];
+        tree_set_box(node, node->count, extent_box(part.box));
+        node->child[node->count] = part.count == 1
+                                       ? tree_leaf(tree_item_id(&b->items[part.first]), 1)
+                                       : build_node(b, part, index, depth + 1);
+    }
+    return index;
+}
+
+uint32_t km_tree_build(km_tree_node *nodes, km_tree_item *items, uint32_t count) {
+    builder b = {nodes, items, 0};
+    if (count > 0)
+        build_node(&b, km_range_of(items, 0, count), KM_NONE, 0);
+    return b.node_count;
+}
