@@ -35,10 +35,10 @@ sanitize:
 targets: unit
 	scripts/compare-targets
 
-# The Jolt adapter is left out of clang-tidy, since its headers are there only after `make bench`.
+# The peers' adapters are left out of clang-tidy, since their headers are there only after `make bench`.
 lint: unit
 	clang-format-19 --dry-run --Werror $(SOURCES)
-	printf '%s\n' $(filter-out %.h bench/jolt.cpp,$(SOURCES)) | xargs -P $(JOBS) -n 4 clang-tidy-19 -p build --quiet
+	printf '%s\n' $(filter-out %.h bench/jolt_% bench/embree.c,$(SOURCES)) | xargs -P $(JOBS) -n 4 clang-tidy-19 -p build --quiet
 	npx --no eslint .
 
 format:

@@ -1,11 +1,19 @@
 find_library(jolt_library Jolt REQUIRED)
+find_library(embree_library embree4 REQUIRED)
 find_path(jolt_headers Jolt/Jolt.h REQUIRED)
+find_path(embree_headers embree4/rtcore.h REQUIRED)
 
-add_executable(kinemesh-bench main.c scenes.c kinemesh.c scene_loading.c jolt.cpp)
-target_include_directories(kinemesh-bench SYSTEM PRIVATE ${jolt_headers})
-target_link_libraries(kinemesh-bench PRIVATE kinemesh ${jolt_library} pthread)
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+file(GLOB jolt_sources CONFIGURE_DEPENDS jolt_*.cpp)
+add_executable(kinemesh-bench ${sources} ${jolt_sources})
+target_include_directories(kinemesh-bench SYSTEM PRIVATE ${jolt_headers} ${embree_headers})
+target_link_libraries(kinemesh-bench PRIVATE kinemesh ${jolt_library} ${embree_library} pthread)
 
 # These must match the way that conda-forge builds the library.
-set_source_files_properties(jolt.cpp PROPERTIES
+set_source_files_properties(${jolt_sources} PROPERTIES
   COMPILE_DEFINITIONS "NDEBUG;JPH_SHARED_LIBRARY;JPH_CROSS_PLATFORM_DETERMINISTIC;JPH_OBJECT_STREAM"
   COMPILE_OPTIONS "-fno-rtti;-fno-exceptions;-mavx2;-mbmi;-mpopcnt;-mlzcnt;-mf16c;-mfpmath=sse")
+
+# The peers may need a later C++ library than the system's, and come with it.
+get_filename_component(peer_libraries ${embree_library} DIRECTORY)
+target_link_directories(kinemesh-bench PRIVATE ${peer_libraries})

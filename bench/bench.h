@@ -14,7 +14,7 @@ typedef enum bench_shape {
     BENCH_SHAPE_COUNT
 } bench_shape;
 
-enum { BENCH_HULL_POINTS = 16, BENCH_GROUND_CELLS = 128 };
+enum { BENCH_RUNS = 3, BENCH_HULL_POINTS = 16, BENCH_GROUND_CELLS = 128 };
 
 typedef struct bench_body {
     bench_shape shape;
@@ -59,7 +59,13 @@ KM_API double bench_now_ms(void);
 KM_API void *bench_allocate(size_t count, size_t size);
 KM_API void bench_check(km_status status, const km_error *error);
 
-// Times marked objects becoming bodies, and prints its rows.
+// `names` ends with NULL, and an empty list wants everything.
+KM_API bool bench_is_wanted(const char *name, char **names);
+
+// Each prints its rows.
+KM_API void bench_dynamics(char **names);
 KM_API void bench_scene_loading(void);
+KM_API void bench_rays(void);
+KM_API void bench_player(void);
 
 #endif

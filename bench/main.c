@@ -1,24 +1,10 @@
-// Times Kinemesh beside Jolt: `bench [NAME...]` runs the named rows, or all of them.
+// Times Kinemesh beside its peers: `kinemesh-bench [NAME...]` runs the named rows, or all of them.
 #include "bench.h"
 
-#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
-
-enum { RUNS = 3, QUALITY_SIZE = 64 };
-
-typedef struct result {
-    double ms;
-    char quality[QUALITY_SIZE];
-} result;
-
-typedef struct row {
-    const char *name;
-    bench_scene (*make)(void); // NULL for building the ground
-    double target;
-} row;
 
 double bench_now_ms(void) { return 1e3 * (double)clock() / CLOCKS_PER_SEC; }
 
@@ -36,91 +22,23 @@ void bench_check(km_status status, const km_error *error) {
     exit(1);
 }
 
-// What rolls off the edge has not fallen through, so this counts bodies as they go under the
-// ground.
-static void note_fallen(const bench_engine *engine, void *world, const bench_scene *scene,
-                        char *fates) {
-    for (uint32_t i = 0; i < scene->body_count; i++) {
-        km_vec3 at = engine->position(world, i);
-        if (!fates[i] && fmaxf(fabsf(at.x), fabsf(at.z)) > BENCH_GROUND_CELLS / 2.0f)
-            fates[i] = 'e';
-        else if (!fates[i] && at.y < bench_ground_height(at.x, at.z) - 0.5f)
-            fates[i] = 't';
-    }
-}
-
-static result simulate(const bench_engine *engine, const bench_scene *scene) {
-    result r = {0};
-    char *fates = bench_allocate(scene->body_count, 1);
-    void *world = engine->create(scene);
-    for (uint32_t done = 0; done < scene->steps; done += 10) {
-        double start = bench_now_ms();
-        for (int i = 0; i < 10; i++)
-            engine->step(world);
-        r.ms += (bench_now_ms() - start) / scene->steps;
-        if (scene->ground)
-            note_fallen(engine, world, scene, fates);
-    }
-
-    unsigned fallen = 0;
-    for (uint32_t i = 0; i < scene->body_count; i++)
-        fallen += fates[i] == 't';
-    km_vec3 from = scene->bodies[scene->body_count - 1].position,
-            to = engine->position(world, scene->body_count - 1);
-    if (scene->ground)
-        (void)snprintf(r.quality, QUALITY_SIZE, "%u fell through", fallen);
-    else
-        (void)snprintf(r.quality, QUALITY_SIZE, "top %.1f cm aside, %.1f down",
-                       100 * hypotf(to.x - from.x, to.z - from.z), 100 * (from.y - to.y));
-    engine->destroy(world);
-    free(fates);
-    return r;
-}
-
-static result build(const bench_engine *engine) {
-    const bench_ground *ground = bench_get_ground();
-    double start = bench_now_ms();
-    engine->build_ground(ground);
-    return (result){.ms = bench_now_ms() - start};
-}
-
-// The engines take turns, so that a noisy spell does not fall on just one.
-static void compare(const row *r) {
-    const bench_engine *engines[2] = {&bench_kinemesh, &bench_jolt};
-    bench_scene scene = r->make ? r->make() : (bench_scene){0};
-    result best[2] = {{.ms = INFINITY}, {.ms = INFINITY}};
-    for (int run = 0; run < 2 * RUNS; run++) {
-        result latest = r->make ? simulate(engines[run % 2], &scene) : build(engines[run % 2]);
-        if (latest.ms < best[run % 2].ms)
-            best[run % 2] = latest;
-    }
-    printf("%-8s %11.3f %9.3f %6.2f x %6.1f x   %-30s %s\n", r->name, best[0].ms, best[1].ms,
-           best[1].ms / best[0].ms, r->target, best[0].quality, best[1].quality);
-    (void)fflush(stdout);
-    free(scene.bodies);
-}
-
-static bool is_wanted(const char *name, int argc, char **argv) {
-    for (int i = 1; i < argc; i++)
-        if (strcmp(argv[i], name) == 0)
+bool bench_is_wanted(const char *name, char **names) {
+    for (char **at = names; *at; at++)
+        if (strcmp(*at, name) == 0)
             return true;
-    return argc == 1;
+    return !*names;
 }
 
 int main(int argc, char **argv) {
-    static const row rows[] = {{"balls", bench_balls, 2},
-                               {"pyramid", bench_pyramid, 4.5},
-                               {"pile", bench_pile, 2.5},
-                               {"ground", NULL, 2}};
-    printf(
-        "CPU time on one thread, best of %d. Scenes are for a step, the ground for its build.\n\n",
-        RUNS);
-    printf("%-8s %11s %9s %8s %8s   %-30s %s\n", "", "Kinemesh ms", "Jolt ms", "speed", "target",
-           "Kinemesh quality", "Jolt quality");
-    for (size_t i = 0; i < sizeof(rows) / sizeof(rows[0]); i++)
-        if (is_wanted(rows[i].name, argc, argv))
-            compare(&rows[i]);
-    if (is_wanted("scene", argc, argv))
+    char **names = argv + (argc > 0);
+    (void)setvbuf(stdout, NULL, _IOLBF, 0);
+    printf("One thread, best of %d.\n", BENCH_RUNS);
+    bench_dynamics(names);
+    if (bench_is_wanted("scene", names))
         bench_scene_loading();
+    if (bench_is_wanted("rays", names))
+        bench_rays();
+    if (bench_is_wanted("player", names))
+        bench_player();
     return 0;
 }

@@ -27,7 +27,7 @@ static void remember_sides(gatherer *g, const km_touch *last, quat rotation) {
     for (uint32_t i = 0; i < last->count; i++) {
         if (!last->patches[i].on_face)
             continue;
-        vec3 corner = mesh_facet(&g->surface->mesh, last->patches[i].triangle).corners[0];
+        vec3 corner = km_surface_facet(g->surface, last->patches[i].triangle).corners[0];
         vec3 normal = quat_unrotate(rotation, last->patches[i].normal);
         float height = v3_dot(v3_sub(g->center, d3_between(g->origin, d3_from(corner))), normal);
         g->holds[g->hold_count++] = (hold){normal, height};

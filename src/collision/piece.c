@@ -5,18 +5,54 @@ enum { MAX_ADVANCES = 32 };
 static const km_shape point_shape = {.kind = KM_SHAPE_SPHERE};
 const km_probe km_point_probe = {&point_shape, {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
 
-static bool is_over_triangle(const dvec3 corners[3], dvec3 area, dvec3 point) {
+// A bit for each edge that a point is beyond.
+KM_INLINE unsigned edges_passed(const dvec3 corners[3], dvec3 area, dvec3 point) {
+    const dvec3 to[3] = {d3_sub(corners[0], point), d3_sub(corners[1], point),
+                         d3_sub(corners[2], point)};
+    unsigned passed = 0;
+    KM_UNROLL
     for (int i = 0; i < 3; i++)
-        if (d3_dot(d3_cross(d3_sub(corners[i], point), d3_sub(corners[(i + 1) % 3], corners[i])),
-                   area) < 0)
-            return false;
-    return true;
+        passed |= (unsigned)(d3_dot(d3_cross(to[i], d3_sub(to[(i + 1) % 3], to[i])), area) < 0)
+                  << i;
+    return passed;
+}
+
+KM_INLINE km_gap gap_between(dvec3 nearest, dvec3 offset, dvec3 area) {
+    double distance = d3_length(offset);
+    if (distance > 1e-10)
+        return (km_gap){distance, d3_scale(offset, 1 / distance), nearest, 0};
+    return (km_gap){0, d3_dot(area, area) > 0 ? d3_normalize(area) : d3(0, 1, 0), nearest, 0};
+}
+
+KM_INLINE km_gap point_from_triangle(const dvec3 corners[3], dvec3 point) {
+    dvec3 area = corners_area_vector(corners), nearest = corners[0];
+    double size_sq = d3_dot(area, area), least = DBL_MAX;
+    unsigned edges = size_sq > 0 ? edges_passed(corners, area, point) : 7;
+    if (!edges) {
+        double height = d3_dot(d3_sub(point, corners[0]), area), shrink = 1 / sqrt(size_sq);
+        dvec3 normal = d3_scale(area, height < 0 ? -shrink : shrink);
+        return (km_gap){fabs(height) * shrink, normal,
+                        d3_add_scaled(point, normal, -fabs(height) * shrink), 0};
+    }
+    for (; edges; edges &= edges - 1) {
+        int i = first_lane(edges);
+        dvec3 from = corners[i], along = d3_sub(corners[(i + 1) % 3], from);
+        double t =
+            clampd(d3_dot(d3_sub(point, from), along) / maxd(d3_dot(along, along), 1e-60), 0, 1);
+        dvec3 on_edge = d3_add_scaled(from, along, t), offset = d3_sub(point, on_edge);
+        if (d3_dot(offset, offset) < least) {
+            least = d3_dot(offset, offset);
+            nearest = on_edge;
+        }
+    }
+    return gap_between(nearest, d3_sub(point, nearest), area);
 }
 
 // The segment runs `half` each way along a unit axis from the origin.
-static km_gap segment_from_edges(const dvec3 corners[3], dvec3 axis, double half, dvec3 fallback) {
+KM_INLINE km_gap segment_from_edges(const dvec3 corners[3], dvec3 axis, double half, dvec3 area) {
     dvec3 between = DVEC3_ZERO, nearest = corners[0];
     double least = DBL_MAX;
+    KM_UNROLL
     for (int i = 0; i < 3; i++) {
         dvec3 from = corners[i], along = d3_sub(corners[(i + 1) % 3], from);
         double length_sq = maxd(d3_dot(along, along), 1e-60), rise = d3_dot(along, axis);
@@ -33,24 +69,25 @@ static km_gap segment_from_edges(const dvec3 corners[3], dvec3 axis, double half
             nearest = on_edge;
         }
     }
-    double distance = sqrt(least);
-    return (km_gap){distance, distance > 1e-10 ? d3_scale(between, 1 / distance) : fallback,
-                    nearest, 0};
+    return gap_between(nearest, between, area);
 }
 
 // One that passes through the triangle is as deep as its shorter part.
-static km_gap segment_from_triangle(const dvec3 corners[3], dvec3 axis, double half) {
+KM_INLINE km_gap segment_from_triangle(const dvec3 corners[3], dvec3 axis, double half) {
+    // Floors and ceilings lie wholly beyond one end.
+    double a = d3_dot(corners[0], axis), b = d3_dot(corners[1], axis), c = d3_dot(corners[2], axis);
+    if (half == 0 || maxd(a, maxd(b, c)) <= -half || mind(a, mind(b, c)) >= half)
+        return point_from_triangle(corners, d3_scale(axis, a < 0 ? -half : half));
+
     dvec3 area = corners_area_vector(corners);
     double size = d3_length(area);
-    if (size == 0)
-        return segment_from_edges(corners, axis, half, d3(0, 1, 0));
-    dvec3 normal = d3_scale(area, (d3_dot(corners[0], area) > 0 ? -1 : 1) / size);
+    dvec3 normal = d3_scale(area, (d3_dot(corners[0], area) > 0 ? -1 : 1) / maxd(size, 1e-100));
     double middle = -d3_dot(corners[0], normal), tilt = d3_dot(axis, normal);
     double lowest = middle - half * fabs(tilt);
     dvec3 foot = lowest < 0
                      ? d3_scale(axis, -middle / tilt)
                      : d3_add_scaled(d3_scale(axis, tilt > 0 ? -half : half), normal, -lowest);
-    if (is_over_triangle(corners, area, foot))
+    if (size > 0 && !edges_passed(corners, area, foot))
         return (km_gap){lowest, normal, foot, 0};
     return segment_from_edges(corners, axis, half, normal);
 }
@@ -61,7 +98,7 @@ static km_gap gap_by_search(const km_convex *piece, float piece_reach, const km_
     float size = probe->shape->outer_radius;
     km_tolerances tolerances = tolerances_for(minf(size, piece_reach), maxf(size, piece_reach));
     km_separation found = km_separate(piece, &convex, guess, FLT_MAX, &tolerances);
-    return (km_gap){found.distance, d3_from(found.normal),
+    return (km_gap){found.distance, d3_normalize(d3_from(found.normal)),
                     d3_from(v3_add_scaled(found.point, found.normal, -found.distance)),
                     8 * tolerances.precision};
 }
@@ -81,7 +118,7 @@ static km_gap gap_to_triangle(const km_piece *piece, const km_probe *probe, dvec
     km_convex triangle = convex_of_triangle(rounded, piece->rounding);
     aabb box = triangle_bounds(rounded);
     return gap_by_search(&triangle, v3_length(v3_max(v3_abs(box.min), v3_abs(box.max))), probe,
-                         v3_from(segment_from_triangle(corners, d3(0, 1, 0), 0).normal));
+                         v3_from(point_from_triangle(corners, DVEC3_ZERO).normal));
 }
 
 static km_gap gap_to_half_space(const km_piece *piece, const km_probe *probe, dvec3 position) {

@@ -63,18 +63,23 @@ static bool drop(km_walker *walker, double distance) {
     return block.found && lands(walker, &block, KM_EDGE_TO_STAY);
 }
 
+// Moves out just far enough to drop past an edge, and returns whether it could.
+static bool clear_edge(km_walker *walker, dvec3 touch) {
+    dvec3 out = levelled(touch);
+    double distance = walker->gait->radius * (1 - d3_length(out)) + KM_TOUCH;
+    return !km_nearby_sweep(walker->nearby, &walker->at, d3_scale(d3_normalize(out), distance))
+                .found;
+}
+
 // Rolling on round an edge suits a stair, but at a cliff it would pull the player down.
 static bool is_going_over_a_cliff(const km_walker *walker, dvec3 shift) {
     km_footing edge = walker->footing;
     if (is_walkable(walker, edge.touch) || d3_dot(edge.touch, shift) <= 0)
         return false;
     km_walker beyond = *walker;
-    dvec3 out = levelled(edge.touch);
-    km_block block = km_nearby_sweep(
-        walker->nearby, &beyond.at,
-        d3_scale(d3_normalize(out), walker->gait->radius * (1.01 - d3_length(out))));
     double depth = maxd(walker->gait->step_height + LEEWAY - (edge.point.y - walker->at.y), 0);
-    return !block.found && !km_nearby_sweep(walker->nearby, &beyond.at, d3(0, -depth, 0)).found;
+    return clear_edge(&beyond, edge.touch) &&
+           !km_nearby_sweep(walker->nearby, &beyond.at, d3(0, -depth, 0)).found;
 }
 
 void km_follow_ground(km_walker *walker, dvec3 shift, double seconds) {
@@ -82,6 +87,8 @@ void km_follow_ground(km_walker *walker, dvec3 shift, double seconds) {
     double depth =
         maxd(walker->gait->step_height, length * minf((float)walker->gait->steepest, 2)) + LEEWAY;
     km_walker lower = *walker;
+    if (walker->footing.touch.y < 2 * KM_EDGE_TO_STAY && d3_dot(walker->footing.touch, shift) > 0)
+        clear_edge(&lower, walker->footing.touch);
     bool follows = km_descend(&lower, depth + maxd(walker->at.y - from, 0), KM_EDGE_TO_STAY) &&
                    (lower.footing.point.y >= from - depth || lower.at.y >= walker->at.y - LEEWAY) &&
                    d3_length(levelled(d3_sub(lower.at, walker->at))) <= length + 10 * LEEWAY &&
@@ -101,20 +108,27 @@ static km_walker lifted(const km_walker *walker, double height) {
     return higher;
 }
 
+static bool has_room_on(const km_walker *walker) {
+    double tread = walker->footing.point.y;
+    return tread <= walker->at.y || lifted(walker, tread).at.y > tread - LEEWAY;
+}
+
+typedef enum outlook { TREAD, NO_TREAD, NO_ROOM } outlook;
+
 // One move may be too short to tell a stair from a steep bank or a skirting board. So this looks a
 // fixed way on, which makes the answer the same at any speed and frame rate.
-static bool has_a_tread(km_walker higher, dvec3 inwards, double floor, double limit) {
+static outlook look_ahead(km_walker higher, dvec3 inwards, double floor, double limit) {
     for (int thirds = 1; thirds <= 2; thirds++) {
         dvec3 from = higher.at;
         double stride = thirds * higher.gait->radius / 3;
         km_walk(&higher, d3_scale(inwards, stride), false);
         if (d3_dot(d3_sub(higher.at, from), inwards) < (thirds == 1 ? stride / 2 : LEEWAY))
-            return false;
+            return NO_ROOM;
         km_walker landed = higher;
         if (drop(&landed, higher.at.y - floor) && landed.footing.point.y <= limit)
-            return true;
+            return has_room_on(&landed) ? TREAD : NO_TREAD;
     }
-    return false;
+    return NO_TREAD;
 }
 
 static bool step_from(km_walker *walker, km_walker higher, dvec3 shift, double limit) {
@@ -149,18 +163,14 @@ bool km_step_up(km_walker *walker, dvec3 shift, const km_block *riser) {
     if (riser->gap.normal.y < -0.1 || d3_dot(shift, inwards) <= 0)
         return false;
     double limit = foot_of(walker, riser->gap.point) + walker->gait->step_height + LEEWAY;
-    if (riser->gap.normal.y > 0.1 && riser->gap.point.y > limit)
+    if (riser->gap.point.y > limit || limit <= walker->at.y)
         return false;
-    // The lower lift goes first, since a doorway may have no room for the whole of a step.
-    const double heights[2] = {mind(riser->gap.point.y, walker->at.y + walker->gait->radius),
-                               limit};
-    for (int i = heights[0] >= limit; i < 2; i++) {
-        if (heights[i] <= walker->at.y)
-            continue;
-        km_walker higher = lifted(walker, heights[i]);
-        if (has_a_tread(higher, inwards, walker->at.y, limit) &&
-            step_from(walker, higher, shift, limit))
-            return true;
+    km_walker higher = lifted(walker, limit);
+    outlook ahead = look_ahead(higher, inwards, walker->at.y, limit);
+    // A doorway may have no room for the whole of a step, and enough for its own threshold.
+    if (ahead == NO_ROOM && riser->gap.point.y > walker->at.y) {
+        higher = lifted(walker, riser->gap.point.y);
+        ahead = look_ahead(higher, inwards, walker->at.y, limit);
     }
-    return false;
+    return ahead == TREAD && step_from(walker, higher, shift, limit);
 }

@@ -35,26 +35,29 @@ static void gather_piece(km_piece_sink *sink, const km_piece *piece) {
         nearby->search.out_of_memory = true;
         return;
     }
-    dvec3 normal = piece->kind == KM_PIECE_TRIANGLE
-                       ? d3_normalize(corners_area_vector(piece->corners))
-                       : DVEC3_ZERO;
-    KM_PUSH(nearby->obstacles) = (km_obstacle){*piece, box, normal, g->id, g->yields};
+    km_obstacle *obstacle = &KM_PUSH(nearby->obstacles);
+    *obstacle = (km_obstacle){*piece, box, DVEC3_ZERO, -DBL_MAX, DBL_MAX, g->id, g->yields};
+    if (piece->kind == KM_PIECE_TRIANGLE) {
+        obstacle->normal = d3_normalize(corners_area_vector(piece->corners));
+        obstacle->low = d3_dot(piece->corners[0], obstacle->normal) - piece->rounding;
+        obstacle->high = d3_dot(piece->corners[0], obstacle->normal) + piece->rounding;
+    }
 }
 
 km_body_record *km_nearby_loose_body(const km_nearby *nearby, uint32_t id) {
     km_body_record *body;
-    bool exists = nearby->search.query.world &&
-                  km_find_body(nearby->search.query.world, km_search_name(&nearby->search, id).body,
-                               &body, NULL) == KM_OK;
+    km_hit thing;
+    km_search_name(&nearby->search, id, &thing);
+    bool exists = km_find_body(nearby->search.query.world, thing.body, &body, NULL) == KM_OK;
     return exists && body->type == KM_DYNAMIC ? body : NULL;
 }
 
-void km_nearby_cover(km_nearby *nearby, km_bounds box) {
+void km_nearby_cover(km_nearby *nearby, dvec3 at, km_bounds box) {
     if (bounds_contain(nearby->covered, box))
         return;
     nearby->covered = box = bounds_pad(box, nearby->capsule.shape->rounding / 8);
     nearby->obstacles.count = 0;
-    const km_region region = region_within(box);
+    const km_region region = region_within(box, raised(at, capsule_half_height(&nearby->capsule)));
     km_search_things(&nearby->search, box, false, &nearby->things);
     for (uint32_t i = 0; i < nearby->things.count; i++) {
         uint32_t id = key_low(nearby->things.items[i]);
@@ -98,40 +101,48 @@ typedef struct path {
 static path cover_path(km_nearby *nearby, dvec3 at, dvec3 shift, double margin) {
     path p = {raised(at, capsule_half_height(&nearby->capsule)), shift,
               bounds_pad(bounds_sweep(km_nearby_box(nearby, at), shift), margin)};
-    km_nearby_cover(nearby, p.box);
+    km_nearby_cover(nearby, at, p.box);
     return p;
 }
 
 // Most obstacles are ruled out by their box, or by a plane that the capsule keeps to one side of.
-static bool may_come_within(const km_nearby *nearby, const km_obstacle *obstacle, const path *p,
-                            double gap) {
-    if (!bounds_overlap(obstacle->box, p->box))
-        return false;
-    if (obstacle->piece.kind != KM_PIECE_TRIANGLE)
-        return true;
+KM_INLINE bool may_come_within(const km_nearby *nearby, const km_obstacle *obstacle, const path *p,
+                               double gap) {
     const km_shape *capsule = nearby->capsule.shape;
-    double start = d3_dot(d3_sub(p->from, obstacle->piece.corners[0]), obstacle->normal);
-    double end = start + d3_dot(p->shift, obstacle->normal);
-    double reach = capsule->half_length * fabs(obstacle->normal.y) + capsule->rounding +
-                   obstacle->piece.rounding + gap;
-    return mind(start, end) < reach && maxd(start, end) > -reach;
+    double start = d3_dot(p->from, obstacle->normal),
+           end = start + d3_dot(p->shift, obstacle->normal);
+    double reach = capsule->half_length * fabs(obstacle->normal.y) + capsule->rounding + gap;
+    return mind(start, end) < obstacle->high + reach && maxd(start, end) > obstacle->low - reach &&
+           bounds_overlap(obstacle->box, p->box);
+}
+
+static km_gap measure(const km_nearby *nearby, km_obstacle *obstacle, const path *p) {
+    km_gap gap = km_piece_gap(&obstacle->piece, &nearby->capsule, p->from);
+    if (obstacle->piece.kind == KM_PIECE_TRIANGLE && !gap_overlaps(&gap)) {
+        obstacle->normal = gap.normal;
+        obstacle->low = -DBL_MAX;
+        obstacle->high = d3_dot(gap.point, gap.normal);
+    }
+    return gap;
 }
 
 static km_block sweep_stretch(km_nearby *nearby, dvec3 at, dvec3 shift, double length) {
-    const path p = cover_path(nearby, at, shift, 0);
+    path p = cover_path(nearby, at, shift, 0);
     dvec3 direction = d3_scale(shift, 1 / length);
     double reach = length, graze = -probe_tolerance(&nearby->capsule) / 2;
     km_block first = {.fraction = 1};
     for (uint32_t i = 0; i < nearby->obstacles.count; i++) {
-        const km_obstacle *obstacle = &nearby->obstacles.items[i];
+        km_obstacle *obstacle = &nearby->obstacles.items[i];
         km_meeting meeting;
         if (may_come_within(nearby, obstacle, &p, graze) &&
             is_listed(nearby, obstacle->id) == nearby->only_listed &&
             km_piece_meet(&obstacle->piece, &nearby->capsule, p.from, direction, reach,
-                          km_piece_gap(&obstacle->piece, &nearby->capsule, p.from), &meeting) &&
+                          measure(nearby, obstacle, &p), &meeting) &&
             (!first.found || meeting.order < reach)) {
-            first = (km_block){true, meeting.distance / length, meeting.gap, obstacle->id};
+            first = (km_block){true, meeting.distance / length, meeting.gap, obstacle->id, false};
             reach = meeting.order;
+            p.shift = d3_scale(direction, reach);
+            p.box = bounds_sweep(km_nearby_box(nearby, at), p.shift);
         }
     }
     return first;
@@ -154,11 +165,10 @@ uint32_t km_nearby_touches(km_nearby *nearby, dvec3 at, km_block touches[KM_MAX_
     const path p = cover_path(nearby, at, DVEC3_ZERO, 2 * KM_TOUCH);
     uint32_t count = 0;
     for (uint32_t i = 0; i < nearby->obstacles.count; i++) {
-        const km_obstacle *obstacle = &nearby->obstacles.items[i];
+        km_obstacle *obstacle = &nearby->obstacles.items[i];
         if (!may_come_within(nearby, obstacle, &p, 2 * KM_TOUCH))
             continue;
-        km_block touch = {true, 0, km_piece_gap(&obstacle->piece, &nearby->capsule, p.from),
-                          obstacle->id};
+        km_block touch = {true, 0, measure(nearby, obstacle, &p), obstacle->id, false};
         if (touch.gap.distance > 2 * touch.gap.tolerance)
             continue;
         // It takes the place of one that it is like, or if there is no room, of the one most like
@@ -178,12 +188,15 @@ uint32_t km_nearby_touches(km_nearby *nearby, dvec3 at, km_block touches[KM_MAX_
     return count;
 }
 
-static km_block overlap_with(const km_nearby *nearby, const km_obstacle *obstacle, const path *p) {
-    if (!may_come_within(nearby, obstacle, p, -probe_tolerance(&nearby->capsule)))
+// It must come out before it is as deep as a sweep can take it, or the next triangle of a flat wall
+// would stop it.
+static km_block overlap_with(const km_nearby *nearby, km_obstacle *obstacle, const path *p) {
+    if (!may_come_within(nearby, obstacle, p, -probe_tolerance(&nearby->capsule) / 2))
         return (km_block){0};
-    km_gap gap = km_piece_gap(&obstacle->piece, &nearby->capsule, p->from);
-    return (km_block){gap_overlaps(&gap) && !(obstacle->yields && gap.normal.y < 0.7), 0, gap,
-                      obstacle->id};
+    km_gap gap = measure(nearby, obstacle, p);
+    return (km_block){gap.distance < -gap.tolerance / 2 &&
+                          !(obstacle->yields && gap.normal.y < 0.7),
+                      0, gap, obstacle->id, obstacle->piece.kind != KM_PIECE_TRIANGLE};
 }
 
 km_block km_nearby_deepest(km_nearby *nearby, dvec3 at) {

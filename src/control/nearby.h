@@ -8,9 +8,13 @@
 typedef struct km_obstacle {
     km_piece piece;
     km_bounds box;
-    dvec3 normal; // of a triangle; else zero
-    uint32_t id;  // of the thing that it is part of
-    bool yields;  // it is a body that the player's capsule pushes away
+    // It lies between two planes with this normal, which may be zero. They start as a triangle's
+    // own, and then the last gap that was measured gives a better one, since the capsule has not
+    // gone far.
+    dvec3 normal;
+    double low, high;
+    uint32_t id; // of the thing that it is part of
+    bool yields; // it is a body that the player's capsule pushes away
 } km_obstacle;
 
 typedef struct km_nearby {
@@ -31,13 +35,15 @@ typedef struct km_block {
     double fraction; // of the sweep that was free
     km_gap gap;
     uint32_t id;
+    bool is_solid; // of an overlap: it is not with a triangle
 } km_block;
 
 enum { KM_MAX_BLOCKS = 8 };
 
 // The box round the capsule at a place.
 km_bounds km_nearby_box(const km_nearby *nearby, dvec3 at);
-void km_nearby_cover(km_nearby *nearby, km_bounds box);
+// Makes sure that all in a box has been gathered, for a capsule that is at a place.
+void km_nearby_cover(km_nearby *nearby, dvec3 at, km_bounds box);
 
 // Moves `at` as far along `shift` as it is free to go.
 km_block km_nearby_sweep(km_nearby *nearby, dvec3 *at, dvec3 shift);

@@ -18,6 +18,9 @@ typedef KM_ARRAY(km_marker) km_markers;
 // nothing.
 typedef struct km_player_motion {
     dvec3 position, momentum;
+    // The velocity of the ground that it has left. In a cabin that goes on with it, that is the
+    // frame in which walls stop its momentum.
+    dvec3 drift;
     km_footing footing;
     km_marker underfoot, beside; // on the ground, the second a metre along +X
     bool crouching;
@@ -46,7 +49,8 @@ km_status km_player_advance(km_player *player, km_player_motion motion, dvec3 ve
 // ride.c
 
 // Goes with the ground and is pushed by what has moved. Fills in the ground's velocity and turn.
-void km_ride(const km_player *player, km_walker *walker, double seconds, km_player_state *state);
+// Returns false, without having gone by its drift, if that is no longer a frame worth keeping.
+bool km_ride(const km_player *player, km_walker *walker, double seconds, km_player_state *state);
 // Marks the ground and what may move nearby.
 void km_set_markers(km_player *player, km_player_motion *motion);
 

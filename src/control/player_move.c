@@ -69,7 +69,7 @@ static bool has_headroom(const km_player *player, km_walker walker) {
 static void describe(const km_player *player, const km_player_motion *motion,
                      km_player_state *state) {
     state->position = motion->position;
-    state->momentum = v3_from(motion->momentum);
+    state->momentum = v3_from(d3_add(motion->momentum, motion->drift));
     state->height = 2 * (float)capsule_half_height(&player->nearby.capsule);
     state->crouching = motion->crouching;
     state->grounded = motion->footing.found;
@@ -80,7 +80,8 @@ static void describe(const km_player *player, const km_player_motion *motion,
     }
     state->ground_point = motion->footing.point;
     state->ground_normal = v3_from(motion->footing.normal);
-    km_hit ground = km_search_name(&player->nearby.search, motion->footing.id);
+    km_hit ground;
+    km_search_name(&player->nearby.search, motion->footing.id, &ground);
     state->ground_object = ground.object;
     state->ground_instance = ground.instance;
     state->ground_body = ground.body;
@@ -94,7 +95,7 @@ static void travel(km_player *player, move *m, km_player_motion *motion, double 
     double wanted = maxd(seconds * LEAST_RATE, 2 * d3_length(shift) / player->gait.radius);
     uint32_t strides = (uint32_t)mind(wanted * 0.999 + 1, MAX_STRIDES);
     if (strides <= 2 && walker->footing.found)
-        km_nearby_cover(nearby,
+        km_nearby_cover(nearby, walker->at,
                         bounds_sweep(bounds_sweep(km_nearby_box(nearby, walker->at), shift),
                                      d3(0, -player->gait.step_height - d3_length(shift), 0)));
     m->state.squeezed = !km_recover(walker);
@@ -107,8 +108,8 @@ static void travel(km_player *player, move *m, km_player_motion *motion, double 
     for (uint32_t i = 0; i < strides; i++)
         stride(m, seconds / strides);
     // The ride has already taken it as far as the ground went in this move.
-    if (was_grounded && !walker->footing.found)
-        m->momentum = d3_offset(m->momentum, m->state.ground_velocity);
+    if (was_grounded || walker->footing.found)
+        motion->drift = walker->footing.found ? DVEC3_ZERO : d3_from(m->state.ground_velocity);
 }
 
 #define SWAP_IN(pair, type)    \
@@ -130,8 +131,10 @@ km_status km_player_advance(km_player *player, km_player_motion motion, dvec3 ve
               player->def.gravity,
               {.size = sizeof(km_player_state), .body = player->state.body}};
     dvec3 start = motion.position;
-    if (continuing)
-        km_ride(player, &m.walker, seconds, &m.state);
+    if (continuing && !km_ride(player, &m.walker, seconds, &m.state)) {
+        m.momentum = d3_add(m.momentum, motion.drift);
+        motion.drift = DVEC3_ZERO;
+    }
     travel(player, &m, &motion, seconds);
 
     motion.position =

@@ -120,8 +120,8 @@ void km_sense(km_player *player, dvec3 from, dvec3 to) {
     search.allocator = &player->allocator;
 
     km_bounds box = bounds_sweep(km_nearby_box(nearby, from), d3_sub(to, from));
-    const km_region region = region_within(box);
     double middle = capsule_half_height(&nearby->capsule);
+    const km_region region = region_within(box, raised(to, middle));
     km_search_things(&search, box, false, &nearby->things);
     nearby->search.out_of_memory |= search.out_of_memory;
     for (uint32_t i = 0; i < nearby->things.count; i++) {
@@ -136,7 +136,8 @@ void km_sense(km_player *player, dvec3 from, dvec3 to) {
         if (!km_search_solid(&search, id, &solid))
             continue;
         km_solid_find_pieces(&solid, &region, &s.sink);
-        km_hit sensor = km_search_name(&search, id);
+        km_hit sensor;
+        km_search_name(&search, id, &sensor);
         km_event event = {
             .bodies = {sensor.body, player->state.body},
             .colliders = {sensor.collider, km_body_get_first_collider(world, player->state.body)}};

@@ -4,14 +4,15 @@
 enum { MAX_NUDGES = 24, MAX_RINGS = 48 };
 
 // Out of the deepest overlap each time. It gives up on a triangle that goes through the capsule's
-// axis, since neither side of that is plainly the right one.
+// axis, since neither side of that is plainly the right one, and on a long way down out of a solid.
 static bool nudge_clear(const km_walker *walker, dvec3 *at) {
     for (int i = 0; i < MAX_NUDGES; i++) {
         km_block deepest = km_nearby_deepest(walker->nearby, *at);
         if (!deepest.found)
             return true;
         km_gap gap = deepest.gap;
-        if (gap.distance < -0.999 * walker->gait->radius)
+        if (gap.distance < -0.999 * walker->gait->radius &&
+            !(deepest.is_solid && gap.normal.y > -0.1))
             return false;
         // Straight up out of the ground, or a tilting platform would make it creep. Going a little
         // too far, the more so each time, gets it out of a narrow wedge.
@@ -51,8 +52,9 @@ static void escape(km_walker *walker) {
         maxd(walker->gait->radius / 3, capsule_half_height(&walker->nearby->capsule) / 12);
     for (int ring = 1; ring <= MAX_RINGS; ring++) {
         if (ring % 8 == 1)
-            km_nearby_cover(walker->nearby, bounds_pad(km_nearby_box(walker->nearby, walker->at),
-                                                       (ring + 10) * spacing));
+            km_nearby_cover(
+                walker->nearby, walker->at,
+                bounds_pad(km_nearby_box(walker->nearby, walker->at), (ring + 10) * spacing));
         for (size_t i = 0; i < KM_COUNT_OF(ways); i++)
             if (try_place(walker, d3_add_scaled(walker->at, ways[i], ring * spacing)))
                 return;

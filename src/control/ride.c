@@ -107,19 +107,10 @@ static float turn_about_y(dvec3 x_axis) {
                : km_rotation_vector_of((quat){0, (float)-halfway.z, 0, (float)halfway.x}).y;
 }
 
-void km_ride(const km_player *player, km_walker *walker, double seconds, km_player_state *state) {
+// Goes by `carry` and by what pushes it. Returns whether it was among moving things all the way.
+static bool go_among_movers(const km_player *player, km_walker *walker, dvec3 carry) {
     km_nearby *nearby = walker->nearby;
-    const km_player_motion *motion = &player->motion;
     const km_markers *movers = &player->movers[0];
-    dvec3 carry = DVEC3_ZERO;
-    if (walker->footing.found) {
-        carry = marker_shift(&nearby->search, &motion->underfoot);
-        walker->footing.point = d3_add(walker->footing.point, carry);
-        state->ground_velocity =
-            ground_velocity(&nearby->search, &motion->underfoot, carry, seconds);
-        state->ground_turn = turn_about_y(
-            d3_add(d3_sub(marker_shift(&nearby->search, &motion->beside), carry), d3(1, 0, 0)));
-    }
     dvec3 pushed = carry;
     for (uint32_t i = 0; i < movers->count; i++) {
         dvec3 shift = marker_shift(&nearby->search, &movers->items[i]);
@@ -127,14 +118,38 @@ void km_ride(const km_player *player, km_walker *walker, double seconds, km_play
             pushed = meet_mover(*walker, movers->items[i].id, shift, pushed);
     }
     if (d3_dot(pushed, pushed) == 0)
-        return;
+        return false;
 
     // What is still has the last word, so nothing pushes the player through a wall.
-    if (d3_dot(carry, carry) > 0)
-        km_nearby_list(nearby, motion->underfoot.id);
+    if (walker->footing.found && d3_dot(carry, carry) > 0)
+        km_nearby_list(nearby, player->motion.underfoot.id);
     for (uint32_t i = 0; i < movers->count; i++)
         if (is_sweeping(marker_shift(&nearby->search, &movers->items[i]), carry))
             km_nearby_list(nearby, movers->items[i].id);
+    dvec3 goal = d3_add(walker->at, pushed);
     km_slide(walker, pushed, NULL, 0);
+    bool accompanied = nearby->listed.count > 0;
     nearby->listed.count = 0;
+    return accompanied && d3_length(d3_sub(walker->at, goal)) < KM_TOUCH;
+}
+
+bool km_ride(const km_player *player, km_walker *walker, double seconds, km_player_state *state) {
+    const km_search *search = &walker->nearby->search;
+    const km_player_motion *motion = &player->motion;
+    dvec3 carry = DVEC3_ZERO;
+    if (walker->footing.found) {
+        carry = marker_shift(search, &motion->underfoot);
+        walker->footing.point = d3_add(walker->footing.point, carry);
+        state->ground_velocity = ground_velocity(search, &motion->underfoot, carry, seconds);
+        state->ground_turn =
+            turn_about_y(d3_add(d3_sub(marker_shift(search, &motion->beside), carry), d3(1, 0, 0)));
+    } else if (d3_dot(motion->drift, motion->drift) > 0) {
+        km_walker drifter = *walker;
+        if (go_among_movers(player, &drifter, d3_scale(motion->drift, seconds))) {
+            *walker = drifter;
+            return true;
+        }
+    }
+    go_among_movers(player, walker, carry);
+    return false;
 }

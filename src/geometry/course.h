@@ -7,11 +7,16 @@
 #include "geometry/split.h"
 
 typedef struct km_course {
-    quad front[3], back[3]; // of the box where it starts
-    quad rate[3];           // distance for each unit along an axis
-    bool backwards[3];
+    float front[4], back[4]; // of the box where it starts
+    float rate[4];           // distance for each unit along an axis
+    unsigned near_side[3];
     bool spreading;
 } km_course;
+
+// Their low sides and then their high ones, by axis, so that all four are tested at once.
+typedef struct km_four_boxes {
+    float sides[2][3][4];
+} km_four_boxes;
 
 // The children that a walk has still to visit, each keyed by its distance, the nearest on top.
 typedef struct km_waiting {
@@ -19,66 +24,72 @@ typedef struct km_waiting {
     uint64_t keys[KM_TREE_STACK];
 } km_waiting;
 
+static inline quad quad_of(vec3 v) { return quad_set(v.x, v.y, v.z, 0); }
+
+static inline vec3 v3_of(quad q) {
+    float parts[4];
+    quad_store(parts, q);
+    return v3(parts[0], parts[1], parts[2]);
+}
+
 // How much larger the boxes within `bounds` must count, so that no rounding loses a grazed one.
-static inline vec3 slack_for(vec3 origin, aabb bounds) {
-    return v3_scale(v3_add(v3_abs(origin), v3_max(v3_abs(bounds.min), v3_abs(bounds.max))),
-                    16 * FLT_EPSILON);
+static inline quad slack_for(quad origin, const aabb *bounds) {
+    quad furthest = quad_max(quad_neg(quad_of(bounds->min)), quad_of(bounds->max));
+    return quad_mul(quad_add(quad_abs(origin), furthest), quad_splat(16 * FLT_EPSILON));
 }
 
 // A zero would make 0 × ∞ of a ray that lies in a box's face.
-static inline float rate_along(float direction) {
-    return 1 / (fabsf(direction) < 1e-20f ? 1e-20f : direction);
+static inline quad rates_along(quad direction) {
+    const quad tiny = quad_splat(1e-20f);
+    return quad_div(quad_splat(1),
+                    quad_select(quad_less(quad_abs(direction), tiny), tiny, direction));
 }
 
 // Distances are in lengths of `direction`.
-KM_INLINE km_course course_along(vec3 origin, vec3 direction, vec3 half_extents) {
+KM_INLINE km_course course_along(quad origin, quad direction, quad half_extents) {
     km_course course;
+    quad rate = rates_along(direction), backwards = quad_less_equal(direction, quad_splat(-1e-20f));
+    quad ahead = quad_select(backwards, quad_neg(half_extents), half_extents);
+    quad_store(course.front, quad_add(origin, ahead));
+    quad_store(course.back, quad_sub(origin, ahead));
+    quad_store(course.rate, rate);
+    for (int axis = 0; axis < 3; axis++)
+        course.near_side[axis] = quad_bits(backwards) >> axis & 1;
     course.spreading = false;
-    KM_UNROLL
-    for (int axis = 0; axis < 3; axis++) {
-        float rate = rate_along(v3_at(direction, axis));
-        float ahead = copysignf(v3_at(half_extents, axis), rate);
-        course.backwards[axis] = rate < 0;
-        course.front[axis] = quad_splat(v3_at(origin, axis) + ahead);
-        course.back[axis] = quad_splat(v3_at(origin, axis) - ahead);
-        course.rate[axis] = quad_splat(rate);
-    }
     return course;
 }
 
 // A unit along each axis is `rates` long, or longer.
-static inline km_course course_about(vec3 origin, vec3 rates, vec3 half_extents) {
-    km_course course = course_along(origin, v3_splat(1), half_extents);
-    for (int axis = 0; axis < 3; axis++)
-        course.rate[axis] = quad_splat(v3_at(rates, axis));
+static inline km_course course_about(quad origin, quad rates, quad half_extents) {
+    km_course course = course_along(origin, quad_splat(1), half_extents);
+    quad_store(course.rate, rates);
     course.spreading = true;
     return course;
 }
 
-// Finds when the course enters each of four boxes, and returns a bit for each that is within reach.
-KM_INLINE unsigned course_cross(const km_course *course, const quad min[3], const quad max[3],
-                                float reach, float entries[4]) {
-    quad enter = quad_splat(0), leave = quad_splat(reach);
+// Finds when the course enters each box, and returns a bit for each that is within reach.
+KM_INLINE unsigned course_cross(const km_course *course, const km_four_boxes *boxes, float reach,
+                                float entries[4]) {
+    quad near[3], far[3], enter = quad_splat(0), leave = quad_splat(reach);
+    KM_UNROLL
+    for (int axis = 0; axis < 3; axis++) {
+        unsigned side = course->near_side[axis];
+        quad rate = quad_splat(course->rate[axis]);
+        near[axis] = quad_mul(
+            quad_sub(quad_load(boxes->sides[side][axis]), quad_splat(course->front[axis])), rate);
+        far[axis] = quad_mul(
+            quad_sub(quad_load(boxes->sides[side ^ 1][axis]), quad_splat(course->back[axis])),
+            rate);
+    }
     if (course->spreading) {
         for (int axis = 0; axis < 3; axis++) {
-            quad gap = quad_max(quad_sub(min[axis], course->front[axis]),
-                                quad_sub(course->back[axis], max[axis]));
-            gap = quad_mul(quad_max(gap, quad_splat(0)), course->rate[axis]);
+            quad gap = quad_max(quad_max(near[axis], quad_neg(far[axis])), quad_splat(0));
             enter = quad_add_mul(enter, gap, gap);
         }
         enter = quad_sqrt(enter);
     } else {
-        KM_UNROLL
-        for (int axis = 0; axis < 3; axis++) {
-            quad near = quad_mul(
-                quad_sub(course->backwards[axis] ? max[axis] : min[axis], course->front[axis]),
-                course->rate[axis]);
-            quad far = quad_mul(
-                quad_sub(course->backwards[axis] ? min[axis] : max[axis], course->back[axis]),
-                course->rate[axis]);
-            enter = quad_max(near, enter);
-            leave = quad_min(far, leave);
-        }
+        enter = quad_max(quad_max(near[0], near[1]), quad_max(near[2], enter));
+        leave = quad_min(quad_min(far[0], far[1]), quad_min(far[2], leave));
     }
     enter = quad_mul(enter, quad_splat(1 - 8 * FLT_EPSILON));
     quad_store(entries, enter);

@@ -176,11 +176,11 @@ static void follow_block(const follower *f, span columns, span rows) {
         x[i] = f->field->corner.x + (float)column_cuts[i] * f->field->cell_x;
         z[i] = f->field->corner.z + (float)row_cuts[i] * f->field->cell_z;
     }
-    const quad min[3] = {quad_set(x[0], x[1], x[0], x[1]), quad_splat(f->bounds.min.y),
-                         quad_set(z[0], z[0], z[1], z[1])};
-    const quad max[3] = {quad_set(x[1], x[2], x[1], x[2]), quad_splat(f->bounds.max.y),
-                         quad_set(z[1], z[1], z[2], z[2])};
-    unsigned hits = course_cross(f->course, min, max, *f->reach, entries);
+    float low = f->bounds.min.y, high = f->bounds.max.y;
+    const km_four_boxes quarters = {
+        {{{x[0], x[1], x[0], x[1]}, {low, low, low, low}, {z[0], z[0], z[1], z[1]}},
+         {{x[1], x[2], x[1], x[2]}, {high, high, high, high}, {z[1], z[1], z[2], z[2]}}}};
+    unsigned hits = course_cross(f->course, &quarters, *f->reach, entries);
     hits &= (columns.first < columns.last ? 15u : 5u) & (rows.first < rows.last ? 15u : 3u);
     while (hits) {
         int nearest = first_lane(hits);

@@ -23,22 +23,19 @@ static void collapse_slivers(km_soup *soup) {
     }
 }
 
-// Takes the soup's vertices, and puts the folds in the tree's order.
+// Puts the folds in the tree's order too.
 static bool plant_tree(km_triangle_mesh *mesh, const km_allocator *allocator, workspace *work) {
     for (uint32_t i = 0; i < work->soup.triangles.count; i++)
         if (work->repeats[i])
             work->soup.triangles.items[i] = (km_corners){{0, 0, 0}};
-    if (!km_soup_drop_unused_vertices(&work->soup, allocator))
-        return false;
-    mesh->tree = km_triangle_tree_build(&work->soup, allocator);
-    if (!mesh->tree)
-        return false;
-    mesh->vertices = work->soup.vertices.items;
-    work->soup.vertices.items = NULL;
     mesh->scale = 1;
-    mesh->folds = KM_ALLOCATE(allocator, km_folds, mesh->tree->triangle_count);
-    for (uint32_t i = 0; mesh->folds && i < mesh->tree->triangle_count; i++)
-        mesh->folds[i] = work->folds[mesh->tree->triangles[i].source];
+    mesh->tree = km_triangle_tree_build(&work->soup, allocator);
+    mesh->folds = mesh->tree ? KM_ALLOCATE(allocator, km_folds, mesh->tree->triangle_count) : NULL;
+    for (uint32_t leaf = 0; mesh->folds && leaf < mesh->tree->cluster_count; leaf++) {
+        const km_cluster *cluster = tree_cluster(mesh->tree, mesh->tree->leaves[leaf]);
+        for (uint32_t i = 0; i < cluster->count; i++)
+            mesh->folds[cluster->first + i] = work->folds[cluster_sources(cluster)[i]];
+    }
     return mesh->folds != NULL;
 }
 
@@ -83,17 +80,24 @@ km_status km_shape_create_mesh(const km_allocator *allocator, const km_geometry 
     return km_shape_finish(status, shape, error);
 }
 
+typedef struct relay {
+    const km_triangle_mesh *mesh;
+    km_facet_visitor *visit;
+    void *context;
+} relay;
+
+static void relay_triangle(void *context, const km_tree_triangle *triangle) {
+    const relay *r = context;
+    km_facet facet = mesh_facet(r->mesh, triangle);
+    r->visit(r->context, &facet);
+}
+
 void km_mesh_visit(const km_triangle_mesh *mesh, aabb box, km_facet_visitor *visit, void *context) {
-    km_triangle_walk walk;
-    triangle_walk_begin(&walk, mesh->tree, aabb_scale(box, 1 / mesh->scale));
-    for (uint32_t index; (index = triangle_walk_next(&walk)) != KM_NONE;) {
-        km_facet facet = mesh_facet(mesh, index);
-        visit(context, &facet);
-    }
+    km_triangle_tree_visit(mesh->tree, aabb_scale(box, 1 / mesh->scale), relay_triangle,
+                           &(relay){mesh, visit, context});
 }
 
 void km_mesh_free(km_triangle_mesh *mesh, const km_allocator *allocator) {
     km_free(allocator, mesh->tree);
-    km_free(allocator, mesh->vertices);
     km_free(allocator, mesh->folds);
 }

@@ -7,9 +7,8 @@
 
 typedef struct km_triangle_mesh {
     km_triangle_tree *tree;
-    vec3 *vertices; // welded
     km_folds *folds;
-    float scale; // of the vertices and tree, which scaled copies share
+    float scale; // of the tree, which scaled copies share
 } km_triangle_mesh;
 
 // Fills in each triangle's folds. One that repeats an earlier triangle is marked in `repeats`.
@@ -20,13 +19,12 @@ bool km_find_folds(const km_soup *welded, const km_allocator *allocator, km_fold
 void km_mesh_visit(const km_triangle_mesh *mesh, aabb box, km_facet_visitor *visit, void *context);
 void km_mesh_free(km_triangle_mesh *mesh, const km_allocator *allocator);
 
-static inline km_facet mesh_facet(const km_triangle_mesh *mesh, uint32_t index) {
-    const uint32_t *at = mesh->tree->triangles[index].index;
-    return (km_facet){{v3_scale(mesh->vertices[at[0]], mesh->scale),
-                       v3_scale(mesh->vertices[at[1]], mesh->scale),
-                       v3_scale(mesh->vertices[at[2]], mesh->scale)},
-                      mesh->folds[index],
-                      index};
+static inline km_facet mesh_facet(const km_triangle_mesh *mesh, const km_tree_triangle *triangle) {
+    const vec3 *at = triangle->corners;
+    return (km_facet){
+        {v3_scale(at[0], mesh->scale), v3_scale(at[1], mesh->scale), v3_scale(at[2], mesh->scale)},
+        mesh->folds[triangle->index],
+        triangle->address};
 }
 
 #endif

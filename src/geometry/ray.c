@@ -125,17 +125,16 @@ static void cast_at_facet(void *caster, const km_facet *facet) {
     quad corners[3][4];
     for (int k = 0; k < 3; k++)
         for (int i = 0; i < 4; i++)
-            corners[k][i] =
-                quad_set(facet->corners[k].x, facet->corners[k].y, facet->corners[k].z, 0);
+            corners[k][i] = quad_of(facet->corners[k]);
     km_crossings found;
     if (cross_triangles(caster, corners, &found))
         report_crossing(caster, &found, 0, facet->corners, facet->index);
 }
 
-static void cast_at_heightfield(const km_shape *shape, vec3 origin, vec3 direction,
+static void cast_at_heightfield(const km_shape *shape, quad origin, quad direction,
                                 km_ray_sink *sink) {
     km_caster caster = caster_for(origin, direction, sink);
-    km_course course = course_along(origin, direction, slack_for(origin, shape->bounds));
+    km_course course = course_along(origin, direction, slack_for(origin, &shape->bounds));
     km_heightfield_follow(&shape->heightfield, shape->bounds, &course, &sink->reach, cast_at_facet,
                           &caster);
 }
@@ -150,10 +149,10 @@ void km_shape_cast_ray(const km_shape *shape, dvec3 origin, vec3 direction, km_r
     if (shape->kind == KM_SHAPE_MESH) {
         // Shrinking the direction with the origin leaves distances as they are.
         float shrink = 1 / shape->mesh.scale;
-        shape->mesh.tree->cast_ray(shape->mesh.tree, v3_scale(v3_from(origin), shrink),
-                                   v3_scale(direction, shrink), sink);
+        shape->mesh.tree->cast_ray(shape->mesh.tree, quad_of(v3_scale(v3_from(origin), shrink)),
+                                   quad_of(v3_scale(direction, shrink)), sink);
     } else if (shape->kind == KM_SHAPE_HEIGHTFIELD) {
-        cast_at_heightfield(shape, v3_from(origin), direction, sink);
+        cast_at_heightfield(shape, quad_of(v3_from(origin)), quad_of(direction), sink);
     } else {
         stretch s = through_solid(shape, (line){origin, d3_from(direction)});
         if (s.enter > s.leave)

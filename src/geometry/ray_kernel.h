@@ -6,78 +6,85 @@
 #include "geometry/ray_triangles.h"
 
 typedef struct slabs {
-    float front[3];  // the origin, moved on by the slack
-    float rate[3];   // distance for each unit along an axis
-    lanes leeway[3]; // how much later the slack makes it leave
-    int near_side[3];
+    float front[4];  // the origin, moved on by the slack
+    float rate[4];   // distance for each unit along an axis
+    float leeway[4]; // how much later the slack makes it leave
+    unsigned near_side[3];
 } slabs;
 
-KM_INLINE slabs slabs_for(vec3 origin, vec3 direction, vec3 slack) {
-    slabs s;
-    KM_UNROLL
-    for (int axis = 0; axis < 3; axis++) {
-        s.rate[axis] = rate_along(v3_at(direction, axis));
-        s.front[axis] = v3_at(origin, axis) + copysignf(v3_at(slack, axis), s.rate[axis]);
-        s.leeway[axis] = lanes_splat(2 * v3_at(slack, axis) * fabsf(s.rate[axis]));
-        s.near_side[axis] = s.rate[axis] < 0;
-    }
-    return s;
+KM_INLINE void find_slabs(slabs *s, quad origin, quad direction, quad slack) {
+    quad rate = rates_along(direction), backwards = quad_less(rate, quad_splat(0));
+    quad ahead = quad_select(backwards, quad_neg(slack), slack);
+    quad_store(s->front, quad_add(origin, ahead));
+    quad_store(s->rate, rate);
+    quad_store(s->leeway, quad_mul(quad_add(ahead, ahead), rate));
+    for (int axis = 0; axis < 3; axis++)
+        s->near_side[axis] = quad_bits(backwards) >> axis & 1;
 }
 
-// The ray is brought into the node's steps, which costs less than taking its boxes out of them.
-KM_INLINE unsigned cross_node(const slabs *s, const km_triangle_node *node, float reach,
-                              float entries[KM_NODE_WIDTH]) {
+// The ray is brought into the boxes' steps, which costs less than taking the boxes out of them.
+KM_INLINE unsigned cross_boxes(const slabs *s, const km_boxes *boxes, float reach,
+                               float entries[KM_NODE_WIDTH]) {
     unsigned hits = 0;
     KM_UNROLL
     for (int first = 0; first < KM_NODE_WIDTH; first += KM_LANES) {
-        lanes enter = lanes_zero(), leave = lanes_splat(reach);
+        lanes enter[3], leave[3];
         KM_UNROLL
         for (int axis = 0; axis < 3; axis++) {
-            lanes start = lanes_splat((node->corner[axis] - s->front[axis]) * s->rate[axis]);
-            lanes step = lanes_splat(node_step(node, axis) * s->rate[axis]);
-            lanes near = lanes_from_bytes(node->sides[axis][s->near_side[axis]] + first);
-            lanes far = lanes_from_bytes(node->sides[axis][1 - s->near_side[axis]] + first);
-            enter = lanes_max(lanes_add_mul(start, near, step), enter);
-            leave = lanes_min(lanes_add_mul(lanes_add(start, s->leeway[axis]), far, step), leave);
+            lanes rate = lanes_splat(s->rate[axis]);
+            lanes start = lanes_mul(
+                lanes_sub(lanes_splat(boxes->corner[axis]), lanes_splat(s->front[axis])), rate);
+            lanes step = lanes_mul(lanes_splat(boxes_step(boxes, axis)), rate);
+            lanes near = lanes_from_bytes(boxes->sides[axis][s->near_side[axis]] + first);
+            lanes far = lanes_from_bytes(boxes->sides[axis][s->near_side[axis] ^ 1] + first);
+            enter[axis] = lanes_add_mul(start, near, step);
+            leave[axis] = lanes_add_mul(lanes_add(start, lanes_splat(s->leeway[axis])), far, step);
         }
-        lanes_store(entries + first, enter);
-        hits |= lanes_bits(lanes_less_equal(enter, leave)) << first;
+        lanes latest = lanes_max(lanes_max(enter[0], enter[1]), lanes_max(enter[2], lanes_zero()));
+        lanes earliest =
+            lanes_min(lanes_min(leave[0], leave[1]), lanes_min(leave[2], lanes_splat(reach)));
+        lanes_store(entries + first, latest);
+        hits |= lanes_bits(lanes_less_equal(latest, earliest)) << first;
     }
-    return hits & node->used;
+    return hits & boxes->used;
 }
 
-KM_INLINE void cross_leaf(const km_caster *c, const km_triangle_tree *tree, uint32_t leaf) {
-    const km_tree_triangle *triangles = &tree->triangles[tree_leaf_first(leaf)];
+KM_INLINE void cross_four(const km_caster *c, const km_cluster *cluster, uint32_t first) {
+    const vec3 *vertices = cluster_vertices(cluster);
     quad corners[3][4];
     KM_UNROLL
-    for (int i = 0; i < 4; i++)
+    for (uint32_t i = 0; i < 4; i++)
         for (int k = 0; k < 3; k++)
-            corners[k][i] = quad_load(&tree->vertices[triangles[i].index[k]]);
+            corners[k][i] = quad_load(&vertices[cluster->corners[first + i][k]]);
     km_crossings found;
-    unsigned hits = cross_triangles(c, corners, &found) & ((1u << tree_leaf_count(leaf)) - 1);
-    for (; hits; hits &= hits - 1) {
-        const km_tree_triangle *hit = &triangles[first_lane(hits)];
-        const vec3 at[3] = {tree->vertices[hit->index[0]], tree->vertices[hit->index[1]],
-                            tree->vertices[hit->index[2]]};
-        report_crossing(c, &found, first_lane(hits), at, hit->source);
+    for (unsigned hits = cross_triangles(c, corners, &found); hits; hits &= hits - 1) {
+        km_tree_triangle hit = cluster_triangle(cluster, first + (uint32_t)first_lane(hits));
+        report_crossing(c, &found, first_lane(hits), hit.corners, hit.source);
     }
 }
 
-KM_INLINE void cast_ray(const km_triangle_tree *tree, vec3 origin, vec3 direction,
+KM_INLINE void cast_ray(const km_triangle_tree *tree, quad origin, quad direction,
                         km_ray_sink *sink) {
-    const slabs s = slabs_for(origin, direction, slack_for(origin, tree->bounds));
+    slabs s;
+    find_slabs(&s, origin, direction, slack_for(origin, &tree->bounds));
     const km_caster caster = caster_for(origin, direction, sink);
     km_waiting waiting;
     waiting.count = 0;
     for (uint32_t child = 0; child != KM_NONE;) {
-        if (tree_is_leaf(child)) {
-            cross_leaf(&caster, tree, child);
-            child = waiting_take(&waiting, sink->reach);
-        } else {
-            float entries[KM_NODE_WIDTH];
-            unsigned hits = cross_node(&s, &tree->nodes[child], sink->reach, entries);
-            child = waiting_choose(&waiting, hits, tree->nodes[child].child, entries, sink->reach);
+        float entries[KM_NODE_WIDTH];
+        if (!tree_is_leaf(child)) {
+            const km_triangle_node *node = &tree->nodes[child];
+            KM_PREFETCH(&node->child[KM_NODE_WIDTH - 1]);
+            unsigned hits = cross_boxes(&s, &node->boxes, sink->reach, entries);
+            child = waiting_choose(&waiting, hits, node->child, entries, sink->reach);
+            continue;
         }
+        const km_cluster *cluster = fetch_cluster(tree, child);
+        for (unsigned hits = cross_boxes(&s, &cluster->boxes, sink->reach, entries); hits;
+             hits &= hits - 1)
+            if (entries[first_lane(hits)] <= sink->reach)
+                cross_four(&caster, cluster, KM_LEAF_SIZE * (uint32_t)first_lane(hits));
+        child = waiting_take(&waiting, sink->reach);
     }
 }
 

@@ -1,5 +1,5 @@
 #include "geometry/ray_kernel.h"
 
-void km_cast_ray_128(const km_triangle_tree *tree, vec3 origin, vec3 direction, km_ray_sink *sink) {
+void km_cast_ray_128(const km_triangle_tree *tree, quad origin, quad direction, km_ray_sink *sink) {
     cast_ray(tree, origin, direction, sink);
 }

@@ -2,7 +2,7 @@
 #define KM_LANES_AVX2
 #include "geometry/ray_kernel.h"
 
-void km_cast_ray_avx2(const km_triangle_tree *tree, vec3 origin, vec3 direction,
+void km_cast_ray_avx2(const km_triangle_tree *tree, quad origin, quad direction,
                       km_ray_sink *sink) {
     cast_ray(tree, origin, direction, sink);
 }

@@ -20,20 +20,16 @@ typedef struct km_crossings {
     float weights[3][4]; // of the corners, in proportion
 } km_crossings;
 
-KM_INLINE km_caster caster_for(vec3 origin, vec3 direction, km_ray_sink *sink) {
-    const float d[3] = {direction.x, direction.y, direction.z};
+KM_INLINE km_caster caster_for(quad origin, quad direction, km_ray_sink *sink) {
+    float d[4];
+    quad_store(d, direction);
     int along = fabsf(d[1]) > fabsf(d[0]);
-    along = fabsf(d[2]) > fabsf(d[along]) ? 2 : along;
-    int u = (along + 1) % 3, v = (along + 2) % 3;
+    along += (fabsf(d[2]) > fabsf(d[along])) * (2 - along); // no branch could guess this
+    int u = 1 << along & 3, v = 3 - along - u;
     float scale = 1 / d[along];
-    return (km_caster){quad_set(origin.x, origin.y, origin.z, 0),
-                       quad_splat(d[u] * scale),
-                       quad_splat(d[v] * scale),
-                       quad_splat(scale),
-                       u,
-                       v,
-                       along,
-                       sink};
+    return (km_caster){
+        origin, quad_splat(d[u] * scale), quad_splat(d[v] * scale), quad_splat(scale), u, v, along,
+        sink};
 }
 
 // Tests four triangles, given as corners[corner][triangle], and returns a bit for each that is hit.

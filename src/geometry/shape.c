@@ -78,10 +78,12 @@ km_status km_shape_get_triangle(const km_shape *shape, uint32_t index, km_triang
         return KM_INVALID(error, "%s: there is no triangle %u; it has %u",
                           km_shape_kind_name(shape->kind), index,
                           km_shape_get_triangle_count(shape));
-    km_facet facet = km_surface_facet(shape, index);
+    km_tree_triangle found = {.address = index, .source = index};
+    if (shape->kind == KM_SHAPE_MESH)
+        found = km_triangle_tree_get(shape->mesh.tree, index);
+    km_facet facet = km_surface_facet(shape, found.address);
     memcpy(triangle->corners, facet.corners, sizeof(facet.corners));
-    triangle->source =
-        shape->kind == KM_SHAPE_MESH ? shape->mesh.tree->triangles[index].source : index;
+    triangle->source = found.source;
     triangle->active_edges = 0;
     for (int edge = 0; edge < 3; edge++)
         if (facet_edge_is_active(&facet, edge))
@@ -97,6 +99,8 @@ void km_surface_visit(const km_shape *shape, aabb box, km_facet_visitor *visit, 
 }
 
 km_facet km_surface_facet(const km_shape *shape, uint32_t index) {
-    return shape->kind == KM_SHAPE_MESH ? mesh_facet(&shape->mesh, index)
-                                        : km_heightfield_facet(&shape->heightfield, index);
+    if (shape->kind == KM_SHAPE_HEIGHTFIELD)
+        return km_heightfield_facet(&shape->heightfield, index);
+    km_tree_triangle triangle = tree_triangle_at(shape->mesh.tree, index);
+    return mesh_facet(&shape->mesh, &triangle);
 }

@@ -184,12 +184,11 @@ bool km_soup_drop_unused_vertices(km_soup *soup, const km_allocator *allocator) 
     uint32_t used = 0;
     for (uint32_t i = 0; i < count; i++)
         used += numbers[i];
-    vec3 *old = soup->vertices.items, *kept = KM_ALLOCATE(allocator, vec3, used + 1);
+    vec3 *old = soup->vertices.items, *kept = KM_ALLOCATE(allocator, vec3, used);
     if (!kept) {
         km_free(allocator, numbers);
         return false;
     }
-    kept[used] = VEC3_ZERO;
     soup->vertices.items = kept;
     soup->vertices.count = 0;
     soup->vertices.capacity = used;
@@ -203,6 +202,20 @@ bool km_soup_drop_unused_vertices(km_soup *soup, const km_allocator *allocator) 
         for (int k = 0; k < 3; k++)
             soup->triangles.items[i].index[k] = numbers[soup->triangles.items[i].index[k]];
     km_free(allocator, numbers);
+    return true;
+}
+
+bool km_soup_shrink(km_soup *soup, const km_allocator *allocator) {
+    uint32_t count = soup->triangles.count;
+    if (count == soup->triangles.capacity)
+        return true;
+    km_corners *kept = KM_ALLOCATE(allocator, km_corners, count);
+    if (!kept)
+        return false;
+    memcpy(kept, soup->triangles.items, count * sizeof(km_corners));
+    km_free(allocator, soup->triangles.items);
+    soup->triangles.items = kept;
+    soup->triangles.capacity = count;
     return true;
 }
 

@@ -35,8 +35,7 @@ km_status km_soup_check_values(const km_soup *soup, km_error *error);
 // keep their numbers, so some may be left with a repeated corner. False if there is no memory.
 bool km_soup_weld(km_soup *soup, const km_allocator *allocator);
 
-// Leaves one spare vertex at the end, so that any can be loaded as four floats. False if there is
-// no memory.
+// False if there is no memory.
 bool km_soup_drop_unused_vertices(km_soup *soup, const km_allocator *allocator);
 
 // A view of the soup, valid for as long as it is unchanged.
@@ -46,6 +45,9 @@ static inline void soup_corners(const km_soup *soup, uint32_t triangle, vec3 cor
     for (int k = 0; k < 3; k++)
         corners[k] = soup->vertices.items[soup->triangles.items[triangle].index[k]];
 }
+
+// Gives back the room that its triangles had to grow in. False if there is no memory.
+bool km_soup_shrink(km_soup *soup, const km_allocator *allocator);
 
 aabb km_soup_bounds(const km_soup *soup);
 void km_soup_free(km_soup *soup, const km_allocator *allocator);

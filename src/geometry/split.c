@@ -64,11 +64,14 @@ KM_INLINE void find_bins(const binning *grid, km_extent box, int32_t bins[4]) {
     quad_truncate(bins, quad_mul(quad_sub(quad_add(box.min, box.max), grid->origin), grid->scale));
 }
 
-static float cost_of(bin side) { return extent_area(side.box) * (float)side.count; }
+// A leaf costs the same however full it is.
+static float cost_of(bin side, int leaf_bits) {
+    return extent_area(side.box) * (float)((side.count + (1u << leaf_bits) - 1) >> leaf_bits);
+}
 
 static bin bin_union(bin a, bin b) { return (bin){extent_union(a.box, b.box), a.count + b.count}; }
 
-static void sweep_axis(const bin *bins, int bin_count, int axis, split *best) {
+static void sweep_axis(const bin *bins, int bin_count, int axis, int leaf_bits, split *best) {
     bin right[MAX_BINS];
     right[bin_count - 1] = bins[bin_count - 1];
     for (int i = bin_count - 2; i > 0; i--)
@@ -76,7 +79,7 @@ static void sweep_axis(const bin *bins, int bin_count, int axis, split *best) {
 
     bin left = bins[0];
     for (int i = 1; i < bin_count && right[i].count > 0; i++) {
-        float cost = cost_of(left) + cost_of(right[i]);
+        float cost = cost_of(left, leaf_bits) + cost_of(right[i], leaf_bits);
         if (cost < best->cost)
             *best = (split){cost, axis, i};
         left = bin_union(left, bins[i]);
@@ -84,7 +87,7 @@ static void sweep_axis(const bin *bins, int bin_count, int axis, split *best) {
 }
 
 // False if all the centres coincide.
-static bool split_by_area(km_tree_item *all, km_range whole, km_range halves[2]) {
+static bool split_by_area(km_tree_item *all, km_range whole, int leaf_bits, km_range halves[2]) {
     km_tree_item *items = all + whole.first;
     binning grid = choose_binning(items, whole.count);
     bin bins[3][MAX_BINS];
@@ -100,7 +103,7 @@ static bool split_by_area(km_tree_item *all, km_range whole, km_range halves[2])
 
     split best = {FLT_MAX, -1, 0};
     for (int axis = 0; axis < 3; axis++)
-        sweep_axis(bins[axis], grid.count, axis, &best);
+        sweep_axis(bins[axis], grid.count, axis, leaf_bits, &best);
     if (best.axis < 0)
         return false;
 
@@ -123,8 +126,10 @@ static bool split_by_area(km_tree_item *all, km_range whole, km_range halves[2])
     return true;
 }
 
-void km_split(km_tree_item *items, km_range whole, int depth, km_range halves[2]) {
-    if (whole.count > 2 && depth < MAX_BINNED_DEPTH && split_by_area(items, whole, halves))
+void km_split(km_tree_item *items, km_range whole, uint32_t leaf_size, int depth,
+              km_range halves[2]) {
+    if (whole.count > 2 && depth < MAX_BINNED_DEPTH &&
+        split_by_area(items, whole, first_lane(leaf_size), halves))
         return;
     uint32_t half = whole.count / 2;
     halves[0] = km_range_of(items, whole.first, half);
@@ -165,12 +170,12 @@ void km_split_into_leaves(km_tree_item *items, km_range whole, km_range *leaves)
                          leaves + left_leaves);
 }
 
-int km_range_to_split(const km_range *ranges, int count, uint32_t fewest, uint32_t most) {
+int km_range_to_split(const km_range *ranges, int count, uint32_t leaf_size, uint32_t most) {
     int best = -1;
     float highest = -1;
     for (int i = 0; i < count; i++) {
         float cost = (extent_area(ranges[i].box) + 1e-20f) * (float)ranges[i].count;
-        if (ranges[i].count >= fewest && ranges[i].count <= most && cost > highest) {
+        if (ranges[i].count > leaf_size && ranges[i].count <= most && cost > highest) {
             best = i;
             highest = cost;
         }

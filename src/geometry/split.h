@@ -31,19 +31,20 @@ typedef struct km_range {
     uint32_t first, count;
 } km_range;
 
-#define KM_TREE_LEAF 0x80000000u
 #define KM_TREE_ID_TAG 0x40000000u
 
 km_range km_range_of(const km_tree_item *items, uint32_t first, uint32_t count);
 
-// By binned surface area. `depth` is the node's.
-void km_split(km_tree_item *items, km_range whole, int depth, km_range halves[2]);
+// By binned surface area. `leaf_size` is a power of two, and `depth` is the node's.
+void km_split(km_tree_item *items, km_range whole, uint32_t leaf_size, int depth,
+              km_range halves[2]);
 
 // Into leaves_for(whole.count) of them, each full but the last. It takes KM_FEW_ITEMS at most.
 void km_split_into_leaves(km_tree_item *items, km_range whole, km_range *leaves);
 
-// Among those with a count in the given bounds, the one that gains most from being split, or -1.
-int km_range_to_split(const km_range *ranges, int count, uint32_t fewest, uint32_t most);
+// Among those with over `leaf_size` items and at most `most`, the one that gains most from being
+// split, or -1.
+int km_range_to_split(const km_range *ranges, int count, uint32_t leaf_size, uint32_t most);
 
 static inline uint32_t leaves_for(uint32_t count) {
     return (count + KM_LEAF_SIZE - 1) / KM_LEAF_SIZE;
@@ -64,13 +65,10 @@ static inline aabb extent_box(km_extent e) {
     return (aabb){{min[0], min[1], min[2]}, {max[0], max[1], max[2]}};
 }
 
-// A node's child is another node's index, or a leaf: a run of one to four items. KM_NONE counts as
-// a leaf, and so ends a descent.
-static inline uint32_t tree_leaf(uint32_t first, uint32_t count) {
-    return KM_TREE_LEAF | first << 2 | (count - 1);
-}
+// A node's child is another node's index, or a leaf with this bit. KM_NONE counts as a leaf, and so
+// ends a descent.
+#define KM_TREE_LEAF 0x80000000u
+
 static inline bool tree_is_leaf(uint32_t child) { return (child & KM_TREE_LEAF) != 0; }
-static inline uint32_t tree_leaf_first(uint32_t leaf) { return (leaf & ~KM_TREE_LEAF) >> 2; }
-static inline uint32_t tree_leaf_count(uint32_t leaf) { return (leaf & 3) + 1; }
 
 #endif

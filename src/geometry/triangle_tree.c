@@ -1,160 +1,109 @@
 #include "geometry/triangle_tree.h"
 
-#include "base/check.h"
-#include "geometry/edges.h"
-#include "geometry/facet.h"
-
-typedef struct builder {
-    km_tree_item *items;
-    KM_ARRAY(km_triangle_node) nodes;
-    const km_allocator *allocator;
-} builder;
-
-// Splitting evenly to the end would leave the lowest nodes with two or three leaves each. So a part
-// that fits in one node stays whole, unless there are slots here for all of its leaves.
-static int share_out(builder *b, km_range whole, int depth, km_range parts[KM_NODE_WIDTH]) {
-    int count = 1, chosen;
-    parts[0] = whole;
-    while (count < KM_NODE_WIDTH &&
-           (chosen = km_range_to_split(parts, count, KM_FEW_ITEMS + 1, UINT32_MAX)) >= 0) {
-        km_range halves[2];
-        km_split(b->items, parts[chosen], depth, halves);
-        parts[chosen] = halves[0];
-        parts[count++] = halves[1];
+km_tree_triangle km_triangle_tree_get(const km_triangle_tree *tree, uint32_t index) {
+    uint32_t low = 0;
+    for (uint32_t high = tree->cluster_count; high - low > 1;) {
+        uint32_t middle = low + (high - low) / 2;
+        *(tree_cluster(tree, tree->leaves[middle])->first <= index ? &low : &high) = middle;
     }
-    while ((chosen = km_range_to_split(parts, count, KM_LEAF_SIZE + 1,
-                                       (uint32_t)(KM_NODE_WIDTH + 1 - count) * KM_LEAF_SIZE)) >=
-           0) {
-        km_range part = parts[chosen];
-        parts[chosen] = parts[--count];
-        km_split_into_leaves(b->items, part, parts + count);
-        count += (int)leaves_for(part.count);
-    }
-    return count;
+    const km_cluster *cluster = tree_cluster(tree, tree->leaves[low]);
+    return cluster_triangle(cluster, index - cluster->first);
 }
 
-static km_triangle_node node_over(aabb whole, const km_range *parts, int count) {
-    km_triangle_node node = {.corner = {whole.min.x, whole.min.y, whole.min.z},
-                             .used = (uint8_t)((1 << count) - 1)};
+KM_INLINE unsigned overlapping(const km_boxes *boxes, aabb box) {
+    quad masks[2];
+    KM_UNROLL
     for (int axis = 0; axis < 3; axis++) {
-        float least_step = maxf(v3_at(aabb_size(whole), axis) / 254, 1e-15f);
-        node.exponent[axis] = (uint8_t)((float_bits(least_step) >> 23) + 1);
-    }
-    for (int slot = 0; slot < count; slot++) {
-        aabb box = extent_box(parts[slot].box);
-        for (int axis = 0; axis < 3; axis++) {
-            float high = node_steps_to(&node, axis, v3_at(box.max, axis));
-            node.sides[axis][0][slot] = (uint8_t)node_steps_to(&node, axis, v3_at(box.min, axis));
-            node.sides[axis][1][slot] = (uint8_t)((int)high + ((float)(int)high < high));
+        quad low = quad_splat(boxes_steps_to(boxes, axis, v3_at(box.min, axis)));
+        quad high = quad_splat(boxes_steps_to(boxes, axis, v3_at(box.max, axis)));
+        KM_UNROLL
+        for (int half = 0; half < 2; half++) {
+            quad on_axis =
+                quad_and(quad_less_equal(quad_from_bytes(boxes->sides[axis][0] + 4 * half), high),
+                         quad_less_equal(low, quad_from_bytes(boxes->sides[axis][1] + 4 * half)));
+            masks[half] = axis == 0 ? on_axis : quad_and(masks[half], on_axis);
         }
     }
-    return node;
+    return (quad_bits(masks[0]) | quad_bits(masks[1]) << 4) & boxes->used;
 }
 
-// Siblings are next to each other, since a walk that wants one often wants another.
-static bool build_node(builder *b, uint32_t index, km_range whole, int depth) {
-    km_range parts[KM_NODE_WIDTH];
-    int count = share_out(b, whole, depth, parts);
-    if (!KM_RESERVE_MORE(b->allocator, b->nodes, KM_NODE_WIDTH))
-        return false;
-    km_triangle_node node = node_over(extent_box(whole.box), parts, count);
-    for (int slot = 0; slot < count; slot++)
-        node.child[slot] = parts[slot].count > KM_LEAF_SIZE
-                               ? b->nodes.count++
-                               : tree_leaf(parts[slot].first, parts[slot].count);
-    b->nodes.items[index] = node;
-    for (int slot = 0; slot < count; slot++)
-        if (!tree_is_leaf(node.child[slot]) &&
-            !build_node(b, node.child[slot], parts[slot], depth + 1))
-            return false;
-    return true;
-}
-
-static uint32_t list_triangles(const km_soup *soup, km_tree_item *items) {
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < soup->triangles.count; i++) {
-        vec3 corners[3];
-        soup_corners(soup, i, corners);
-        vec3 sum = v3_add(v3_add(v3_abs(corners[0]), v3_abs(corners[1])), v3_abs(corners[2]));
-        if (!corners_repeat(soup->triangles.items[i]) &&
-            sum.x + sum.y + sum.z <= 9 * (float)KM_MAX_POSITION)
-            items[count++] = tree_item(triangle_bounds(corners), i);
+// A bit for each of its triangles.
+KM_INLINE uint32_t overlapping_triangles(const km_cluster *cluster, aabb box) {
+    const vec3 *vertices = cluster_vertices(cluster);
+    quad min = quad_of(box.min), max = quad_of(box.max);
+    uint32_t found = 0;
+    for (unsigned fours = overlapping(&cluster->boxes, box); fours; fours &= fours - 1) {
+        int first = KM_LEAF_SIZE * first_lane(fours);
+        KM_UNROLL
+        for (int i = 0; i < KM_LEAF_SIZE; i++) {
+            const uint8_t *at = cluster->corners[first + i];
+            quad a = quad_load(&vertices[at[0]]), b = quad_load(&vertices[at[1]]),
+                 c = quad_load(&vertices[at[2]]);
+            quad overlaps = quad_and(quad_less_equal(quad_min(quad_min(a, b), c), max),
+                                     quad_less_equal(min, quad_max(quad_max(a, b), c)));
+            found |= (uint32_t)((quad_bits(overlaps) & 7) == 7) << (first + i);
+        }
     }
-    return count;
+    return found & UINT32_MAX >> (KM_FEW_ITEMS - cluster->count);
 }
 
-static km_ray_kernel *widest_kernel(void) {
-#ifdef KM_HAVE_AVX2
-    if (__builtin_cpu_supports("avx2"))
-        return km_cast_ray_avx2;
-#endif
-    return km_cast_ray_128;
-}
-
-static km_triangle_tree *pack(const builder *b, const km_soup *soup, km_range all) {
-    km_triangle_tree *tree =
-        km_allocate(b->allocator, triangle_tree_size(b->nodes.count, all.count), 1);
-    if (!tree)
-        return NULL;
-    km_tree_triangle *triangles = (km_tree_triangle *)(tree->nodes + b->nodes.count);
-    *tree = (km_triangle_tree){
-        widest_kernel(), soup->vertices.items,
-        triangles,       all.count > 0 ? extent_box(all.box) : (aabb){VEC3_ZERO, VEC3_ZERO},
-        all.count,       b->nodes.count};
-    memcpy(tree->nodes, b->nodes.items, b->nodes.count * sizeof(km_triangle_node));
-    for (uint32_t i = 0; i < all.count; i++) {
-        uint32_t source = tree_item_id(&b->items[i]);
-        const uint32_t *at = soup->triangles.items[source].index;
-        triangles[i] = (km_tree_triangle){{at[0], at[1], at[2]}, source};
+void km_triangle_tree_visit(const km_triangle_tree *tree, aabb box, km_triangle_visitor *visit,
+                            void *context) {
+    uint32_t stack[KM_TREE_STACK], count = 1;
+    stack[0] = 0;
+    while (count > 0) {
+        uint32_t child = stack[--count];
+        if (!tree_is_leaf(child)) {
+            const km_triangle_node *node = &tree->nodes[child];
+            for (unsigned hits = overlapping(&node->boxes, box); hits; hits &= hits - 1)
+                stack[count++] = node->child[first_lane(hits)];
+            continue;
+        }
+        const km_cluster *cluster = fetch_cluster(tree, child);
+        for (uint32_t hits = overlapping_triangles(cluster, box); hits; hits &= hits - 1) {
+            km_tree_triangle triangle = cluster_triangle(cluster, (uint32_t)first_lane(hits));
+            visit(context, &triangle);
+        }
     }
-    memset(triangles + all.count, 0, KM_LEAF_SIZE * sizeof(km_tree_triangle));
-    return tree;
 }
 
-km_triangle_tree *km_triangle_tree_build(const km_soup *soup, const km_allocator *allocator) {
-    builder b = {KM_ALLOCATE(allocator, km_tree_item, soup->triangles.count),
-                 .allocator = allocator};
-    km_triangle_tree *tree = NULL;
-    if (b.items && KM_RESERVE(allocator, b.nodes, soup->triangles.count / 24 + 1)) {
-        km_range all = km_range_of(b.items, 0, list_triangles(soup, b.items));
-        KM_PUSH(b.nodes) = (km_triangle_node){.exponent = {127, 127, 127}};
-        if (all.count == 0 || build_node(&b, 0, all, 0))
-            tree = pack(&b, soup, all);
-    }
-    km_free(allocator, b.items);
-    km_free(allocator, b.nodes.items);
-    return tree;
-}
-
-static unsigned cross_node(const km_triangle_node *node, const km_course *course, float reach,
-                           float entries[KM_NODE_WIDTH]) {
+static unsigned crossed(const km_boxes *boxes, const km_course *course, float reach,
+                        float entries[KM_NODE_WIDTH]) {
     unsigned hits = 0;
     for (int first = 0; first < KM_NODE_WIDTH; first += 4) {
-        quad sides[2][3];
+        km_four_boxes four;
         for (int axis = 0; axis < 3; axis++)
             for (int side = 0; side < 2; side++)
-                sides[side][axis] = quad_add_mul(quad_splat(node->corner[axis]),
-                                                 quad_from_bytes(node->sides[axis][side] + first),
-                                                 quad_splat(node_step(node, axis)));
-        hits |= course_cross(course, sides[0], sides[1], reach, entries + first) << first;
+                quad_store(four.sides[side][axis],
+                           quad_add_mul(quad_splat(boxes->corner[axis]),
+                                        quad_from_bytes(boxes->sides[axis][side] + first),
+                                        quad_splat(boxes_step(boxes, axis))));
+        hits |= course_cross(course, &four, reach, entries + first) << first;
     }
-    return hits & node->used;
+    return hits & boxes->used;
 }
 
 void km_triangle_tree_follow(const km_triangle_tree *tree, const km_course *course,
-                             const float *reach, void (*visit)(void *context, uint32_t index),
-                             void *context) {
+                             const float *reach, km_triangle_visitor *visit, void *context) {
     km_waiting waiting;
     waiting.count = 0;
     for (uint32_t child = 0; child != KM_NONE;) {
-        if (tree_is_leaf(child)) {
-            for (uint32_t i = 0; i < tree_leaf_count(child); i++)
-                visit(context, tree_leaf_first(child) + i);
-            child = waiting_take(&waiting, *reach);
-        } else {
-            float entries[KM_NODE_WIDTH];
-            unsigned hits = cross_node(&tree->nodes[child], course, *reach, entries);
+        float entries[KM_NODE_WIDTH];
+        if (!tree_is_leaf(child)) {
+            unsigned hits = crossed(&tree->nodes[child].boxes, course, *reach, entries);
             child = waiting_choose(&waiting, hits, tree->nodes[child].child, entries, *reach);
+            continue;
         }
+        const km_cluster *cluster = fetch_cluster(tree, child);
+        for (unsigned hits = crossed(&cluster->boxes, course, *reach, entries); hits;
+             hits &= hits - 1) {
+            uint32_t slot = (uint32_t)first_lane(hits),
+                     end = minu(KM_LEAF_SIZE * (slot + 1), cluster->count);
+            for (uint32_t i = KM_LEAF_SIZE * slot; i < end && entries[slot] <= *reach; i++) {
+                km_tree_triangle triangle = cluster_triangle(cluster, i);
+                visit(context, &triangle);
+            }
+        }
+        child = waiting_take(&waiting, *reach);
     }
 }

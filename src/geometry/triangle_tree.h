@@ -1,27 +1,46 @@
 // A tree over triangles that never change, for mesh colliders and drawn meshes alike.
 //
-// Walking a large one is mostly waiting for memory, so nodes are wide and small: eight boxes, each
-// side of which is a byte that counts steps from the node's corner.
+// Walking a large one is mostly waiting for memory. So nodes are wide and small, and the lowest
+// keep their triangles and vertices with them, as clusters that arrive in one fetch and not three.
 #ifndef KM_GEOMETRY_TRIANGLE_TREE_H
 #define KM_GEOMETRY_TRIANGLE_TREE_H
 
 #include "geometry/course.h"
 #include "geometry/soup.h"
 
-enum { KM_NODE_WIDTH = 8 };
+enum { KM_NODE_WIDTH = 8, KM_CLUSTER_ALIGNMENT = 32 };
 
-typedef struct km_triangle_node {
+// Eight boxes, each side of which is a byte that counts steps from a shared corner.
+typedef struct km_boxes {
     float corner[3];
     uint8_t exponent[3]; // of each axis's step, which is a power of two, as a float stores it
-    uint8_t used;        // a bit for each child
+    uint8_t used;        // a bit for each box
     uint8_t sides[3][2][KM_NODE_WIDTH]; // by axis, the low ones and then the high
+} km_boxes;
+
+// A child that is a leaf is a cluster, known by where it starts.
+typedef struct km_triangle_node {
+    km_boxes boxes;
     uint32_t child[KM_NODE_WIDTH];
 } km_triangle_node;
 
+// Up to 32 triangles. After their corners come their numbers in the soup, and then the vertices.
+typedef struct km_cluster {
+    km_boxes boxes;  // one for each four triangles
+    uint32_t first;  // the index of its first triangle in the tree
+    uint32_t number; // among the clusters
+    uint32_t count;
+    uint8_t corners[][3]; // padded to whole fours, with triangles of no size
+} km_cluster;
+
 typedef struct km_tree_triangle {
-    uint32_t index[3];
-    uint32_t source; // its number in the soup
+    vec3 corners[3];
+    uint32_t index;
+    uint32_t address; // which has gaps, but is quicker to look up
+    uint32_t source;  // its number in the soup
 } km_tree_triangle;
+
+typedef void km_triangle_visitor(void *context, const km_tree_triangle *triangle);
 
 // Where a ray passes through a surface.
 typedef struct km_crossing {
@@ -38,108 +57,81 @@ typedef struct km_ray_sink {
 } km_ray_sink;
 
 typedef struct km_triangle_tree km_triangle_tree;
-typedef void km_ray_kernel(const km_triangle_tree *tree, vec3 origin, vec3 direction,
+typedef void km_ray_kernel(const km_triangle_tree *tree, quad origin, quad direction,
                            km_ray_sink *sink);
 
-// One block of memory, for km_free.
+// One block of memory, for km_free, that refers to nothing else.
 struct km_triangle_tree {
-    km_ray_kernel *cast_ray;           // the widest that the processor has
-    const vec3 *vertices;              // borrowed
-    const km_tree_triangle *triangles; // in the order of the leaves
+    km_ray_kernel *cast_ray; // the widest that the processor has
+    const char *clusters;
+    size_t size; // bytes in all
     aabb bounds;
-    uint32_t triangle_count, node_count;
+    uint32_t triangle_count, cluster_count;
+    const uint32_t *leaves; // every cluster, in order
     _Alignas(64) km_triangle_node nodes[];
 };
 
 km_ray_kernel km_cast_ray_128, km_cast_ray_avx2;
 
-// The soup must have its spare vertex. Triangles with a repeated corner, or with one that is no
-// place in a world, are left out. NULL if there is no memory.
+// Triangles with a repeated corner, or with one that is no place in a world, are left out. NULL if
+// there is no memory.
 km_triangle_tree *km_triangle_tree_build(const km_soup *soup, const km_allocator *allocator);
 
-// Calls back with each triangle that a course may come to within `reach`, nearer ones first. The
-// visitor may shorten the reach.
+km_tree_triangle km_triangle_tree_get(const km_triangle_tree *tree, uint32_t index);
+
+// Calls back with each triangle whose box overlaps a box.
+void km_triangle_tree_visit(const km_triangle_tree *tree, aabb box, km_triangle_visitor *visit,
+                            void *context);
+
+// The same for those that a course may come to within `reach`, nearer ones first. The visitor may
+// shorten the reach.
 void km_triangle_tree_follow(const km_triangle_tree *tree, const km_course *course,
-                             const float *reach, void (*visit)(void *context, uint32_t index),
-                             void *context);
+                             const float *reach, km_triangle_visitor *visit, void *context);
 
-// A ray loads whole leaves, so there are spare triangles at the end.
-static inline size_t triangle_tree_size(uint32_t node_count, uint32_t triangle_count) {
-    return sizeof(km_triangle_tree) + (size_t)node_count * sizeof(km_triangle_node) +
-           ((size_t)triangle_count + KM_LEAF_SIZE) * sizeof(km_tree_triangle);
-}
-
-static inline float node_step(const km_triangle_node *node, int axis) {
-    return float_of_bits((uint32_t)node->exponent[axis] << 23);
+static inline float boxes_step(const km_boxes *boxes, int axis) {
+    return float_of_bits((uint32_t)boxes->exponent[axis] << 23);
 }
 
 // Building and searching both measure with this, so they round alike and no touching box is lost.
-static inline float node_steps_to(const km_triangle_node *node, int axis, float at) {
-    return (at - node->corner[axis]) * float_of_bits((254u - node->exponent[axis]) << 23);
+static inline float boxes_steps_to(const km_boxes *boxes, int axis, float at) {
+    return (at - boxes->corner[axis]) * float_of_bits((254u - boxes->exponent[axis]) << 23);
 }
 
-// A walk over the triangles whose boxes overlap a box.
-typedef struct km_triangle_walk {
-    const km_triangle_tree *tree;
-    aabb box;
-    uint32_t next, end; // in the leaf at hand
-    uint32_t count;
-    uint32_t stack[KM_TREE_STACK];
-} km_triangle_walk;
-
-static inline void triangle_walk_begin(km_triangle_walk *walk, const km_triangle_tree *tree,
-                                       aabb box) {
-    walk->tree = tree;
-    walk->box = box;
-    walk->next = walk->end = walk->stack[0] = 0;
-    walk->count = 1;
+static inline const km_cluster *tree_cluster(const km_triangle_tree *tree, uint32_t leaf) {
+    return (const km_cluster *)(tree->clusters +
+                                (size_t)(leaf & ~KM_TREE_LEAF) * KM_CLUSTER_ALIGNMENT);
 }
 
-KM_INLINE unsigned node_overlaps(const km_triangle_node *node, aabb box) {
-    quad masks[2];
+// Asks for as much as most clusters take up.
+KM_INLINE const km_cluster *fetch_cluster(const km_triangle_tree *tree, uint32_t leaf) {
+    const km_cluster *cluster = tree_cluster(tree, leaf);
     KM_UNROLL
-    for (int axis = 0; axis < 3; axis++) {
-        quad low = quad_splat(node_steps_to(node, axis, v3_at(box.min, axis)));
-        quad high = quad_splat(node_steps_to(node, axis, v3_at(box.max, axis)));
-        KM_UNROLL
-        for (int half = 0; half < 2; half++) {
-            quad on_axis =
-                quad_and(quad_less_equal(quad_from_bytes(node->sides[axis][0] + 4 * half), high),
-                         quad_less_equal(low, quad_from_bytes(node->sides[axis][1] + 4 * half)));
-            masks[half] = axis == 0 ? on_axis : quad_and(masks[half], on_axis);
-        }
-    }
-    return (quad_bits(masks[0]) | quad_bits(masks[1]) << 4) & node->used;
+    for (uintptr_t line = 1; line < 9; line++)
+        KM_PREFETCH((const char *)cluster + 64 * line);
+    return cluster;
 }
 
-KM_INLINE bool triangle_overlaps(const km_triangle_tree *tree, uint32_t index, aabb box) {
-    const uint32_t *at = tree->triangles[index].index;
-    quad a = quad_load(&tree->vertices[at[0]]), b = quad_load(&tree->vertices[at[1]]),
-         c = quad_load(&tree->vertices[at[2]]);
-    quad overlaps = quad_and(
-        quad_less_equal(quad_min(quad_min(a, b), c), quad_set(box.max.x, box.max.y, box.max.z, 0)),
-        quad_less_equal(quad_set(box.min.x, box.min.y, box.min.z, 0), quad_max(quad_max(a, b), c)));
-    return (quad_bits(overlaps) & 7) == 7;
+static inline const uint32_t *cluster_sources(const km_cluster *cluster) {
+    return (const uint32_t *)(cluster->corners + leaves_for(cluster->count) * KM_LEAF_SIZE);
 }
 
-// The next triangle's index, or KM_NONE.
-KM_INLINE uint32_t triangle_walk_next(km_triangle_walk *walk) {
-    for (;;) {
-        while (walk->next < walk->end)
-            if (triangle_overlaps(walk->tree, walk->next++, walk->box))
-                return walk->next - 1;
-        if (walk->count == 0)
-            return KM_NONE;
-        uint32_t child = walk->stack[--walk->count];
-        if (tree_is_leaf(child)) {
-            walk->next = tree_leaf_first(child);
-            walk->end = walk->next + tree_leaf_count(child);
-            continue;
-        }
-        const km_triangle_node *node = &walk->tree->nodes[child];
-        for (unsigned hits = node_overlaps(node, walk->box); hits; hits &= hits - 1)
-            walk->stack[walk->count++] = node->child[first_lane(hits)];
-    }
+// There is room after the last to load it as four floats.
+static inline const vec3 *cluster_vertices(const km_cluster *cluster) {
+    return (const vec3 *)(cluster_sources(cluster) + cluster->count);
+}
+
+static inline km_tree_triangle cluster_triangle(const km_cluster *cluster, uint32_t at) {
+    const vec3 *vertices = cluster_vertices(cluster);
+    const uint8_t *corners = cluster->corners[at];
+    return (km_tree_triangle){{vertices[corners[0]], vertices[corners[1]], vertices[corners[2]]},
+                              cluster->first + at,
+                              cluster->number * KM_FEW_ITEMS + at,
+                              cluster_sources(cluster)[at]};
+}
+
+static inline km_tree_triangle tree_triangle_at(const km_triangle_tree *tree, uint32_t address) {
+    return cluster_triangle(tree_cluster(tree, tree->leaves[address / KM_FEW_ITEMS]),
+                            address % KM_FEW_ITEMS);
 }
 
 #endif

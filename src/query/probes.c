@@ -35,7 +35,8 @@ static void find_pieces(prober *p, km_region_kind kind,
                         void (*take)(km_piece_sink *, const km_piece *)) {
     aabb box = km_shape_bounds(p->probe.shape, &p->probe.axes);
     km_region region = {kind, d3_offset(p->position, aabb_center(box)),
-                        v3_scale(aabb_size(box), 0.5f), v3_from(p->direction)};
+                        v3_scale(aabb_size(box), 0.5f), v3_from(p->direction),
+                        d3_offset(p->position, mat3_apply(&p->probe.axes, p->probe.shape->center))};
     p->sink.pieces = (km_piece_sink){(float)p->limit, take};
     km_search_pieces(&p->search, &region, &p->sink);
 }
@@ -57,14 +58,12 @@ static void offer(prober *p, const km_piece *piece, km_meeting meeting) {
 
 static km_hit best_hit(const prober *p) {
     if (p->best_id == KM_NONE)
-        return (km_hit){0};
-    km_hit hit = km_search_name(&p->search, p->best_id);
+        return km_no_hit;
+    km_hit hit = p->hit;
+    km_search_name(&p->search, p->best_id, &hit);
     hit.point = p->best.gap.point;
     hit.normal = v3_add(v3_from(p->best.gap.normal), VEC3_ZERO);
     hit.distance = (float)p->best.distance;
-    hit.triangle = p->hit.triangle;
-    hit.u = p->hit.u;
-    hit.v = p->hit.v;
     return hit;
 }
 

@@ -34,10 +34,12 @@ static km_status explain_fault(const km_ray *ray, km_error *error) {
     return KM_INVALID(error, "ray: direction is zero");
 }
 
-static km_ray normalized(const km_ray *ray) {
-    return (km_ray){ray->origin,
-                    v3_from(d3_scale(d3_from(ray->direction), 1 / sqrt(length_sq_of(ray)))),
-                    minf(ray->max_distance, FLT_MAX)};
+KM_INLINE km_ray normalized(const km_ray *ray) {
+    km_ray unit = {ray->origin, ray->direction, minf(ray->max_distance, FLT_MAX)};
+    double length_sq = length_sq_of(ray);
+    if (fabs(length_sq - 1) > 4 * FLT_EPSILON)
+        unit.direction = v3_from(d3_scale(d3_from(ray->direction), 1 / sqrt(length_sq)));
+    return unit;
 }
 
 km_status km_check_ray(km_ray *ray, km_error *error) {
@@ -61,16 +63,15 @@ static km_status check_rays(const km_ray *rays, uint32_t count, km_error *error)
     return KM_OK;
 }
 
-static km_hit hit_at(const caster *c, uint32_t id, const km_solid *solid,
-                     const km_crossing *crossing) {
-    km_hit hit = km_search_name(c->search, id);
-    hit.point = d3_add_scaled(c->ray.origin, d3_from(c->ray.direction), crossing->distance);
-    hit.normal = km_solid_normal(solid, crossing->normal, c->ray.direction);
-    hit.distance = crossing->distance;
-    hit.triangle = crossing->triangle;
-    hit.u = crossing->u + 0.0f;
-    hit.v = crossing->v + 0.0f;
-    return hit;
+KM_INLINE void describe(const caster *c, uint32_t id, const km_solid *solid,
+                        const km_crossing *crossing, km_hit *hit) {
+    km_search_name(c->search, id, hit);
+    hit->point = d3_add_scaled(c->ray.origin, d3_from(c->ray.direction), crossing->distance);
+    hit->normal = km_solid_normal(solid, crossing->normal, c->ray.direction);
+    hit->distance = crossing->distance;
+    hit->triangle = crossing->triangle;
+    hit->u = crossing->u + 0.0f;
+    hit->v = crossing->v + 0.0f;
 }
 
 // Ties go to the lower numbers, so that the order of the search does not show.
@@ -88,25 +89,25 @@ static void take_one(km_ray_sink *sink, const km_crossing *crossing) {
 static void take_every(km_ray_sink *sink, const km_crossing *crossing) {
     caster *c = (caster *)sink;
     if (KM_RESERVE_MORE(c->search->allocator, c->all, 1))
-        KM_PUSH(c->all) = hit_at(c, c->id, &c->solid, crossing);
+        describe(c, c->id, &c->solid, crossing, &KM_PUSH(c->all));
     else
         c->search->out_of_memory = true;
 }
 
-static void cast(caster *c, const km_ray *ray) {
+KM_INLINE void cast(caster *c, const km_ray *ray) {
     km_search *search = c->search;
     c->ray = normalized(ray);
     c->sink = (km_ray_sink){c->ray.max_distance, c->mode == ALL ? take_every : take_one};
     c->best_id = KM_NONE;
-    vec3 origin = v3_from(ray->origin);
-    const km_course course =
-        course_along(origin, c->ray.direction, v3_scale(v3_abs(origin), 16 * FLT_EPSILON));
+    quad origin = quad_of(v3_from(ray->origin));
+    const km_course course = course_along(origin, quad_of(c->ray.direction),
+                                          quad_mul(quad_abs(origin), quad_splat(16 * FLT_EPSILON)));
     for (const km_search_tree *in = search->trees; in < search->trees + search->tree_count; in++) {
         km_waiting waiting;
         waiting_begin(&waiting, in->tree->root);
         for (uint32_t leaf; (leaf = tree_follow_next(in->tree->nodes.items, &course, &waiting,
                                                      c->sink.reach)) != KM_NONE;) {
-            c->id = tree_leaf_first(leaf) | in->id_bit;
+            c->id = tree_leaf_id(leaf) | in->id_bit;
             if (km_search_solid(search, c->id, &c->solid))
                 km_solid_cast_ray(&c->solid, c->ray.origin, c->ray.direction, &c->sink);
         }
@@ -131,9 +132,14 @@ static km_status cast_each(const km_query *query, ray_mode mode, const km_ray *r
     c.mode = mode;
     for (uint32_t i = 0; i < count && !search.out_of_memory; i++) {
         cast(&c, &rays[i]);
-        km_hit hit =
-            c.best_id == KM_NONE ? (km_hit){0} : hit_at(&c, c.best_id, &c.best_solid, &c.best);
-        search_write(&search, &hit, hits, i);
+        // In place where it fits, since copying what has just been written stalls.
+        km_hit spare, *hit = search.query.hit_size == sizeof(km_hit) ? &hits[i] : &spare;
+        if (c.best_id == KM_NONE)
+            *hit = km_no_hit;
+        else
+            describe(&c, c.best_id, &c.best_solid, &c.best, hit);
+        if (hit == &spare)
+            search_write(&search, hit, hits, i);
     }
     return search_status(&search, error);
 }

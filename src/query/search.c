@@ -1,5 +1,7 @@
 #include "query/search.h"
 
+const km_hit km_no_hit = {.found = false};
+
 static km_status check_lists(const km_query *query, km_error *error) {
     if (query->object_count > 0)
         KM_REQUIRE(query->objects, "query: objects", error);
@@ -111,6 +113,8 @@ bool km_search_admits(const km_search *search, uint32_t id) {
 }
 
 bool km_search_solid(km_search *search, uint32_t id, km_solid *solid) {
+    if (!(id & KM_COLLIDER_BIT))
+        KM_PREFETCH(&search->index->copies.items[id]);
     if (!km_search_admits(search, id))
         return false;
     if (id & KM_COLLIDER_BIT) {
@@ -129,6 +133,8 @@ bool km_search_solid(km_search *search, uint32_t id, km_solid *solid) {
     solid->to_world = &copy->to_world;
     solid->from_world = &copy->from_world;
     search->out_of_memory |= !solid->tree;
+    for (uintptr_t line = 0; solid->tree && line < 8; line++)
+        KM_PREFETCH((const char *)solid->tree + 64 * line);
     return solid->tree != NULL;
 }
 
@@ -158,26 +164,28 @@ void km_search_pieces(km_search *search, const km_region *region, km_search_sink
         for (uint32_t leaf; (leaf = tree_follow_next(in->tree->nodes.items, &course, &waiting,
                                                      sink->pieces.reach)) != KM_NONE;) {
             km_solid solid;
-            sink->id = tree_leaf_first(leaf) | in->id_bit;
+            sink->id = tree_leaf_id(leaf) | in->id_bit;
             if (km_search_solid(search, sink->id, &solid))
                 km_solid_find_pieces(&solid, region, &sink->pieces);
         }
     }
 }
 
-km_hit km_search_name(const km_search *search, uint32_t id) {
+void km_search_name(const km_search *search, uint32_t id, km_hit *hit) {
     const km_query *query = &search->query;
-    km_hit hit = {.found = true};
+    hit->found = true;
     if (id & KM_COLLIDER_BIT) {
-        hit.collider = collider_handle(query->world, id & ~KM_COLLIDER_BIT);
-        hit.body =
+        hit->collider = collider_handle(query->world, id & ~KM_COLLIDER_BIT);
+        hit->body =
             body_handle(query->world, world_collider(query->world, id & ~KM_COLLIDER_BIT)->body);
-        hit.object = km_scene_get_body_object(query->scene, hit.body, &hit.instance);
-    } else {
-        hit.object = search->index->copies.items[id].object;
-        hit.instance = search->index->copies.items[id].instance;
-        if (query->scene->body_count > 0)
-            hit.body = km_body_of_copy(query->scene, handle_index(hit.object.id), hit.instance);
+        hit->object = km_scene_get_body_object(query->scene, hit->body, &hit->instance);
+        return;
     }
-    return hit;
+    const km_copy *copy = &search->index->copies.items[id];
+    hit->object = copy->object;
+    hit->instance = copy->instance;
+    hit->collider = (km_collider){0};
+    hit->body = query->scene->body_count > 0
+                    ? km_body_of_copy(query->scene, handle_index(copy->object.id), copy->instance)
+                    : (km_body){0};
 }

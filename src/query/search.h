@@ -39,6 +39,8 @@ typedef struct km_search_sink {
 
 typedef KM_ARRAY(km_hit) km_hit_list;
 
+extern const km_hit km_no_hit;
+
 km_status km_begin_search(km_search *search, const km_query *given, km_error *error);
 
 static inline km_status search_status(const km_search *search, km_error *error) {
@@ -54,8 +56,8 @@ void km_search_things(km_search *search, km_bounds box, bool only_moving, km_key
 
 void km_search_pieces(km_search *search, const km_region *region, km_search_sink *sink);
 
-// A hit that is found and says on what.
-km_hit km_search_name(const km_search *search, uint32_t id);
+// Marks a hit as found, and says on what.
+void km_search_name(const km_search *search, uint32_t id, km_hit *hit);
 
 // Into the caller's array, whose hits may be shorter than ours.
 static inline void search_write(const km_search *search, const km_hit *hit, km_hit *hits,

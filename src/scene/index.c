@@ -36,7 +36,7 @@ static aabb needed_box(const km_scene *scene, const km_copy *copy) {
     vec3 half = dmat3_reach(copy->to_world.linear, v3_scale(aabb_size(mesh->bounds), 0.5f));
     if (!(copy->traits.flags & KM_OBJECT_BOUNDS_ONLY))
         half = v3_min(half, ball);
-    vec3 slack = dmat3_reach(copy->to_world.linear, slack_for(VEC3_ZERO, mesh->bounds));
+    vec3 slack = dmat3_reach(copy->to_world.linear, v3_of(slack_for(quad_splat(0), &mesh->bounds)));
     return aabb_at(aabb_pad(aabb_around(VEC3_ZERO, half), v3_largest(slack)),
                    affine_apply(&copy->to_world, d3_from(aabb_center(mesh->bounds))));
 }

@@ -102,6 +102,7 @@ static km_status read_mesh(km_scene *scene, km_mesh_record *mesh, const km_mesh_
                        KM_SCENE_MAX_STORED_TRIANGLES);
     km_read_extras(&mesh->markup, def->extras, &mesh->faults, &scene->allocator);
     if (mesh->faults.lost || !km_soup_drop_unused_vertices(&mesh->soup, &scene->allocator) ||
+        !km_soup_shrink(&mesh->soup, &scene->allocator) ||
         !KM_POOL_RESERVE(&scene->allocator, scene->meshes, 1))
         return KM_NO_MEMORY(error, "mesh");
     measure_mesh(mesh);

@@ -7,10 +7,6 @@ enum {
     SWEEP_PACE = 128   // meshes a move, so that no one move pays for a whole sweep
 };
 
-static size_t size_of(const km_triangle_tree *tree) {
-    return triangle_tree_size(tree->node_count, tree->triangle_count);
-}
-
 // Threads that race each build their own, and all but the first throw theirs away.
 const km_triangle_tree *km_build_mesh_tree(const km_scene *scene, km_mesh_record *mesh) {
     km_triangle_tree *first = NULL, *built = km_triangle_tree_build(&mesh->soup, &scene->allocator);
@@ -20,14 +16,14 @@ const km_triangle_tree *km_build_mesh_tree(const km_scene *scene, km_mesh_record
         km_free(&scene->allocator, built);
         return first;
     }
-    atomic_fetch_add(&((km_scene *)scene)->cache.size, size_of(built));
+    atomic_fetch_add(&((km_scene *)scene)->cache.size, built->size);
     return built;
 }
 
 void km_drop_mesh_tree(km_scene *scene, km_mesh_record *mesh) {
     km_triangle_tree *tree = atomic_exchange(&mesh->tree, NULL);
     if (tree)
-        atomic_fetch_sub(&scene->cache.size, size_of(tree));
+        atomic_fetch_sub(&scene->cache.size, tree->size);
     km_free(&scene->allocator, tree);
 }
 

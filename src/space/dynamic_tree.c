@@ -55,7 +55,7 @@ static void place(km_dynamic_tree *tree, uint32_t index, uint32_t slot, entry pl
     tree_set_box(node, slot, placed.box);
     node->child[slot] = placed.child;
     if (tree_is_leaf(placed.child))
-        tree->homes.items[tree_leaf_first(placed.child)] = index;
+        tree->homes.items[tree_leaf_id(placed.child)] = index;
     else
         tree->nodes.items[placed.child].parent = index;
 }
@@ -112,7 +112,8 @@ static entry split(km_dynamic_tree *tree, uint32_t index, entry added) {
 static uint32_t cheapest_slot(const km_tree_node *node, aabb box) {
     quad before[3], after[3];
     for (int axis = 0; axis < 3; axis++) {
-        quad min = quad_load(node->min[axis]), max = quad_load(node->max[axis]);
+        quad min = quad_load(node->boxes.sides[0][axis]),
+             max = quad_load(node->boxes.sides[1][axis]);
         before[axis] = quad_sub(max, min);
         after[axis] = quad_sub(quad_max(max, quad_splat(v3_at(box.max, axis))),
                                quad_min(min, quad_splat(v3_at(box.min, axis))));
@@ -143,7 +144,7 @@ void km_dynamic_tree_insert(km_dynamic_tree *tree, uint32_t id, aabb box) {
         index = child;
     }
 
-    entry added = {box, tree_leaf(id, 1)};
+    entry added = {box, tree_leaf(id)};
     for (; nodes[index].count == 4; index = nodes[index].parent) {
         added = split(tree, index, added);
         entry kept = {node_box(&nodes[index]), index};
@@ -166,7 +167,7 @@ void km_dynamic_tree_remove(km_dynamic_tree *tree, uint32_t id) {
     km_tree_node *node = &tree->nodes.items[index], old = *node;
     km_tree_clear_node(node, old.parent);
     for (uint32_t slot = 0; slot < old.count; slot++)
-        if (old.child[slot] != tree_leaf(id, 1)) {
+        if (old.child[slot] != tree_leaf(id)) {
             tree_set_box(node, node->count, tree_get_box(&old, slot));
             node->child[node->count++] = old.child[slot];
         }
@@ -190,7 +191,7 @@ void km_dynamic_tree_remove(km_dynamic_tree *tree, uint32_t id) {
 void km_dynamic_tree_move(km_dynamic_tree *tree, uint32_t id, aabb box) {
     uint32_t index = tree->homes.items[id];
     km_tree_node *node = &tree->nodes.items[index];
-    uint32_t slot = slot_of(node, tree_leaf(id, 1));
+    uint32_t slot = slot_of(node, tree_leaf(id));
     if (!aabb_overlaps(box, tree_get_box(node, slot))) {
         km_dynamic_tree_remove(tree, id);
         km_dynamic_tree_insert(tree, id, box);
@@ -212,13 +213,13 @@ void km_dynamic_tree_tidy(km_dynamic_tree *tree) {
         for (uint32_t slot = 0; slot < nodes[i].count; slot++)
             if (tree_is_leaf(nodes[i].child[slot]))
                 items[count++] =
-                    tree_item(tree_get_box(&nodes[i], slot), tree_leaf_first(nodes[i].child[slot]));
+                    tree_item(tree_get_box(&nodes[i], slot), tree_leaf_id(nodes[i].child[slot]));
 
     tree->nodes.count = km_tree_build(nodes, items, count);
     for (uint32_t i = 0; i < tree->nodes.count; i++)
         for (uint32_t slot = 0; slot < nodes[i].count; slot++)
             if (tree_is_leaf(nodes[i].child[slot]))
-                tree->homes.items[tree_leaf_first(nodes[i].child[slot])] = i;
+                tree->homes.items[tree_leaf_id(nodes[i].child[slot])] = i;
     tree->root = 0;
     tree->first_free = KM_NONE;
     tree->edits = 0;

@@ -2,14 +2,13 @@
 
 typedef struct finder {
     const affine *to_world;
-    const km_triangle_tree *tree;
     float rounding;
     km_piece_sink *sink;
 } finder;
 
 // A region in a solid's own space.
 typedef struct local_region {
-    vec3 center, half_extents;
+    quad center, half_extents;
 } local_region;
 
 static km_placed placed_box(km_bounds box, km_shape *shape) {
@@ -48,9 +47,9 @@ static void cast_at_box(km_bounds box, dvec3 origin, vec3 direction, km_ray_sink
 
 void km_solid_cast_ray(const km_solid *solid, dvec3 origin, vec3 direction, km_ray_sink *sink) {
     if (solid->kind == KM_SOLID_DRAWN)
-        solid->tree->cast_ray(solid->tree, v3_from(affine_apply(solid->from_world, origin)),
-                              v3_from(dmat3_apply(solid->from_world->linear, d3_from(direction))),
-                              sink);
+        solid->tree->cast_ray(
+            solid->tree, quad_of(v3_from(affine_apply(solid->from_world, origin))),
+            quad_of(v3_from(dmat3_apply(solid->from_world->linear, d3_from(direction)))), sink);
     else if (solid->kind == KM_SOLID_COLLIDER)
         cast_at_collider(solid->collider, origin, direction, sink);
     else
@@ -75,16 +74,21 @@ vec3 km_solid_normal(const km_solid *solid, vec3 normal, vec3 direction) {
 km_course km_region_course(const km_region *region) {
     vec3 center = v3_from(region->center);
     vec3 half = v3_add_scaled(region->half_extents, v3_abs(center), 2 * FLT_EPSILON);
-    return region->kind == KM_ALONG ? course_along(center, region->direction, half)
-                                    : course_about(center, v3_splat(1), half);
+    return region->kind == KM_ALONG
+               ? course_along(quad_of(center), quad_of(region->direction), quad_of(half))
+               : course_about(quad_of(center), quad_splat(1), quad_of(half));
 }
 
 static local_region region_in(const km_region *region, const affine *from_world, float rounding,
-                              aabb bounds) {
-    vec3 center = v3_from(affine_apply(from_world, region->center));
+                              const aabb *bounds) {
+    quad center = quad_of(v3_from(affine_apply(from_world, region->center)));
     vec3 half = dmat3_reach(from_world->linear, v3_add(region->half_extents, v3_splat(rounding)));
-    return (local_region){center,
-                          v3_add(v3_scale(half, 1 + 4 * FLT_EPSILON), slack_for(center, bounds))};
+    return (local_region){
+        center, quad_add(quad_of(v3_scale(half, 1 + 4 * FLT_EPSILON)), slack_for(center, bounds))};
+}
+
+static aabb box_of(local_region local) {
+    return aabb_around(v3_of(local.center), v3_of(local.half_extents));
 }
 
 // The least that a unit along each axis can add to a length in the world. Shear makes it less than
@@ -99,43 +103,38 @@ static vec3 least_rates(dmat3 m) {
 static km_course course_in(const km_region *region, local_region local, const affine *to_world,
                            const affine *from_world) {
     if (region->kind == KM_ABOUT)
-        return course_about(local.center, least_rates(to_world->linear), local.half_extents);
-    return course_along(local.center,
-                        v3_from(dmat3_apply(from_world->linear, d3_from(region->direction))),
-                        local.half_extents);
+        return course_about(local.center, quad_of(least_rates(to_world->linear)),
+                            local.half_extents);
+    return course_along(
+        local.center, quad_of(v3_from(dmat3_apply(from_world->linear, d3_from(region->direction)))),
+        local.half_extents);
 }
 
-static void give_triangle(const finder *f, vec3 a, vec3 b, vec3 c, uint32_t number) {
+static void give_triangle(const finder *f, const vec3 corners[3], uint32_t number) {
     km_piece piece = {KM_PIECE_TRIANGLE, number, f->rounding,
-                      .corners = {affine_apply(f->to_world, d3_from(a)),
-                                  affine_apply(f->to_world, d3_from(b)),
-                                  affine_apply(f->to_world, d3_from(c))}};
+                      .corners = {affine_apply(f->to_world, d3_from(corners[0])),
+                                  affine_apply(f->to_world, d3_from(corners[1])),
+                                  affine_apply(f->to_world, d3_from(corners[2]))}};
     f->sink->take(f->sink, &piece);
 }
 
-static void give_from_tree(void *context, uint32_t index) {
-    const finder *f = context;
-    const km_tree_triangle *triangle = &f->tree->triangles[index];
-    const vec3 *vertices = f->tree->vertices;
-    give_triangle(f, vertices[triangle->index[0]], vertices[triangle->index[1]],
-                  vertices[triangle->index[2]], triangle->source);
+static void give_from_tree(void *context, const km_tree_triangle *triangle) {
+    give_triangle(context, triangle->corners, triangle->source);
 }
 
 static void give_facet(void *context, const km_facet *facet) {
-    give_triangle(context, facet->corners[0], facet->corners[1], facet->corners[2], facet->index);
+    give_triangle(context, facet->corners, facet->index);
 }
 
-static void find_in_tree(finder *f, const affine *from_world, const km_region *region) {
-    local_region local = region_in(region, from_world, f->rounding, f->tree->bounds);
-    if (region->kind != KM_WITHIN) {
-        km_course course = course_in(region, local, f->to_world, from_world);
-        km_triangle_tree_follow(f->tree, &course, &f->sink->reach, give_from_tree, f);
+static void find_in_tree(finder *f, const km_triangle_tree *tree, const affine *from_world,
+                         const km_region *region) {
+    local_region local = region_in(region, from_world, f->rounding, &tree->bounds);
+    if (region->kind == KM_WITHIN) {
+        km_triangle_tree_visit(tree, box_of(local), give_from_tree, f);
         return;
     }
-    km_triangle_walk walk;
-    triangle_walk_begin(&walk, f->tree, aabb_around(local.center, local.half_extents));
-    for (uint32_t index; (index = triangle_walk_next(&walk)) != KM_NONE;)
-        give_from_tree(f, index);
+    km_course course = course_in(region, local, f->to_world, from_world);
+    km_triangle_tree_follow(tree, &course, &f->sink->reach, give_from_tree, f);
 }
 
 static void give_half_space(const finder *f, vec3 point, vec3 normal, uint32_t number) {
@@ -145,24 +144,50 @@ static void give_half_space(const finder *f, vec3 point, vec3 normal, uint32_t n
     f->sink->take(f->sink, &piece);
 }
 
+// Keeps the plane through the nearest point, facing away from the core.
+typedef struct digger {
+    km_piece_sink sink;
+    dvec3 core;
+    km_piece way_out;
+} digger;
+
+static void dig(km_piece_sink *sink, const km_piece *piece) {
+    digger *d = (digger *)sink;
+    km_gap gap = km_piece_gap(piece, &km_point_probe, d->core);
+    if (gap.distance >= sink->reach)
+        return;
+    sink->reach = (float)gap.distance;
+    dvec3 out = gap.distance > 1e-9 ? d3_scale(gap.normal, -1)
+                                    : d3_normalize(corners_area_vector(piece->corners));
+    d->way_out = (km_piece){KM_PIECE_HALF_SPACE, piece->triangle, 0, .plane = {gap.point, out}};
+}
+
 static void find_in_heightfield(finder *f, const km_shape *shape, const affine *from_world,
                                 const km_region *region) {
     const km_heightfield *field = &shape->heightfield;
-    local_region local = region_in(region, from_world, 0, shape->bounds);
-    vec3 at = local.center;
-    uint32_t over = km_heightfield_locate(field, at.x, at.z);
-    if (over != KM_NONE && at.y > field->corner.y &&
-        at.y < km_heightfield_height(field, over, at.x, at.z)) {
+    local_region local = region_in(region, from_world, 0, &shape->bounds);
+    km_course course = course_in(region, local, f->to_world, from_world);
+    vec3 core = v3_from(affine_apply(from_world, region->core));
+    uint32_t over = km_heightfield_locate(field, core.x, core.z);
+    bool buried = over != KM_NONE && core.y > field->corner.y &&
+                  core.y < km_heightfield_height(field, over, core.x, core.z);
+    if (buried && region->kind == KM_ABOUT) {
+        digger d = {{FLT_MAX, dig}, region->core, {0}};
+        km_heightfield_follow(field, shape->bounds, &course, &d.sink.reach, give_facet,
+                              &(finder){f->to_world, 0, &d.sink});
+        f->sink->take(f->sink, &d.way_out);
+        return;
+    }
+    if (buried) {
         km_facet facet = km_heightfield_facet(field, over);
         give_half_space(f, facet.corners[0], triangle_area_vector(facet.corners), over);
     }
-    if (region->kind != KM_WITHIN) {
-        km_course course = course_in(region, local, f->to_world, from_world);
+    if (region->kind == KM_WITHIN) {
+        km_heightfield_visit(field, box_of(local), give_facet, f);
+        km_heightfield_visit_base(field, box_of(local), give_facet, f);
+    } else {
         km_heightfield_follow(field, shape->bounds, &course, &f->sink->reach, give_facet, f);
-        return;
     }
-    km_heightfield_visit(field, aabb_around(at, local.half_extents), give_facet, f);
-    km_heightfield_visit_base(field, aabb_around(at, local.half_extents), give_facet, f);
 }
 
 static void find_in_collider(const km_placed *placed, const km_region *region,
@@ -176,20 +201,19 @@ static void find_in_collider(const km_placed *placed, const km_region *region,
     affine to_world = affine_of_pose(placed->pose, dmat3_diagonal(d3(scale, scale, scale))),
            from_world;
     km_affine_inverse(&to_world, &from_world);
-    finder f = {&to_world, NULL, shape->rounding, sink};
+    finder f = {&to_world, shape->rounding, sink};
     if (shape->kind == KM_SHAPE_PLANE) {
         give_half_space(&f, VEC3_ZERO, v3(0, 1, 0), KM_NONE);
     } else if (shape->kind == KM_SHAPE_HEIGHTFIELD) {
         find_in_heightfield(&f, shape, &from_world, region);
     } else {
-        f.tree = shape->mesh.tree;
-        find_in_tree(&f, &from_world, region);
+        find_in_tree(&f, shape->mesh.tree, &from_world, region);
     }
 }
 
 void km_solid_find_pieces(const km_solid *solid, const km_region *region, km_piece_sink *sink) {
     if (solid->kind == KM_SOLID_DRAWN) {
-        find_in_tree(&(finder){solid->to_world, solid->tree, 0, sink}, solid->from_world, region);
+        find_in_tree(&(finder){solid->to_world, 0, sink}, solid->tree, solid->from_world, region);
     } else if (solid->kind == KM_SOLID_COLLIDER) {
         find_in_collider(solid->collider, region, sink);
     } else {

@@ -30,6 +30,7 @@ typedef struct km_region {
     dvec3 center;
     vec3 half_extents;
     vec3 direction; // of unit length
+    dvec3 core;     // a point in what is searching, where it starts
 } km_region;
 
 // Takes each piece that may be in a region, and may shorten the reach as it does.
@@ -43,15 +44,16 @@ typedef struct km_piece_sink {
 void km_solid_cast_ray(const km_solid *solid, dvec3 origin, vec3 direction, km_ray_sink *sink);
 vec3 km_solid_normal(const km_solid *solid, vec3 normal, vec3 direction);
 
-// A heightfield that the region's centre is buried in also gives the half-space under its surface
-// there. A box's piece lasts only for the call.
+// A heightfield that the region's core is buried in also gives a half-space: the one under its
+// surface there, or for KM_ABOUT the one behind its nearest point. A box's piece lasts only for the
+// call.
 void km_solid_find_pieces(const km_solid *solid, const km_region *region, km_piece_sink *sink);
 
 // The region as a course through boxes in the world.
 km_course km_region_course(const km_region *region);
 
-static inline km_region region_within(km_bounds box) {
-    return (km_region){KM_WITHIN, bounds_center(box), bounds_half_extents(box), VEC3_ZERO};
+static inline km_region region_within(km_bounds box, dvec3 core) {
+    return (km_region){KM_WITHIN, bounds_center(box), bounds_half_extents(box), VEC3_ZERO, core};
 }
 
 #endif

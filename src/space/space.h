@@ -52,7 +52,7 @@ static inline void space_walk_begin(km_tree_walk *walk, const km_space *space, k
 
 KM_INLINE bool space_walk_next(km_tree_walk *walk, uint32_t *id) {
     uint32_t leaf = tree_walk_next(walk);
-    *id = tree_leaf_first(leaf);
+    *id = tree_leaf_id(leaf);
     return leaf != KM_NONE;
 }
 

@@ -15,9 +15,9 @@ void km_tree_clear_node(km_tree_node *node, uint32_t parent) {
 static uint32_t build_node(builder *b, km_range whole, uint32_t parent, int depth) {
     km_range parts[4] = {whole};
     int count = 1;
-    for (int chosen; count < 4 && (chosen = km_range_to_split(parts, count, 2, UINT32_MAX)) >= 0;) {
+    for (int chosen; count < 4 && (chosen = km_range_to_split(parts, count, 1, UINT32_MAX)) >= 0;) {
         km_range halves[2];
-        km_split(b->items, parts[chosen], depth, halves);
+        km_split(b->items, parts[chosen], 1, depth, halves);
         parts[chosen] = halves[0];
         parts[count++] = halves[1];
     }
@@ -28,9 +28,8 @@ static uint32_t build_node(builder *b, km_range whole, uint32_t parent, int dept
     for (; node->count < (uint32_t)count; node->count++) {
         km_range part = parts[node->count];
         tree_set_box(node, node->count, extent_box(part.box));
-        node->child[node->count] = part.count == 1
-                                       ? tree_leaf(tree_item_id(&b->items[part.first]), 1)
-                                       : build_node(b, part, index, depth + 1);
+        node->child[node->count] = part.count == 1 ? tree_leaf(tree_item_id(&b->items[part.first]))
+                                                   : build_node(b, part, index, depth + 1);
     }
     return index;
 }

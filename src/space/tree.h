@@ -8,22 +8,27 @@
 
 // A child is a node's index, a leaf, or KM_NONE with an empty box. Used slots come first.
 typedef struct km_tree_node {
-    float min[3][4], max[3][4];
+    km_four_boxes boxes;
     uint32_t child[4];
     uint32_t parent; // KM_NONE at the root
     uint32_t count;
     uint32_t padding[2];
 } km_tree_node;
 
+static inline uint32_t tree_leaf(uint32_t id) { return KM_TREE_LEAF | id; }
+static inline uint32_t tree_leaf_id(uint32_t leaf) { return leaf & ~KM_TREE_LEAF; }
+
 static inline aabb tree_get_box(const km_tree_node *node, uint32_t slot) {
-    return (aabb){{node->min[0][slot], node->min[1][slot], node->min[2][slot]},
-                  {node->max[0][slot], node->max[1][slot], node->max[2][slot]}};
+    return (aabb){{node->boxes.sides[0][0][slot], node->boxes.sides[0][1][slot],
+                   node->boxes.sides[0][2][slot]},
+                  {node->boxes.sides[1][0][slot], node->boxes.sides[1][1][slot],
+                   node->boxes.sides[1][2][slot]}};
 }
 
 static inline void tree_set_box(km_tree_node *node, uint32_t slot, aabb box) {
     for (int axis = 0; axis < 3; axis++) {
-        node->min[axis][slot] = v3_at(box.min, axis);
-        node->max[axis][slot] = v3_at(box.max, axis);
+        node->boxes.sides[0][axis][slot] = v3_at(box.min, axis);
+        node->boxes.sides[1][axis][slot] = v3_at(box.max, axis);
     }
 }
 
@@ -52,8 +57,8 @@ static inline void tree_walk_begin(km_tree_walk *walk, const km_tree_node *nodes
 }
 
 KM_INLINE quad tree_overlap_on(const km_tree_walk *walk, const km_tree_node *node, int axis) {
-    return quad_and(quad_less_equal(quad_load(node->min[axis]), walk->max[axis]),
-                    quad_less_equal(walk->min[axis], quad_load(node->max[axis])));
+    return quad_and(quad_less_equal(quad_load(node->boxes.sides[0][axis]), walk->max[axis]),
+                    quad_less_equal(walk->min[axis], quad_load(node->boxes.sides[1][axis])));
 }
 
 // The next leaf, or KM_NONE.
@@ -84,13 +89,15 @@ KM_INLINE uint32_t tree_follow_next(const km_tree_node *nodes, const km_course *
     uint32_t child = waiting_take(waiting, reach);
     while (!tree_is_leaf(child)) {
         const km_tree_node *node = &nodes[child];
-        quad min[3], max[3];
-        for (int axis = 0; axis < 3; axis++) {
-            min[axis] = quad_load(node->min[axis]);
-            max[axis] = quad_load(node->max[axis]);
+        // Whichever is next is then on its way while this one is tested.
+        for (int slot = 0; slot < 4; slot++) {
+            const km_tree_node *next =
+                &nodes[tree_is_leaf(node->child[slot]) ? 0 : node->child[slot]];
+            KM_PREFETCH(next);
+            KM_PREFETCH(next->child);
         }
         float entries[4];
-        unsigned hits = course_cross(course, min, max, reach, entries);
+        unsigned hits = course_cross(course, &node->boxes, reach, entries);
         child = waiting_choose(waiting, hits, node->child, entries, reach);
     }
     return child;

@@ -34,6 +34,9 @@
 // a + b c, rounded twice.
 static inline quad quad_add_mul(quad a, quad b, quad c) { return quad_add(a, quad_mul(b, c)); }
 
+static inline quad quad_neg(quad a) { return quad_sub(quad_splat(0), a); }
+static inline quad quad_abs(quad a) { return quad_max(a, quad_neg(a)); }
+
 // The lowest lane that is set in the bits of a mask, which must not be 0.
 static inline int first_lane(unsigned bits) {
 #if defined(__GNUC__)

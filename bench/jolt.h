@@ -1,0 +1,74 @@
+// Jolt at its default solver settings, on one thread, with its damping and sleep turned off.
+#ifndef KINEMESH_BENCH_JOLT_H
+#define KINEMESH_BENCH_JOLT_H
+
+#include "bench.h"
+
+#include <Jolt/Jolt.h>
+
+#include <Jolt/Core/Factory.h>
+#include <Jolt/Core/TempAllocator.h>
+#include <Jolt/Physics/Body/BodyCreationSettings.h>
+#include <Jolt/Physics/Collision/Shape/MeshShape.h>
+#include <Jolt/Physics/PhysicsSystem.h>
+#include <Jolt/RegisterTypes.h>
+
+enum : JPH::ObjectLayer { STILL, MOVING };
+
+struct JoltLayers final : JPH::BroadPhaseLayerInterface,
+                          JPH::ObjectVsBroadPhaseLayerFilter,
+                          JPH::ObjectLayerPairFilter {
+    JPH::uint GetNumBroadPhaseLayers() const override { return 2; }
+    JPH::BroadPhaseLayer GetBroadPhaseLayer(JPH::ObjectLayer layer) const override {
+        return JPH::BroadPhaseLayer(JPH::uint8(layer));
+    }
+    bool ShouldCollide(JPH::ObjectLayer a, JPH::BroadPhaseLayer b) const override {
+        return a == MOVING || b.GetValue() == MOVING;
+    }
+    bool ShouldCollide(JPH::ObjectLayer a, JPH::ObjectLayer b) const override {
+        return a == MOVING || b == MOVING;
+    }
+};
+
+struct JoltWorld {
+    JoltLayers layers;
+    JPH::TempAllocatorImpl scratch{size_t(256) << 20};
+    JPH::PhysicsSystem system;
+
+    explicit JoltWorld(uint32_t bodies) {
+        system.Init(bodies + 1, 0, 32 * bodies, 16 * bodies, layers, layers, layers);
+    }
+
+    JPH::BodyID add(const JPH::Shape *shape, JPH::ObjectLayer layer, km_vec3 at) {
+        JPH::BodyCreationSettings settings(
+            shape, JPH::RVec3(at.x, at.y, at.z), JPH::Quat::sIdentity(),
+            layer == MOVING ? JPH::EMotionType::Dynamic : JPH::EMotionType::Static, layer);
+        settings.mFriction = 0.5f;
+        settings.mLinearDamping = settings.mAngularDamping = 0;
+        settings.mAllowSleeping = false;
+        return system.GetBodyInterface().CreateAndAddBody(
+            settings,
+            layer == MOVING ? JPH::EActivation::Activate : JPH::EActivation::DontActivate);
+    }
+};
+
+inline void start_jolt() {
+    if (JPH::Factory::sInstance)
+        return;
+    JPH::RegisterDefaultAllocator();
+    JPH::Factory::sInstance = new JPH::Factory;
+    JPH::RegisterTypes();
+}
+
+inline JPH::ShapeRefC jolt_mesh(const km_vec3 *points, size_t point_count,
+                                const uint32_t (*corners)[3], size_t triangle_count) {
+    JPH::VertexList vertices;
+    JPH::IndexedTriangleList triangles;
+    for (size_t i = 0; i < point_count; i++)
+        vertices.emplace_back(points[i].x, points[i].y, points[i].z);
+    for (size_t i = 0; i < triangle_count; i++)
+        triangles.emplace_back(corners[i][0], corners[i][1], corners[i][2], 0);
+    return JPH::MeshShapeSettings(std::move(vertices), std::move(triangles)).Create().Get();
+}
+
+#endif
