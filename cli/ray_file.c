@@ -24,18 +24,15 @@ const char *make_ray(km_position origin, km_position direction, km_ray *ray) {
     return NULL;
 }
 
-// Leaving out byte-order marks and zero bytes turns UTF-16 digits into ASCII. Returns the length,
-// which is LONGEST_LINE for a line that is too long, or -1 at the end.
-static int read_line(FILE *file, bool first, char line[LONGEST_LINE + 1]) {
-    int length = 0, seen = 0, c = 0;
-    while (seen++ < 2 * LONGEST_LINE && length < LONGEST_LINE && (c = getc(file)) != EOF &&
-           c != '\n')
+// Leaving out byte-order marks and zero bytes turns UTF-16 digits into ASCII. False if it is too
+// long.
+static bool read_line(FILE *file, bool first, char line[LONGEST_LINE + 1]) {
+    int length = 0, c = 0;
+    for (int seen = 0; seen < LONGEST_LINE && (c = getc(file)) != EOF && c != '\n'; seen++)
         if (c != 0 && !(first && length == 0 && c >= 0xBB))
             line[length++] = (char)c;
     line[length] = 0;
-    if (c == EOF)
-        return length > 0 ? length : -1;
-    return c == '\n' ? length : LONGEST_LINE;
+    return c == EOF || c == '\n';
 }
 
 // Commas may stand between all six, or within each vector; anywhere else one is a decimal comma.
@@ -72,26 +69,38 @@ static const char *add_ray(ray_list *list, const char *line) {
                     &list->rays[list->count++]);
 }
 
-bool read_rays(const char *path, ray_list *list, km_error *error) {
-    FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "rb");
-    char line[LONGEST_LINE + 1];
-    const char *fault = NULL;
-    unsigned long number = 0;
-    for (int length; file && !fault && (length = read_line(file, number++ == 0, line)) >= 0;) {
+static bool cannot_read(const char *path, km_error *error) {
+    (void)snprintf(error->message, sizeof(error->message), "%.300s: %s", path,
+                   errno == ENOENT ? "not found" : strerror(errno));
+    return false;
+}
+
+static bool read_stream(FILE *file, const char *path, ray_list *list, km_error *error) {
+    for (unsigned long number = 1; !feof(file); number++) {
+        char line[LONGEST_LINE + 1];
+        const char *fault =
+            read_line(file, number == 1, line) ? NULL : "it is too long to be a ray";
+        if (ferror(file))
+            return cannot_read(path, error);
         char start = line[strspn(line, " \t\r")];
-        if (length == LONGEST_LINE)
-            fault = "it is too long to be a ray";
-        else if (start != 0 && start != '#')
+        if (!fault && start != 0 && start != '#')
             fault = add_ray(list, line);
+        if (fault) {
+            (void)snprintf(error->message, sizeof(error->message), "%.300s: line %lu: %s", path,
+                           number, fault);
+            return false;
+        }
     }
-    bool unreadable = !file || ferror(file);
-    if (unreadable)
-        (void)snprintf(error->message, sizeof(error->message), "%.300s: %s", path,
-                       errno == ENOENT ? "not found" : strerror(errno));
-    else if (fault)
-        (void)snprintf(error->message, sizeof(error->message), "%.300s: line %lu: %s", path, number,
-                       fault);
-    if (file && file != stdin)
-        (void)fclose(file);
-    return !unreadable && !fault;
+    return true;
+}
+
+bool read_rays(const char *path, ray_list *list, km_error *error) {
+    if (strcmp(path, "-") == 0)
+        return read_stream(stdin, "standard input", list, error);
+    FILE *file = fopen(path, "rb");
+    if (!file)
+        return cannot_read(path, error);
+    bool done = read_stream(file, path, list, error);
+    (void)fclose(file);
+    return done;
 }

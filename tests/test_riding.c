@@ -44,7 +44,7 @@ TEST(it_rides_a_fast_cabin_and_a_jump_lands_where_it_left) {
 }
 
 TEST(it_goes_round_with_a_turntable_that_is_drawn_or_a_collider) {
-    EACH_GROUND(colliders) {
+    EACH_GROUND {
         playground p = new_playground(colliders, true);
         km_object table = add_mover(&p, d3(0, -0.5, 0), d3(9, 1, 9),
                                     "type: kinematic, angularVelocity: [0, 1, 0]");
@@ -80,7 +80,7 @@ TEST(with_no_world_it_rides_what_the_game_moves_and_falls_when_that_goes) {
 }
 
 TEST(a_fast_thin_wall_sweeps_it_along_but_never_through_a_still_one) {
-    EACH_GROUND(colliders) {
+    EACH_GROUND {
         playground p = new_playground(colliders, false);
         add_mover(&p, d3(-2, 2, 0), d3(0.02, 4, 40), "type: kinematic, velocity: [60, 0, 0]");
         add_block(&p, d3(30, 0, -20), d3(30.02, 9, 20));
@@ -108,7 +108,7 @@ TEST(a_press_that_comes_down_on_it_is_reported_and_leaves_it_above_the_floor) {
 }
 
 TEST(when_it_pushes_light_bodies_give_way_heavy_ones_do_not_and_none_passes_through_it) {
-    EACH_GROUND(colliders)
+    EACH_GROUND
     for (int pushes = 0; pushes < 2; pushes++) {
         playground p = new_playground(colliders, true);
         add_mover(&p, d3(0, -0.5, 0), d3(99, 1, 99), "{}");

@@ -8,7 +8,7 @@ static const int rates[] = {10, 30, 60, 240};
          rate_++)
 
 TEST(seams_of_tiles_and_walls_take_nothing_from_its_speed) {
-    EACH_GROUND(colliders) {
+    EACH_GROUND {
         playground p = new_playground(colliders, true);
         for (int x = -1; x < 14; x++) {
             add_block(&p, d3(x, -1, -1), d3(x + 1, 0, 1));
@@ -30,7 +30,7 @@ TEST(seams_of_tiles_and_walls_take_nothing_from_its_speed) {
 }
 
 TEST(a_jump_is_a_parabola_at_any_rate_and_a_ceiling_ends_it) {
-    EACH_GROUND(colliders) {
+    EACH_GROUND {
         playground p = new_playground(colliders, false);
         add_block(&p, d3(10, 2.3, -5), d3(20, 2.4, 5));
         EACH_RATE(p) {
@@ -64,7 +64,7 @@ TEST(no_speed_passes_a_thin_wall_or_floor) {
 
 TEST(steps_are_taken_up_to_the_limit_at_any_speed_rate_and_angle) {
     const float speeds[] = {0.3f, 3, 12};
-    EACH_GROUND(colliders)
+    EACH_GROUND
     for (int centimetres = 5; centimetres <= 75; centimetres += centimetres < 45 ? 10 : 3) {
         playground p = new_playground(colliders, false);
         double rise = centimetres / 100.0;
@@ -87,7 +87,7 @@ TEST(steps_are_taken_up_to_the_limit_at_any_speed_rate_and_angle) {
 }
 
 TEST(a_step_needs_headroom_and_a_walkable_tread) {
-    EACH_GROUND(colliders) {
+    EACH_GROUND {
         playground p = new_playground(colliders, false);
         // Side by side: a low ceiling; a doorway with a threshold; a skirting board; a steep kerb.
         add_block(&p, d3(2, 0, -1), d3(9, 0.3, 1));
@@ -112,7 +112,7 @@ TEST(a_step_needs_headroom_and_a_walkable_tread) {
 }
 
 TEST(it_climbs_and_stands_on_slopes_up_to_the_limit_and_slides_down_the_rest) {
-    EACH_GROUND(colliders)
+    EACH_GROUND
     for (int degrees = 15; degrees <= 75; degrees += degrees == 45 ? 2 : 15) {
         playground p = new_playground(colliders, false);
         double angle = degrees * KM_PI / 180, lift = 0.3 / cos(angle) - 0.3;
@@ -139,7 +139,7 @@ TEST(it_climbs_and_stands_on_slopes_up_to_the_limit_and_slides_down_the_rest) {
 }
 
 TEST(it_stands_at_a_brink_and_in_a_crevice_and_leaves_a_cliff_alike_at_any_rate) {
-    EACH_GROUND(colliders) {
+    EACH_GROUND {
         playground p = new_playground(colliders, true);
         add_block(&p, d3(-9, 9, 20), d3(0, 10, 30));
         add_ramp(&p, 0, 0, 60);
@@ -164,7 +164,7 @@ TEST(it_stands_at_a_brink_and_in_a_crevice_and_leaves_a_cliff_alike_at_any_rate)
 }
 
 TEST(it_comes_to_rest_in_any_corner) {
-    EACH_GROUND(colliders)
+    EACH_GROUND
     for (int half_angle = 10; half_angle < 90; half_angle += 15) {
         playground p = new_playground(colliders, false);
         for (int side = -1; side <= 1; side += 2) {
@@ -186,7 +186,7 @@ TEST(it_comes_to_rest_in_any_corner) {
 }
 
 TEST(it_crouches_under_a_beam_and_stands_only_where_there_is_room) {
-    EACH_GROUND(colliders) {
+    EACH_GROUND {
         playground p = new_playground(colliders, false);
         add_block(&p, d3(2, 1.2, -5), d3(4, 3, 5));
         start_at(&p, 0, 0, 0);
@@ -206,7 +206,7 @@ TEST(it_crouches_under_a_beam_and_stands_only_where_there_is_room) {
 }
 
 TEST(it_gets_out_of_overlaps_at_once_and_onto_the_floor_that_it_is_sunk_in) {
-    EACH_GROUND(colliders) {
+    EACH_GROUND {
         playground p = new_playground(colliders, false);
         add_block(&p, d3(5, 0, -5), d3(5.1, 9, 5));
         add_block(&p, d3(-6, 0, -0.5), d3(-5, 0.6, 0.5));

@@ -170,11 +170,12 @@ static bool is_on_an_edge(const km_hit *hit) {
 // A ray through an edge or a vertex meets every triangle there, but crosses the surface once.
 static bool repeats_earlier(const km_hit *hits, uint32_t at) {
     const km_hit *hit = &hits[at];
+    if (hit->triangle == KM_NO_TRIANGLE || !is_on_an_edge(hit))
+        return false;
     float same = hit->distance - 1e-5f * (1 + hit->distance);
-    for (uint32_t i = at; hit->triangle != KM_NO_TRIANGLE && is_on_an_edge(hit) && i-- > 0 &&
-                          hits[i].distance >= same;)
-        if (hits[i].object.id == hit->object.id && hits[i].instance == hit->instance &&
-            hits[i].collider.id == hit->collider.id && is_on_an_edge(&hits[i]))
+    for (const km_hit *other = hit; other > hits && other[-1].distance >= same; other--)
+        if (other[-1].object.id == hit->object.id && other[-1].instance == hit->instance &&
+            other[-1].collider.id == hit->collider.id && is_on_an_edge(&other[-1]))
             return true;
     return false;
 }

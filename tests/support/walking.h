@@ -18,7 +18,7 @@ typedef struct playground {
     int airborne_moves;
 } playground;
 
-#define EACH_GROUND(colliders) for (int colliders = 0; (colliders) < 2; (colliders)++)
+#define EACH_GROUND for (int colliders = 0; colliders < 2; colliders++)
 
 // With a floor at y = 0 unless `bare`.
 playground new_playground(bool colliders, bool bare);
