@@ -109,29 +109,31 @@ TEST(a_press_that_comes_down_on_it_is_reported_and_leaves_it_above_the_floor) {
 
 TEST(when_it_pushes_light_bodies_give_way_heavy_ones_do_not_and_none_passes_through_it) {
     EACH_GROUND
-    for (int pushes = 0; pushes < 2; pushes++) {
-        playground p = new_playground(colliders, true);
-        add_mover(&p, d3(0, -0.5, 0), d3(99, 1, 99), "{}");
-        km_object light = add_mover(&p, d3(2, 0.5, 0), d3(1, 1, 1), "mass: 20, lockRotation: true");
-        add_mover(&p, d3(2, 0.5, 5), d3(1, 1, 1), "mass: 900");
-        km_object shot = add_mover(&p, d3(-40, 1, 5), d3(0.2, 0.2, 0.2),
-                                   "mass: 1, gravityScale: 0, velocity: [8, 0, 0]");
-        p.def.world = p.stage.world;
-        p.def.pushes = pushes;
-        start_at(&p, 0, 0, 0);
-        walk_for(&p, 3, 2, 0);
-        NEAR(p.state.position.x, pushes ? 5.8 : 1.2, 0.25);
-        NEAR(position_of(p.stage.world, body_of(p.stage, light)).x, p.state.position.x + 0.8, 0.1);
-        OK(km_player_set_position(p.player, d3(0, 0, 5), &error));
-        walk_for(&p, 1.5, 2, 0);
-        NEAR(p.state.position.x, 1.2, 0.01);
-        walk_for(&p, 1, 0, 0);
-        if (pushes) {
-            BELOW(position_of(p.stage.world, body_of(p.stage, shot)).x, 0.85);
-            NEAR3(position_of(p.stage.world, p.state.body), 1.2, 0, 5, 0.01);
+        for (int pushes = 0; pushes < 2; pushes++) {
+            playground p = new_playground(colliders, true);
+            add_mover(&p, d3(0, -0.5, 0), d3(99, 1, 99), "{}");
+            km_object light =
+                add_mover(&p, d3(2, 0.5, 0), d3(1, 1, 1), "mass: 20, lockRotation: true");
+            add_mover(&p, d3(2, 0.5, 5), d3(1, 1, 1), "mass: 900");
+            km_object shot = add_mover(&p, d3(-40, 1, 5), d3(0.2, 0.2, 0.2),
+                                       "mass: 1, gravityScale: 0, velocity: [8, 0, 0]");
+            p.def.world = p.stage.world;
+            p.def.pushes = pushes;
+            start_at(&p, 0, 0, 0);
+            walk_for(&p, 3, 2, 0);
+            NEAR(p.state.position.x, pushes ? 5.8 : 1.2, 0.25);
+            NEAR(position_of(p.stage.world, body_of(p.stage, light)).x, p.state.position.x + 0.8,
+                 0.1);
+            OK(km_player_set_position(p.player, d3(0, 0, 5), &error));
+            walk_for(&p, 1.5, 2, 0);
+            NEAR(p.state.position.x, 1.2, 0.01);
+            walk_for(&p, 1, 0, 0);
+            if (pushes) {
+                BELOW(position_of(p.stage.world, body_of(p.stage, shot)).x, 0.85);
+                NEAR3(position_of(p.stage.world, p.state.body), 1.2, 0, 5, 0.01);
+            }
+            free_playground(&p);
         }
-        free_playground(&p);
-    }
 }
 
 TEST(sensors_let_it_through_and_report_it_even_within_one_move) {

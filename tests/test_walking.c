@@ -15,7 +15,7 @@ TEST(seams_of_tiles_and_walls_take_nothing_from_its_speed) {
             for (int y = 0; y < 8; y++)
                 add_block(&p, d3(x, y / 4.0, 1), d3(x + 1, (y + 1) / 4.0, 2));
         }
-        EACH_RATE(p) {
+        EACH_RATE (p) {
             start_at(&p, 0, 0, 0);
             walk_for(&p, 4, 3, 1);
             NEAR3(p.state.position, 12, 0, 0.7, 5e-3);
@@ -33,7 +33,7 @@ TEST(a_jump_is_a_parabola_at_any_rate_and_a_ceiling_ends_it) {
     EACH_GROUND {
         playground p = new_playground(colliders, false);
         add_block(&p, d3(10, 2.3, -5), d3(20, 2.4, 5));
-        EACH_RATE(p) {
+        EACH_RATE (p) {
             start_at(&p, 0, 0, 0);
             OK(km_player_jump(p.player, 5, &error));
             walk_for(&p, 0.3, 2, 0);
@@ -65,25 +65,25 @@ TEST(no_speed_passes_a_thin_wall_or_floor) {
 TEST(steps_are_taken_up_to_the_limit_at_any_speed_rate_and_angle) {
     const float speeds[] = {0.3f, 3, 12};
     EACH_GROUND
-    for (int centimetres = 5; centimetres <= 75; centimetres += centimetres < 45 ? 10 : 3) {
-        playground p = new_playground(colliders, false);
-        double rise = centimetres / 100.0;
-        add_block(&p, d3(1, 0, -50), d3(50, rise, 50));
-        EACH_RATE(p)
-        for (int i = 0; i < 3; i++) {
-            start_at(&p, 0.5, 0, 0);
-            walk_for(&p, 1.2 / speeds[i], speeds[i], (float)(i - 1) * speeds[i]);
-            bool climbs = centimetres <= 45;
-            NEAR(p.highest, climbs ? rise : 0, 1e-3);
-            NEAR(p.state.position.x, climbs ? 1.7 : 0.7, 0.01);
-            assert_int_equal(p.airborne_moves, 0);
-            start_at(&p, 1.5, rise, 0);
-            walk_for(&p, 1.2 / speeds[i], -speeds[i], 0);
-            if (p.rate >= 60 && centimetres != 48)
-                assert_int_equal(p.airborne_moves == 0, climbs);
+        for (int centimetres = 5; centimetres <= 75; centimetres += centimetres < 45 ? 10 : 3) {
+            playground p = new_playground(colliders, false);
+            double rise = centimetres / 100.0;
+            add_block(&p, d3(1, 0, -50), d3(50, rise, 50));
+            EACH_RATE (p)
+                for (int i = 0; i < 3; i++) {
+                    start_at(&p, 0.5, 0, 0);
+                    walk_for(&p, 1.2 / speeds[i], speeds[i], (float)(i - 1) * speeds[i]);
+                    bool climbs = centimetres <= 45;
+                    NEAR(p.highest, climbs ? rise : 0, 1e-3);
+                    NEAR(p.state.position.x, climbs ? 1.7 : 0.7, 0.01);
+                    assert_int_equal(p.airborne_moves, 0);
+                    start_at(&p, 1.5, rise, 0);
+                    walk_for(&p, 1.2 / speeds[i], -speeds[i], 0);
+                    if (p.rate >= 60 && centimetres != 48)
+                        assert_int_equal(p.airborne_moves == 0, climbs);
+                }
+            free_playground(&p);
         }
-        free_playground(&p);
-    }
 }
 
 TEST(a_step_needs_headroom_and_a_walkable_tread) {
@@ -101,41 +101,41 @@ TEST(a_step_needs_headroom_and_a_walkable_tread) {
                          d3(0.4, 0.1, 2), tilt);
         add_block(&p, d3(2.2, 0, 11), d3(9, 0.2 * sqrt(3), 13));
         const double ends[4][2] = {{1.7, 0}, {4, 0}, {1.704, 0}, {4, 0.2 * sqrt(3)}};
-        EACH_RATE(p)
-        for (int lane = 0; lane < 4; lane++) {
-            start_at(&p, 1, 0, 4 * lane);
-            walk_for(&p, 3, 1, 0);
-            NEAR3(p.state.position, ends[lane][0], ends[lane][1], 4 * lane, 0.02);
-        }
+        EACH_RATE (p)
+            for (int lane = 0; lane < 4; lane++) {
+                start_at(&p, 1, 0, 4 * lane);
+                walk_for(&p, 3, 1, 0);
+                NEAR3(p.state.position, ends[lane][0], ends[lane][1], 4 * lane, 0.02);
+            }
         free_playground(&p);
     }
 }
 
 TEST(it_climbs_and_stands_on_slopes_up_to_the_limit_and_slides_down_the_rest) {
     EACH_GROUND
-    for (int degrees = 15; degrees <= 75; degrees += degrees == 45 ? 2 : 15) {
-        playground p = new_playground(colliders, false);
-        double angle = degrees * KM_PI / 180, lift = 0.3 / cos(angle) - 0.3;
-        add_ramp(&p, 1, 0, degrees);
-        EACH_RATE(p) {
-            start_at(&p, 0, 0, 0);
-            walk_for(&p, 2, 3, 1);
-            if (degrees <= 45) {
-                walk_for(&p, 1, -2, 0);
-                walk_for(&p, 3, 0, 0);
-                NEAR3(p.state.position, 4, 3 * tan(angle) + lift, 2, 2e-3);
-                NEAR3(p.state.ground_normal, -sin(angle), cos(angle), 0, 1e-3);
-                assert_int_equal(p.airborne_moves, 0);
-                continue;
+        for (int degrees = 15; degrees <= 75; degrees += degrees == 45 ? 2 : 15) {
+            playground p = new_playground(colliders, false);
+            double angle = degrees * KM_PI / 180, lift = 0.3 / cos(angle) - 0.3;
+            add_ramp(&p, 1, 0, degrees);
+            EACH_RATE (p) {
+                start_at(&p, 0, 0, 0);
+                walk_for(&p, 2, 3, 1);
+                if (degrees <= 45) {
+                    walk_for(&p, 1, -2, 0);
+                    walk_for(&p, 3, 0, 0);
+                    NEAR3(p.state.position, 4, 3 * tan(angle) + lift, 2, 2e-3);
+                    NEAR3(p.state.ground_normal, -sin(angle), cos(angle), 0, 1e-3);
+                    assert_int_equal(p.airborne_moves, 0);
+                    continue;
+                }
+                BELOW(p.highest, 1e-3);
+                start_at(&p, 4, 3 * tan(angle) + lift, 0);
+                walk_for(&p, 0.5, 3, 0);
+                NEAR(p.highest - p.state.position.y, G * sin(angle) * sin(angle) / 8, 0.1);
+                assert_false(p.state.grounded);
             }
-            BELOW(p.highest, 1e-3);
-            start_at(&p, 4, 3 * tan(angle) + lift, 0);
-            walk_for(&p, 0.5, 3, 0);
-            NEAR(p.highest - p.state.position.y, G * sin(angle) * sin(angle) / 8, 0.1);
-            assert_false(p.state.grounded);
+            free_playground(&p);
         }
-        free_playground(&p);
-    }
 }
 
 TEST(it_stands_at_a_brink_and_in_a_crevice_and_leaves_a_cliff_alike_at_any_rate) {
@@ -144,7 +144,7 @@ TEST(it_stands_at_a_brink_and_in_a_crevice_and_leaves_a_cliff_alike_at_any_rate)
         add_block(&p, d3(-9, 9, 20), d3(0, 10, 30));
         add_ramp(&p, 0, 0, 60);
         add_turned_block(&p, d3(-0.5, 0, 0), d3(1, 9, 9), QUAT_IDENTITY);
-        EACH_RATE(p) {
+        EACH_RATE (p) {
             start_at(&p, -0.25, 10, 25);
             walk_for(&p, 1, 0.5f, 0);
             walk_for(&p, 1, 0, 0);
@@ -165,24 +165,24 @@ TEST(it_stands_at_a_brink_and_in_a_crevice_and_leaves_a_cliff_alike_at_any_rate)
 
 TEST(it_comes_to_rest_in_any_corner) {
     EACH_GROUND
-    for (int half_angle = 10; half_angle < 90; half_angle += 15) {
-        playground p = new_playground(colliders, false);
-        for (int side = -1; side <= 1; side += 2) {
-            quat way = turn(v3(0, 1, 0), side * half_angle);
-            add_turned_block(&p,
-                             d3_offset(d3(4, 1, 0), quat_rotate(way, v3(0, 0, 0.5f * (float)side))),
-                             d3(20, 3, 1), way);
+        for (int half_angle = 10; half_angle < 90; half_angle += 15) {
+            playground p = new_playground(colliders, false);
+            for (int side = -1; side <= 1; side += 2) {
+                quat way = turn(v3(0, 1, 0), side * half_angle);
+                add_turned_block(
+                    &p, d3_offset(d3(4, 1, 0), quat_rotate(way, v3(0, 0, 0.5f * (float)side))),
+                    d3(20, 3, 1), way);
+            }
+            start_at(&p, 0, 0, 0.1);
+            walk_for(&p, 8, 3, 0);
+            dvec3 rest = p.state.position;
+            NEAR(rest.x, 4 - 0.3 / sin(half_angle * KM_PI / 180), 5e-3);
+            for (int i = 0; i < 30; i++) {
+                walk_for(&p, 1.0 / 60, 3, 0);
+                NEAR3(p.state.position, rest.x, rest.y, rest.z, 2e-4);
+            }
+            free_playground(&p);
         }
-        start_at(&p, 0, 0, 0.1);
-        walk_for(&p, 8, 3, 0);
-        dvec3 rest = p.state.position;
-        NEAR(rest.x, 4 - 0.3 / sin(half_angle * KM_PI / 180), 5e-3);
-        for (int i = 0; i < 30; i++) {
-            walk_for(&p, 1.0 / 60, 3, 0);
-            NEAR3(p.state.position, rest.x, rest.y, rest.z, 2e-4);
-        }
-        free_playground(&p);
-    }
 }
 
 TEST(it_crouches_under_a_beam_and_stands_only_where_there_is_room) {
