@@ -9,8 +9,13 @@ static bool cast(stage *s, const km_ray *rays, uint32_t count, km_hit *hits) {
         return km_query_closest_hits(&query, rays, count, hits, &s->error) == KM_OK;
     km_shape *ball = NULL;
     km_status status = km_shape_create_sphere(NULL, (float)s->options->radius, &ball, &s->error);
-    for (uint32_t i = 0; i < count && status == KM_OK; i++)
+    for (uint32_t i = 0; i < count && status == KM_OK; i++) {
         status = km_query_sweep(&query, ball, (km_quat){0, 0, 0, 1}, &rays[i], &hits[i], &s->error);
+        // From an overlap the normal is the way out, which may be the way that the ray goes.
+        km_vec3 n = hits[i].normal, d = rays[i].direction;
+        if (n.x * d.x + n.y * d.y + n.z * d.z > 0)
+            hits[i].normal = (km_vec3){0 - n.x, 0 - n.y, 0 - n.z};
+    }
     km_shape_release(ball);
     return status == KM_OK;
 }

@@ -247,6 +247,7 @@ TEST(it_meets_hidden_meshes_and_not_those_that_say_so_which_can_change) {
     km_object door = add_block(&p, d3(2, 0, -5), d3(2.1, 3, 5));
     OK(km_scene_set_flags(p.stage.scene, door, KM_OBJECT_HIDDEN | KM_OBJECT_BOUNDS_ONLY, &error));
     add_prop(p.stage, (prop){.mesh = p.cube, .at = {4, 1, 0}, .physics = "collidesWith: 2"});
+    p.def.filter.groups = 1;
     start_at(&p, 0, 0, 0);
     walk_for(&p, 1, 3, 0);
     NEAR(p.state.position.x, 1.7, 1e-3);

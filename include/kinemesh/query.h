@@ -33,7 +33,7 @@ typedef struct km_query {
     uint32_t size, hit_size;
     const km_scene *scene;
     const km_world *world;
-    uint32_t groups;          // only what is in one of these; default all. Unmarked meshes are in 1
+    uint32_t groups;          // only what is in one of these; default all bits, which asks nothing
     uint32_t skipped_tags;    // not objects with any of these; default none
     const km_object *objects; // only these and what is under them; default NULL: the entire scene
     uint32_t object_count;

@@ -108,38 +108,46 @@ static km_walker lifted(const km_walker *walker, double height) {
     return higher;
 }
 
-static bool has_room_on(const km_walker *walker) {
-    double tread = walker->footing.point.y;
-    return tread <= walker->at.y || lifted(walker, tread).at.y > tread - LEEWAY;
-}
-
-typedef enum outlook { TREAD, NO_TREAD, NO_ROOM } outlook;
-
-// One move may be too short to tell a stair from a steep bank or a skirting board. So this looks a
-// fixed way on, which makes the answer the same at any speed and frame rate.
-static outlook look_ahead(km_walker higher, dvec3 inwards, double floor, double limit) {
+// One move may be too short to get to the top of a riser. So this looks a fixed way on, which makes
+// the answer the same at any speed and frame rate.
+static bool look_for_tread(const km_walker *walker, double height, dvec3 inwards, double limit, dvec3 *tread) {
+    km_walker higher = lifted(walker, height);
     for (int thirds = 1; thirds <= 2; thirds++) {
-        dvec3 from = higher.at;
-        double stride = thirds * higher.gait->radius / 3;
-        km_walk(&higher, d3_scale(inwards, stride), false);
-        if (d3_dot(d3_sub(higher.at, from), inwards) < (thirds == 1 ? stride / 2 : LEEWAY))
-            return NO_ROOM;
+        km_walk(&higher, d3_scale(inwards, thirds * higher.gait->radius / 3), false);
         km_walker landed = higher;
-        if (drop(&landed, higher.at.y - floor) && landed.footing.point.y <= limit)
-            return has_room_on(&landed) ? TREAD : NO_TREAD;
+        if (drop(&landed, higher.at.y - walker->at.y) && landed.footing.point.y <= limit &&
+            landed.footing.point.y > walker->at.y + LEEWAY) {
+            *tread = landed.footing.point;
+            return true;
+        }
     }
-    return NO_TREAD;
+    return false;
 }
 
-static bool step_from(km_walker *walker, km_walker higher, dvec3 shift, double limit) {
+// Whether the capsule would be in anything whose normal's y is in a range.
+static bool is_in(const km_walker *walker, dvec3 at, double low, double high) {
+    km_block touches[KM_MAX_BLOCKS];
+    uint32_t count = km_nearby_touches(walker->nearby, at, touches);
+    for (uint32_t i = 0; i < count; i++)
+        if (touches[i].gap.distance < -LEEWAY && touches[i].gap.normal.y > low && touches[i].gap.normal.y < high)
+            return true;
+    return false;
+}
+
+// There must be headroom over it, and it must be deeper than a skirting board.
+static bool has_room_on(const km_walker *walker, dvec3 tread, dvec3 inwards) {
+    dvec3 toehold = d3_add_scaled(tread, inwards, -0.7 * walker->gait->radius);
+    return !is_in(walker, tread, -2, -0.3) && !is_in(walker, toehold, -0.3, 0.3);
+}
+
+static bool step_from(km_walker *walker, double height, dvec3 shift, double limit) {
+    km_walker higher = lifted(walker, height);
     km_walk(&higher, shift, false);
-    km_block block =
-        km_nearby_sweep(walker->nearby, &higher.at, d3(0, mind(walker->at.y - higher.at.y, 0), 0));
+    km_block block = km_nearby_sweep(walker->nearby, &higher.at, d3(0, mind(walker->at.y - higher.at.y, 0), 0));
     if (block.found && block.gap.point.y > limit)
         return false;
     // Part of the way up a steep riser, it keeps the footing that it came from.
-    if (!(block.found ? lands(&higher, &block, KM_EDGE_TO_STAY)
-                      : km_find_footing(&higher, KM_EDGE_TO_STAY))) {
+    if (!(block.found ? lands(&higher, &block, KM_EDGE_TO_STAY) : km_find_footing(&higher, KM_EDGE_TO_STAY))) {
         higher.footing = walker->footing;
         higher.footing.touch = d3(0, 1, 0);
     }
@@ -163,14 +171,25 @@ bool km_step_up(km_walker *walker, dvec3 shift, const km_block *riser) {
     if (riser->gap.normal.y < -0.1 || d3_dot(shift, inwards) <= 0)
         return false;
     double limit = foot_of(walker, riser->gap.point) + walker->gait->step_height + LEEWAY;
-    if (riser->gap.point.y > limit || limit <= walker->at.y)
+    dvec3 tread = riser->gap.point;
+    if (tread.y > limit || limit <= walker->at.y)
         return false;
-    km_walker higher = lifted(walker, limit);
-    outlook ahead = look_ahead(higher, inwards, walker->at.y, limit);
+    bool found = (riser->gap.normal.y > KM_EDGE_TO_STAY && is_walkable(walker, surface_at(walker, tread, riser->gap.normal))) ||
+                 look_for_tread(walker, limit, inwards, limit, &tread);
+    if (!found || !has_room_on(walker, tread, inwards))
+        return false;
+
+    // A move so slight or so glancing that it only grazes the top would never get onto it.
+    if (riser->gap.normal.y < KM_EDGE_TO_STAY)
+        shift = d3_add_scaled(shift, inwards, maxd(LEEWAY - d3_dot(shift, inwards), 0));
     // A doorway may have no room for the whole of a step, and enough for its own threshold.
-    if (ahead == NO_ROOM && riser->gap.point.y > walker->at.y) {
-        higher = lifted(walker, riser->gap.point.y);
-        ahead = look_ahead(higher, inwards, walker->at.y, limit);
+    km_walker full = *walker, low = *walker;
+    bool stepped = step_from(&full, limit, shift, limit);
+    if ((!stepped || full.wall_count > walker->wall_count) && tread.y > walker->at.y && step_from(&low, tread.y, shift, limit) &&
+        d3_dot(d3_sub(low.at, full.at), shift) > 0) {
+        *walker = low;
+        return true;
     }
-    return ahead == TREAD && step_from(walker, higher, shift, limit);
+    *walker = full;
+    return stepped;
 }

@@ -45,11 +45,22 @@ static void gather_piece(km_piece_sink *sink, const km_piece *piece) {
 }
 
 km_body_record *km_nearby_loose_body(const km_nearby *nearby, uint32_t id) {
+    const km_query *query = &nearby->search.query;
     km_body_record *body;
     km_hit thing;
     km_search_name(&nearby->search, id, &thing);
-    bool exists = km_find_body(nearby->search.query.world, thing.body, &body, NULL) == KM_OK;
+    bool exists = thing.body.id != 0 && km_find_body(query->world ? query->world : query->scene->world, thing.body, &body, NULL) == KM_OK;
     return exists && body->type == KM_DYNAMIC ? body : NULL;
+}
+
+bool km_nearby_yields(const km_nearby *nearby, uint32_t id) {
+    const km_body_record *body = km_nearby_loose_body(nearby, id);
+    return body && body->mass.mass < nearby->yielding_mass;
+}
+
+bool km_nearby_encloses(km_nearby *nearby, uint32_t id, dvec3 at) {
+    km_solid solid;
+    return km_search_solid(&nearby->search, id, &solid) && km_solid_encloses(&solid, raised(at, capsule_half_height(&nearby->capsule)));
 }
 
 void km_nearby_cover(km_nearby *nearby, dvec3 at, km_bounds box) {
@@ -62,7 +73,7 @@ void km_nearby_cover(km_nearby *nearby, dvec3 at, km_bounds box) {
     for (uint32_t i = 0; i < nearby->things.count; i++) {
         uint32_t id = key_low(nearby->things.items[i]);
         gatherer g = {
-            {0, gather_piece}, nearby, id, nearby->pushes && km_nearby_loose_body(nearby, id)};
+            {0, gather_piece}, nearby, id, id != nearby->ground && km_nearby_yields(nearby, id)};
         km_solid solid;
         if (km_search_solid(&nearby->search, id, &solid))
             km_solid_find_pieces(&solid, &region, &g.sink);
@@ -133,11 +144,12 @@ static km_block sweep_stretch(km_nearby *nearby, dvec3 at, dvec3 shift, double l
     km_block first = {.fraction = 1};
     for (uint32_t i = 0; i < nearby->obstacles.count; i++) {
         km_obstacle *obstacle = &nearby->obstacles.items[i];
+        if (!may_come_within(nearby, obstacle, &p, graze) || is_listed(nearby, obstacle->id) != nearby->only_listed)
+            continue;
+        km_gap start = measure(nearby, obstacle, &p);
         km_meeting meeting;
-        if (may_come_within(nearby, obstacle, &p, graze) &&
-            is_listed(nearby, obstacle->id) == nearby->only_listed &&
-            km_piece_meet(&obstacle->piece, &nearby->capsule, p.from, direction, reach,
-                          measure(nearby, obstacle, &p), &meeting) &&
+        bool passing = obstacle->yields && start.distance < -nearby->capsule.shape->rounding / 10;
+        if (!passing && km_piece_meet(&obstacle->piece, &nearby->capsule, p.from, direction, reach, start, &meeting) &&
             (!first.found || meeting.order < reach)) {
             first = (km_block){true, meeting.distance / length, meeting.gap, obstacle->id, false};
             reach = meeting.order;
@@ -195,7 +207,7 @@ static km_block overlap_with(const km_nearby *nearby, km_obstacle *obstacle, con
         return (km_block){0};
     km_gap gap = measure(nearby, obstacle, p);
     return (km_block){gap.distance < -gap.tolerance / 2 &&
-                          !(obstacle->yields && gap.normal.y < 0.7),
+                          !obstacle->yields,
                       0, gap, obstacle->id, obstacle->piece.kind != KM_PIECE_TRIANGLE};
 }
 
@@ -212,9 +224,15 @@ km_block km_nearby_deepest(km_nearby *nearby, dvec3 at) {
 
 void km_nearby_list_overlaps(km_nearby *nearby, dvec3 at) {
     const path p = cover_path(nearby, at, DVEC3_ZERO, 0);
-    for (uint32_t i = 0; i < nearby->obstacles.count; i++)
-        if (overlap_with(nearby, &nearby->obstacles.items[i], &p).found)
-            km_nearby_list(nearby, nearby->obstacles.items[i].id);
+    double radius = nearby->capsule.shape->rounding;
+    for (uint32_t i = 0, asked = KM_NONE; i < nearby->obstacles.count; i++) {
+        km_block overlap = overlap_with(nearby, &nearby->obstacles.items[i], &p);
+        if (!overlap.found)
+            continue;
+        bool deep = overlap.gap.distance < (overlap.gap.normal.y < -0.5 ? -0.999 : -0.5) * radius;
+        if (deep || (overlap.id != asked && fabs(overlap.gap.normal.y) < 0.5 && km_nearby_encloses(nearby, asked = overlap.id, at)))
+            km_nearby_list(nearby, overlap.id);
+    }
 }
 
 dvec3 km_nearby_surface_normal(const km_nearby *nearby, dvec3 point) {

@@ -14,13 +14,14 @@ typedef struct km_obstacle {
     dvec3 normal;
     double low, high;
     uint32_t id; // of the thing that it is part of
-    bool yields; // it is a body that the player's capsule pushes away
+    bool yields;
 } km_obstacle;
 
 typedef struct km_nearby {
     km_search search;
     km_probe capsule;
-    bool pushes;
+    float yielding_mass; // dynamic bodies that are lighter than this do not push the player,
+    uint32_t ground;     // but for the thing that it stands on
     km_bounds covered;
     km_keys things;
     KM_ARRAY(km_obstacle) obstacles;
@@ -51,18 +52,24 @@ km_block km_nearby_sweep(km_nearby *nearby, dvec3 *at, dvec3 shift);
 // What the capsule touches, each normal once.
 uint32_t km_nearby_touches(km_nearby *nearby, dvec3 at, km_block touches[KM_MAX_BLOCKS]);
 
-// Its deepest overlap. Bodies that yield count only as ground.
+// Its deepest overlap. Bodies that yield do not count.
 km_block km_nearby_deepest(km_nearby *nearby, dvec3 at);
 
 // The way from the nearest surface to a point, which must be close to the capsule.
 dvec3 km_nearby_surface_normal(const km_nearby *nearby, dvec3 point);
 
-// The list starts empty. Listing overlaps adds all that the capsule is in.
+// The list starts empty. Listing overlaps adds all that the capsule is in so deep that its
+// middle may have to pass through on the way out.
 void km_nearby_list(km_nearby *nearby, uint32_t id);
 void km_nearby_list_overlaps(km_nearby *nearby, dvec3 at);
 
 // The dynamic body that a thing is part of, or NULL.
 km_body_record *km_nearby_loose_body(const km_nearby *nearby, uint32_t id);
+
+bool km_nearby_yields(const km_nearby *nearby, uint32_t id);
+
+// Whether the middle of the capsule is inside a closed mesh that is wound as a solid.
+bool km_nearby_encloses(km_nearby *nearby, uint32_t id, dvec3 at);
 
 void km_nearby_free(km_nearby *nearby, const km_allocator *allocator);
 

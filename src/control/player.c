@@ -20,6 +20,7 @@ static km_status check_def(const km_player_def *def, km_error *error) {
     KM_TRY(km_check_range(def->step_height, 0, 1000, "player: step_height", error));
     KM_TRY(km_check_range(def->max_slope, 0, MAX_SLOPE, "player: max_slope", error));
     KM_TRY(km_check_range(def->gravity, 0, MAX_GRAVITY, "player: gravity", error));
+    KM_TRY(km_check_range(def->mass, 0, KM_MAX_MASS, "player: mass", error));
     return km_check_range(def->push_force, 0, KM_MAX_QUANTITY, "player: push_force", error);
 }
 
@@ -55,7 +56,6 @@ km_status km_player_create(const km_player_def *given, km_player **player, km_er
     made->allocator = *allocator;
     made->def = def;
     made->gait = gait_of(&def);
-    made->nearby.pushes = def.pushes;
     km_status status = set_up(made, error);
     if (status == KM_OK)
         *player = made;

@@ -18,10 +18,11 @@ static km_status begin_search(km_player *player, km_error *error) {
     km_query query = km_query_default(player->def.scene, player->def.world);
     query.groups = player->def.filter.collides_with;
     query.only_colliders = query.hidden = true;
+    query.objects = player->def.within.id ? &player->def.within : NULL;
+    query.object_count = query.objects != NULL;
     query.skipped_bodies = &player->state.body;
     query.skipped_body_count = player->def.pushes;
     KM_TRY(km_begin_search(&player->nearby.search, &query, error));
-    player->nearby.search.is_filtered = true;
     player->nearby.search.own_groups = player->def.filter.groups;
     player->nearby.covered = BOUNDS_EMPTY;
     return KM_OK;
@@ -123,6 +124,10 @@ km_status km_player_advance(km_player *player, km_player_motion motion, dvec3 ve
                             double seconds, bool continuing, km_error *error) {
     km_nearby *nearby = &player->nearby;
     KM_TRY(begin_search(player, error));
+    // Where it is put, it gets out of everything.
+    nearby->yielding_mass = player->def.pushes ? INFINITY : player->def.mass;
+    nearby->yielding_mass = continuing ? nearby->yielding_mass : 0;
+    nearby->ground = motion.footing.found ? motion.footing.id : KM_NONE;
     motion.crouching |= player->wants_to_crouch;
     nearby->capsule = (km_probe){player->capsules[motion.crouching], MAT3_IDENTITY};
     move m = {{nearby, &player->gait, motion.position, motion.footing, .wall_count = 0},

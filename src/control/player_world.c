@@ -115,7 +115,7 @@ void km_sense(km_player *player, dvec3 from, dvec3 to) {
     query.groups = player->def.filter.collides_with;
     query.sensors = true;
     km_begin_search(&search, &query, NULL);
-    search.only_sensors = search.is_filtered = true;
+    search.only_sensors = true;
     search.own_groups = player->def.filter.groups;
     search.allocator = &player->allocator;
 

@@ -61,7 +61,7 @@ void km_set_markers(km_player *player, km_player_motion *motion) {
         uint32_t id = key_low(nearby->things.items[i]);
         bool is_ground = motion->footing.found && id == motion->footing.id;
         if (!is_ground && km_search_admits(&nearby->search, id) &&
-            !(nearby->pushes && km_nearby_loose_body(nearby, id)))
+            !km_nearby_yields(nearby, id))
             KM_PUSH(*movers) = marker_on(&nearby->search, id, middle);
     }
 }

@@ -44,16 +44,17 @@ km_status km_begin_search(km_search *search, const km_query *given, km_error *er
 
     search->skipped_flags = (query->hidden ? 0u : KM_OBJECT_HIDDEN) |
                             (query->only_colliders ? KM_OBJECT_NO_COLLIDER | KM_TRAIT_SENSOR : 0u);
-    search->own_groups = search->tree_count = 0;
+    search->own_groups = UINT32_MAX;
+    search->tree_count = 0;
     search->allocator = query->scene ? &query->scene->allocator : &query->world->allocator;
-    search->is_filtered = search->honours_bounds_only = search->only_sensors =
+    search->honours_bounds_only = search->only_sensors =
         search->out_of_memory = false;
     search->index = query->scene ? km_get_index(query->scene) : NULL;
     if (query->scene && !search->index)
         return KM_NO_MEMORY(error, "query");
     if (search->index)
         add_trees(search, search->index->trees, KM_INDEX_LAYERS, 0);
-    if (query->world && !query->objects)
+    if (query->world)
         add_trees(search, query->world->space.trees, KM_LAYER_COUNT, KM_COLLIDER_BIT);
     return KM_OK;
 }
@@ -75,8 +76,8 @@ static bool is_skipped(const km_query *query, km_body body) {
 }
 
 static bool passes_filter(const km_search *search, km_filter filter) {
-    return filter.groups & search->query.groups &&
-           (!search->is_filtered || filter.collides_with & search->own_groups);
+    return (search->query.groups == UINT32_MAX || filter.groups & search->query.groups) &&
+           (search->own_groups == UINT32_MAX || filter.collides_with & search->own_groups);
 }
 
 static bool admits_copy(const km_search *search, const km_copy *copy) {

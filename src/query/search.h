@@ -23,8 +23,7 @@ typedef struct km_search {
     km_search_tree trees[KM_INDEX_LAYERS + KM_LAYER_COUNT];
     uint32_t tree_count;
     uint32_t skipped_flags;
-    uint32_t own_groups;
-    bool is_filtered; // it meets only what collides with its own groups
+    uint32_t own_groups; // unless they are all, it meets only what collides with one
     bool picky;       // there are lists or a frustum to go through
     bool honours_bounds_only;
     bool only_sensors;

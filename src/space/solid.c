@@ -56,12 +56,14 @@ void km_solid_cast_ray(const km_solid *solid, dvec3 origin, vec3 direction, km_r
         cast_at_box(solid->box, origin, direction, sink);
 }
 
-vec3 km_solid_normal(const km_solid *solid, vec3 normal, vec3 direction) {
-    dvec3 turned = d3_from(normal);
+static dvec3 normal_in_world(const km_solid *solid, vec3 normal) {
     if (solid->kind == KM_SOLID_DRAWN)
-        turned = dmat3_unapply(solid->from_world->linear, turned);
-    else if (solid->kind == KM_SOLID_COLLIDER)
-        turned = d3_from(quat_rotate(solid->collider->pose.rotation, normal));
+        return dmat3_unapply(solid->from_world->linear, d3_from(normal));
+    return d3_from(solid->kind == KM_SOLID_COLLIDER ? quat_rotate(solid->collider->pose.rotation, normal) : normal);
+}
+
+vec3 km_solid_normal(const km_solid *solid, vec3 normal, vec3 direction) {
+    dvec3 turned = normal_in_world(solid, normal);
     double length = d3_length(turned);
     if (length == 0)
         return v3_neg(direction);
@@ -69,6 +71,27 @@ vec3 km_solid_normal(const km_solid *solid, vec3 normal, vec3 direction) {
     return v3_add(
         v3_from(d3_scale(turned, (d3_dot(turned, d3_from(direction)) > 0 ? -1 : 1) / length)),
         VEC3_ZERO);
+}
+
+typedef struct nearest_sink {
+    km_ray_sink sink;
+    vec3 normal;
+} nearest_sink;
+
+static void take_nearest(km_ray_sink *sink, const km_crossing *crossing) {
+    sink->reach = crossing->distance;
+    ((nearest_sink *)sink)->normal = crossing->normal;
+}
+
+bool km_solid_encloses(const km_solid *solid, dvec3 point) {
+    for (int way = 0; way < 6; way++) {
+        vec3 direction = v3_axis(way / 2, way % 2 ? 1.0f : -1.0f);
+        nearest_sink nearest = {{FLT_MAX, take_nearest}, VEC3_ZERO};
+        km_solid_cast_ray(solid, point, direction, &nearest.sink);
+        if (d3_dot(normal_in_world(solid, nearest.normal), d3_from(direction)) <= 0)
+            return false;
+    }
+    return true;
 }
 
 km_course km_region_course(const km_region *region) {

@@ -44,6 +44,9 @@ typedef struct km_piece_sink {
 void km_solid_cast_ray(const km_solid *solid, dvec3 origin, vec3 direction, km_ray_sink *sink);
 vec3 km_solid_normal(const km_solid *solid, vec3 normal, vec3 direction);
 
+// Whether a mesh shows a point only the backs of its triangles, whichever way that looks.
+bool km_solid_encloses(const km_solid *solid, dvec3 point);
+
 // A heightfield that the region's core is buried in also gives a half-space: the one under its
 // surface there, or for KM_ABOUT the one behind its nearest point. A box's piece lasts only for the
 // call.
