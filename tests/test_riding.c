@@ -136,6 +136,19 @@ TEST(when_it_pushes_light_bodies_give_way_heavy_ones_do_not_and_none_passes_thro
         }
 }
 
+TEST(only_a_heavier_body_pushes_it) {
+    for (int heavy = 0; heavy < 2; heavy++) {
+        playground p = new_playground(false, false);
+        add_mover(&p, d3(-2, 0.3, 0), d3(0.5, 0.5, 0.5),
+                  heavy ? "mass: 500, gravityScale: 0, velocity: [5, 0, 0]"
+                        : "mass: 0.1, gravityScale: 0, velocity: [5, 0, 0]");
+        start_at(&p, 0, 0, 0);
+        walk_for(&p, 1, 0, 0);
+        NEAR3(p.state.position, heavy ? 3.47 : 0, 0, 0, 0.01);
+        free_playground(&p);
+    }
+}
+
 TEST(sensors_let_it_through_and_report_it_even_within_one_move) {
     playground p = new_playground(false, false);
     km_object gate = add_mover(&p, d3(3, 1, 0), d3(2, 4, 4), "sensor: true");
@@ -183,5 +196,6 @@ RUN(CASE(it_rides_a_fast_cabin_and_a_jump_lands_where_it_left),
     CASE(a_fast_thin_wall_sweeps_it_along_but_never_through_a_still_one),
     CASE(a_press_that_comes_down_on_it_is_reported_and_leaves_it_above_the_floor),
     CASE(when_it_pushes_light_bodies_give_way_heavy_ones_do_not_and_none_passes_through_it),
+    CASE(only_a_heavier_body_pushes_it),
     CASE(sensors_let_it_through_and_report_it_even_within_one_move),
     CASE(a_kinematic_body_goes_to_a_pose_in_one_update_and_stops))

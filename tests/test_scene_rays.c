@@ -237,6 +237,16 @@ TEST(each_option_leaves_out_what_it_says_and_all_under_that) {
     free_stage(s);
 }
 
+TEST(a_mesh_in_no_group_is_met_unless_groups_are_asked_for) {
+    stage s = new_stage();
+    add_prop(s, (prop){.mesh = add_mesh(s, model_box(2, 2, 2)), .physics = "collisionGroups: 0"});
+    km_query query = km_query_default(s.scene, NULL);
+    NEAR(height_under(&query, 0, 0), 1, 1e-5);
+    query.groups = 1;
+    NEAR(height_under(&query, 0, 0), -99, 0);
+    free_stage(s);
+}
+
 TEST(bounds_only_meets_the_box_in_the_world_and_builds_no_tree) {
     stage s = new_stage();
     add_prop(s, (prop){.mesh = add_mesh(s, model_box(2, 2, 2)),
@@ -330,6 +340,7 @@ RUN(CASE(rays_match_brute_force_while_objects_come_move_and_go),
     CASE(both_widths_of_the_kernel_find_the_same_bits),
     CASE(what_is_scaled_flat_is_met_and_what_is_collapsed_or_nowhere_is_not),
     CASE(each_option_leaves_out_what_it_says_and_all_under_that),
+    CASE(a_mesh_in_no_group_is_met_unless_groups_are_asked_for),
     CASE(bounds_only_meets_the_box_in_the_world_and_builds_no_tree),
     CASE(a_frustum_leaves_out_objects_that_are_out_of_view),
     CASE(a_pointer_gives_the_ray_through_it),

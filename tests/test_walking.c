@@ -257,6 +257,69 @@ TEST(it_meets_hidden_meshes_and_not_those_that_say_so_which_can_change) {
     free_playground(&p);
 }
 
+TEST(stairs_need_a_toehold_and_just_enough_headroom_at_any_rate) {
+    const double flights[][3] = {
+        {0.25, 0.12, 9}, {0.3, 0.15, 9}, {0.2, 0.22, 2.03}, {0.4, 0.06, 9}};
+    for (int which = 0; which < 4; which++) {
+        playground p = new_playground(false, false);
+        double rise = flights[which][0], run = flights[which][1], angle = atan2(rise, run);
+        for (int i = 0; i < 6; i++)
+            add_block(&p, d3(1 + i * run, 0, -5), d3(20, (i + 1) * rise, 5));
+        if (flights[which][2] < 9)
+            add_prop(p.stage, (prop){.mesh = add_mesh(p.stage, model_sheet(20, 9, 1, 1, NULL)),
+                                     .at = {1, rise + flights[which][2], 0},
+                                     .rotation = turn(v3(0, 0, 1), angle * 180 / KM_PI),
+                                     .scale = {0.03, 1, 1}});
+        for (p.rate = 36; p.rate <= 288; p.rate *= 2) {
+            start_at(&p, 0, 0, 0);
+            walk_for(&p, 4, 1, 0);
+            NEAR(p.state.position.y, run > 0.1 ? 6 * rise : 0, 1e-3);
+        }
+        free_playground(&p);
+    }
+}
+
+TEST(a_step_is_climbed_however_glancing) {
+    playground p = new_playground(false, false);
+    add_block(&p, d3(0.31, 0, -50), d3(9, 0.3, 50));
+    EACH_RATE (p) {
+        start_at(&p, 0, 0, 0);
+        walk_for(&p, 25, 0.0175f, 1);
+        NEAR(p.state.position.y, 0.3, 1e-3);
+    }
+    free_playground(&p);
+}
+
+TEST(it_leaves_a_solid_mesh_outwards_and_a_room_never) {
+    playground p = new_playground(false, false);
+    add_block(&p, d3(-0.02, 0, -5), d3(0.9, 3, 5));
+    add_prop(p.stage, (prop){.mesh = add_mesh(p.stage, model_flipped(model_box(20, 1.7f, 20), 1)),
+                             .at = {20, 0.85, 0}});
+    add_block(&p, d3(70, 0, -5), d3(80, 3, 5));
+    start_at(&p, 0, 0, 0);
+    NEAR3(p.state.position, -0.32, 0, 0, 1e-3);
+    start_at(&p, 20, 0, 0);
+    assert_true(p.state.squeezed);
+    NEAR3(p.state.position, 20, 0, 0, 1e-3);
+    start_at(&p, 70.1, 0, 0);
+    NEAR3(p.state.position, 70.3, 0, 0, 1e-3);
+    free_playground(&p);
+}
+
+TEST(blocked_among_tilted_boxes_it_comes_to_rest) {
+    playground p = new_playground(false, false);
+    add_turned_block(&p, d3(0.32039, 0.92732, 5.25704), d3(0.47925, 1.84529, 1.66189),
+                     (quat){-0.127228f, -0.002791f, -0.130126f, 0.983297f});
+    add_turned_block(&p, d3(0.38837, 0.42566, 5.80739), d3(1.33812, 0.19961, 1.08313),
+                     (quat){-0.539396f, -0.105619f, -0.058067f, 0.833381f});
+    add_turned_block(&p, d3(-0.84022, 0.48744, 6.31396), d3(1.95002, 1.18653, 1.08117),
+                     (quat){0.506742f, 0.249957f, -0.571869f, 0.594727f});
+    start_at(&p, -0.25615, 0.58367, 5.41866);
+    walk_for(&p, 2, 1.35f, 0.65f);
+    NEAR3(p.state.velocity, 0, 0, 0, 0.02);
+    free_playground(&p);
+}
+
 TEST(with_no_gravity_it_flies) {
     playground p = new_playground(false, false);
     start_at(&p, 0, 0, 0);
@@ -297,4 +360,8 @@ RUN(CASE(seams_of_tiles_and_walls_take_nothing_from_its_speed),
     CASE(it_gets_out_of_overlaps_at_once_and_onto_the_floor_that_it_is_sunk_in),
     CASE(it_is_lifted_out_of_a_heightfield_and_a_plane),
     CASE(it_meets_hidden_meshes_and_not_those_that_say_so_which_can_change),
-    CASE(with_no_gravity_it_flies), CASE(wrong_input_is_refused_by_name_and_changes_nothing))
+    CASE(stairs_need_a_toehold_and_just_enough_headroom_at_any_rate),
+    CASE(a_step_is_climbed_however_glancing),
+    CASE(it_leaves_a_solid_mesh_outwards_and_a_room_never),
+    CASE(blocked_among_tilted_boxes_it_comes_to_rest), CASE(with_no_gravity_it_flies),
+    CASE(wrong_input_is_refused_by_name_and_changes_nothing))

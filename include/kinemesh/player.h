@@ -13,8 +13,9 @@ typedef struct km_player km_player;
 
 typedef struct km_player_def {
     uint32_t size;
-    // Either may be NULL, and both must outlive it, as must the scene's world. With both, it meets the scene's meshes and the
-    // colliders that were not made from them. Sensors and pushing need a world.
+    // Either may be NULL, and both must outlive it, as must the scene's world. With both, it meets
+    // the scene's meshes and the colliders that were not made from them. Sensors and pushing need a
+    // world.
     km_scene *scene;
     km_world *world;
     km_position position; // of the capsule's lowest point
@@ -24,9 +25,9 @@ typedef struct km_player_def {
     float step_height;    // the most that it steps up, or follows the ground down; default 0.45
     float max_slope;      // radians, up to 89°; steeper ground is a wall; default 45°
     float gravity;        // m/s², downwards; default 9.81
-    km_filter filter; // default all and all, which meets everything, whatever its own filter
+    km_filter filter;     // default all and all, which meets everything, whatever its own filter
     km_object within; // of the scene, it meets only this and what is under it; default zero: all
-    float mass; // kg; a lighter body never pushes it; default 80
+    float mass;       // kg; a lighter body never pushes it; default 80
     // A kinematic capsule follows it, which bodies cannot pass, and it shoves those that it walks
     // into. Default false: bodies do not feel it.
     bool pushes;
@@ -35,8 +36,8 @@ typedef struct km_player_def {
 
 static inline km_player_def km_player_def_default(km_scene *scene, km_world *world) {
     km_player_def def = {
-        sizeof(km_player_def), scene, world,           {0, 0, 0}, 0.3f, 1.8f, 0, 0.45f,
-        0.78539816f,           9.81f, {UINT32_MAX, UINT32_MAX}, {0}, 80, false,     500};
+        sizeof(km_player_def),    scene, world, {0, 0, 0}, 0.3f, 1.8f, 0, 0.45f, 0.78539816f, 9.81f,
+        {UINT32_MAX, UINT32_MAX}, {0},   80,    false,     500};
     return def;
 }
 

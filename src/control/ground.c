@@ -15,7 +15,8 @@ static dvec3 surface_at(const km_walker *walker, dvec3 point, dvec3 touch) {
 }
 
 static bool stand_on(km_walker *walker, const km_block *block, dvec3 normal) {
-    walker->footing = (km_footing){true, block->gap.point, normal, block->gap.normal, block->id};
+    walker->footing =
+        (km_footing){true, block->gap.point, normal, block->gap.normal, block->id, false};
     return true;
 }
 
@@ -110,7 +111,8 @@ static km_walker lifted(const km_walker *walker, double height) {
 
 // One move may be too short to get to the top of a riser. So this looks a fixed way on, which makes
 // the answer the same at any speed and frame rate.
-static bool look_for_tread(const km_walker *walker, double height, dvec3 inwards, double limit, dvec3 *tread) {
+static bool look_for_tread(const km_walker *walker, double height, dvec3 inwards, double limit,
+                           dvec3 *tread) {
     km_walker higher = lifted(walker, height);
     for (int thirds = 1; thirds <= 2; thirds++) {
         km_walk(&higher, d3_scale(inwards, thirds * higher.gait->radius / 3), false);
@@ -129,7 +131,8 @@ static bool is_in(const km_walker *walker, dvec3 at, double low, double high) {
     km_block touches[KM_MAX_BLOCKS];
     uint32_t count = km_nearby_touches(walker->nearby, at, touches);
     for (uint32_t i = 0; i < count; i++)
-        if (touches[i].gap.distance < -LEEWAY && touches[i].gap.normal.y > low && touches[i].gap.normal.y < high)
+        if (touches[i].gap.distance < -LEEWAY && touches[i].gap.normal.y > low &&
+            touches[i].gap.normal.y < high)
             return true;
     return false;
 }
@@ -143,13 +146,15 @@ static bool has_room_on(const km_walker *walker, dvec3 tread, dvec3 inwards) {
 static bool step_from(km_walker *walker, double height, dvec3 shift, double limit) {
     km_walker higher = lifted(walker, height);
     km_walk(&higher, shift, false);
-    km_block block = km_nearby_sweep(walker->nearby, &higher.at, d3(0, mind(walker->at.y - higher.at.y, 0), 0));
+    km_block block =
+        km_nearby_sweep(walker->nearby, &higher.at, d3(0, mind(walker->at.y - higher.at.y, 0), 0));
     if (block.found && block.gap.point.y > limit)
         return false;
-    // Part of the way up a steep riser, it keeps the footing that it came from.
-    if (!(block.found ? lands(&higher, &block, KM_EDGE_TO_STAY) : km_find_footing(&higher, KM_EDGE_TO_STAY))) {
+    if (!(block.found ? lands(&higher, &block, KM_EDGE_TO_STAY)
+                      : km_find_footing(&higher, KM_EDGE_TO_STAY))) {
         higher.footing = walker->footing;
         higher.footing.touch = d3(0, 1, 0);
+        higher.footing.left_behind = true;
     }
     *walker = higher;
     return true;
@@ -174,19 +179,21 @@ bool km_step_up(km_walker *walker, dvec3 shift, const km_block *riser) {
     dvec3 tread = riser->gap.point;
     if (tread.y > limit || limit <= walker->at.y)
         return false;
-    bool found = (riser->gap.normal.y > KM_EDGE_TO_STAY && is_walkable(walker, surface_at(walker, tread, riser->gap.normal))) ||
+    bool found = (riser->gap.normal.y > KM_EDGE_TO_STAY &&
+                  is_walkable(walker, surface_at(walker, tread, riser->gap.normal))) ||
                  look_for_tread(walker, limit, inwards, limit, &tread);
     if (!found || !has_room_on(walker, tread, inwards))
         return false;
 
     // A move so slight or so glancing that it only grazes the top would never get onto it.
     if (riser->gap.normal.y < KM_EDGE_TO_STAY)
-        shift = d3_add_scaled(shift, inwards, maxd(LEEWAY - d3_dot(shift, inwards), 0));
+        shift = d3_add_scaled(shift, inwards,
+                              maxd(walker->gait->radius / 100 - d3_dot(shift, inwards), 0));
     // A doorway may have no room for the whole of a step, and enough for its own threshold.
     km_walker full = *walker, low = *walker;
     bool stepped = step_from(&full, limit, shift, limit);
-    if ((!stepped || full.wall_count > walker->wall_count) && tread.y > walker->at.y && step_from(&low, tread.y, shift, limit) &&
-        d3_dot(d3_sub(low.at, full.at), shift) > 0) {
+    if ((!stepped || full.wall_count > walker->wall_count) && tread.y > walker->at.y &&
+        step_from(&low, tread.y, shift, limit) && d3_dot(d3_sub(low.at, full.at), shift) > 0) {
         *walker = low;
         return true;
     }

@@ -49,7 +49,9 @@ km_body_record *km_nearby_loose_body(const km_nearby *nearby, uint32_t id) {
     km_body_record *body;
     km_hit thing;
     km_search_name(&nearby->search, id, &thing);
-    bool exists = thing.body.id != 0 && km_find_body(query->world ? query->world : query->scene->world, thing.body, &body, NULL) == KM_OK;
+    bool exists =
+        thing.body.id != 0 && km_find_body(query->world ? query->world : query->scene->world,
+                                           thing.body, &body, NULL) == KM_OK;
     return exists && body->type == KM_DYNAMIC ? body : NULL;
 }
 
@@ -60,7 +62,19 @@ bool km_nearby_yields(const km_nearby *nearby, uint32_t id) {
 
 bool km_nearby_encloses(km_nearby *nearby, uint32_t id, dvec3 at) {
     km_solid solid;
-    return km_search_solid(&nearby->search, id, &solid) && km_solid_encloses(&solid, raised(at, capsule_half_height(&nearby->capsule)));
+    return km_search_solid(&nearby->search, id, &solid) &&
+           km_solid_encloses(&solid, raised(at, capsule_half_height(&nearby->capsule)));
+}
+
+// A body that the player's capsule keeps out may still dent it a little.
+static bool is_passing_through(const km_nearby *nearby, uint32_t first_obstacle, dvec3 middle) {
+    double dent =
+        nearby->yielding_mass == INFINITY ? nearby->capsule.shape->rounding / 10 : 2 * KM_TOUCH;
+    for (uint32_t i = first_obstacle; i < nearby->obstacles.count; i++)
+        if (km_piece_gap(&nearby->obstacles.items[i].piece, &nearby->capsule, middle).distance <
+            -dent)
+            return true;
+    return false;
 }
 
 void km_nearby_cover(km_nearby *nearby, dvec3 at, km_bounds box) {
@@ -75,8 +89,11 @@ void km_nearby_cover(km_nearby *nearby, dvec3 at, km_bounds box) {
         gatherer g = {
             {0, gather_piece}, nearby, id, id != nearby->ground && km_nearby_yields(nearby, id)};
         km_solid solid;
+        uint32_t first = nearby->obstacles.count;
         if (km_search_solid(&nearby->search, id, &solid))
             km_solid_find_pieces(&solid, &region, &g.sink);
+        if (g.yields && is_passing_through(nearby, first, region.core))
+            nearby->obstacles.count = first;
     }
 }
 
@@ -144,12 +161,13 @@ static km_block sweep_stretch(km_nearby *nearby, dvec3 at, dvec3 shift, double l
     km_block first = {.fraction = 1};
     for (uint32_t i = 0; i < nearby->obstacles.count; i++) {
         km_obstacle *obstacle = &nearby->obstacles.items[i];
-        if (!may_come_within(nearby, obstacle, &p, graze) || is_listed(nearby, obstacle->id) != nearby->only_listed)
+        if (!may_come_within(nearby, obstacle, &p, graze) ||
+            is_listed(nearby, obstacle->id) != nearby->only_listed)
             continue;
         km_gap start = measure(nearby, obstacle, &p);
         km_meeting meeting;
-        bool passing = obstacle->yields && start.distance < -nearby->capsule.shape->rounding / 10;
-        if (!passing && km_piece_meet(&obstacle->piece, &nearby->capsule, p.from, direction, reach, start, &meeting) &&
+        if (km_piece_meet(&obstacle->piece, &nearby->capsule, p.from, direction, reach, start,
+                          &meeting) &&
             (!first.found || meeting.order < reach)) {
             first = (km_block){true, meeting.distance / length, meeting.gap, obstacle->id, false};
             reach = meeting.order;
@@ -200,15 +218,14 @@ uint32_t km_nearby_touches(km_nearby *nearby, dvec3 at, km_block touches[KM_MAX_
     return count;
 }
 
-// It must come out before it is as deep as a sweep can take it, or the next triangle of a flat wall
+// It must come out once it is deeper than a sweep can take it, or the next triangle of a flat wall
 // would stop it.
 static km_block overlap_with(const km_nearby *nearby, km_obstacle *obstacle, const path *p) {
     if (!may_come_within(nearby, obstacle, p, -probe_tolerance(&nearby->capsule) / 2))
         return (km_block){0};
     km_gap gap = measure(nearby, obstacle, p);
-    return (km_block){gap.distance < -gap.tolerance / 2 &&
-                          !obstacle->yields,
-                      0, gap, obstacle->id, obstacle->piece.kind != KM_PIECE_TRIANGLE};
+    return (km_block){gap.distance < -0.75 * gap.tolerance && !obstacle->yields, 0, gap,
+                      obstacle->id, obstacle->piece.kind != KM_PIECE_TRIANGLE};
 }
 
 km_block km_nearby_deepest(km_nearby *nearby, dvec3 at) {
@@ -230,7 +247,8 @@ void km_nearby_list_overlaps(km_nearby *nearby, dvec3 at) {
         if (!overlap.found)
             continue;
         bool deep = overlap.gap.distance < (overlap.gap.normal.y < -0.5 ? -0.999 : -0.5) * radius;
-        if (deep || (overlap.id != asked && fabs(overlap.gap.normal.y) < 0.5 && km_nearby_encloses(nearby, asked = overlap.id, at)))
+        if (deep || (overlap.id != asked && fabs(overlap.gap.normal.y) < 0.5 &&
+                     km_nearby_encloses(nearby, asked = overlap.id, at)))
             km_nearby_list(nearby, overlap.id);
     }
 }

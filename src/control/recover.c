@@ -62,17 +62,21 @@ static void escape(km_walker *walker) {
 }
 
 // The short way out of a solid mesh's wall may be into the solid. The other way is better, provided
-// that there is ground there; if not, the mesh is more likely a room that was never turned inside out.
+// that there is ground there; if not, the mesh is more likely a room that was never turned inside
+// out.
 static bool leave_solid(km_walker *walker, const km_block *wall) {
     double radius = walker->gait->radius;
     if (wall->is_solid || fabs(wall->gap.normal.y) > 0.5 || wall->gap.distance > -radius / 10 ||
         !km_nearby_encloses(walker->nearby, wall->id, walker->at))
         return false;
     km_walker outside = *walker;
-    if (!try_place(&outside, d3_add_scaled(walker->at, wall->gap.normal, -2 * radius - wall->gap.distance)))
+    if (!try_place(&outside,
+                   d3_add_scaled(walker->at, wall->gap.normal, -2 * radius - wall->gap.distance)))
         return false;
     dvec3 below = outside.at;
-    if (!km_nearby_sweep(walker->nearby, &below, d3(0, -2 * capsule_half_height(&walker->nearby->capsule), 0)).found)
+    if (!km_nearby_sweep(walker->nearby, &below,
+                         d3(0, -2 * capsule_half_height(&walker->nearby->capsule), 0))
+             .found)
         return false;
     *walker = outside;
     return true;
@@ -85,7 +89,8 @@ bool km_recover(km_walker *walker) {
         return true;
     km_nearby_list_overlaps(nearby, walker->at);
     // A passage that is a hair too tight is no reason to leave it.
-    bool easy = leave_solid(walker, &deepest) || try_place(walker, walker->at) || deepest.gap.distance > -walker->gait->radius / 10;
+    bool easy = leave_solid(walker, &deepest) || try_place(walker, walker->at) ||
+                deepest.gap.distance > -walker->gait->radius / 10;
     if (!easy)
         escape(walker);
     nearby->listed.count = 0;

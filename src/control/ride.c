@@ -60,8 +60,7 @@ void km_set_markers(km_player *player, km_player_motion *motion) {
     for (uint32_t i = 0; i < nearby->things.count; i++) {
         uint32_t id = key_low(nearby->things.items[i]);
         bool is_ground = motion->footing.found && id == motion->footing.id;
-        if (!is_ground && km_search_admits(&nearby->search, id) &&
-            !km_nearby_yields(nearby, id))
+        if (!is_ground && km_search_admits(&nearby->search, id) && !km_nearby_yields(nearby, id))
             KM_PUSH(*movers) = marker_on(&nearby->search, id, middle);
     }
 }

@@ -35,6 +35,11 @@ static km_block advance(km_walker *walker, corner *planes, dvec3 shift) {
     km_block block = km_nearby_sweep(walker->nearby, &walker->at, shift);
     if (block.fraction * d3_length(shift) > 4 * KM_TOUCH)
         planes->count = 0;
+    // A face that it was already going along can stand out by a hair. Sliding gets past that only
+    // if it veers away a little.
+    if (block.found && d3_dot(shift, block.gap.normal) > -1e-3 * d3_length(shift))
+        block.gap.normal =
+            d3_normalize(d3_add_scaled(block.gap.normal, d3_normalize(shift), -0.02));
     return block;
 }
 
@@ -90,6 +95,10 @@ bool km_walk(km_walker *walker, dvec3 shift, bool may_step) {
         if (may_step && km_step_up(walker, shift, &block))
             return true;
         note_wall(walker, &block);
+        // Stopped part of the way up a riser, it would slide down only to try again, for ever.
+        if (may_step && walker->footing.left_behind && block.gap.normal.y > 0 &&
+            d3_dot(shift, d3_normalize(levelled(block.gap.normal))) < -d3_length(shift) / 2)
+            return true;
         walls.normals[walls.count++] = block.gap.normal;
     }
     return false;

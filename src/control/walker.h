@@ -16,6 +16,7 @@ typedef struct km_footing {
     dvec3 normal; // of the surface there
     dvec3 touch;  // the normal of the capsule's contact, which at an edge is another
     uint32_t id;
+    bool left_behind; // it is part of the way up a steep riser from here
 } km_footing;
 
 enum { KM_MAX_WALLS = 4 };
@@ -46,7 +47,7 @@ typedef bool km_slide_stop(km_walker *walker, const km_block *block, double para
 bool km_slide(km_walker *walker, dvec3 shift, km_slide_stop *stop, double parameter);
 
 // Goes by a level `shift`, up and down what it can walk on and along what it cannot. Returns
-// whether it stepped up, in which case it has found its footing.
+// whether it is stepping up, in which case it has its footing.
 bool km_walk(km_walker *walker, dvec3 shift, bool may_step);
 
 // ground.c

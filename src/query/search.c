@@ -47,8 +47,7 @@ km_status km_begin_search(km_search *search, const km_query *given, km_error *er
     search->own_groups = UINT32_MAX;
     search->tree_count = 0;
     search->allocator = query->scene ? &query->scene->allocator : &query->world->allocator;
-    search->honours_bounds_only = search->only_sensors =
-        search->out_of_memory = false;
+    search->honours_bounds_only = search->only_sensors = search->out_of_memory = false;
     search->index = query->scene ? km_get_index(query->scene) : NULL;
     if (query->scene && !search->index)
         return KM_NO_MEMORY(error, "query");

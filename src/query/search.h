@@ -24,7 +24,7 @@ typedef struct km_search {
     uint32_t tree_count;
     uint32_t skipped_flags;
     uint32_t own_groups; // unless they are all, it meets only what collides with one
-    bool picky;       // there are lists or a frustum to go through
+    bool picky;          // there are lists or a frustum to go through
     bool honours_bounds_only;
     bool only_sensors;
     bool out_of_memory;

@@ -59,7 +59,9 @@ void km_solid_cast_ray(const km_solid *solid, dvec3 origin, vec3 direction, km_r
 static dvec3 normal_in_world(const km_solid *solid, vec3 normal) {
     if (solid->kind == KM_SOLID_DRAWN)
         return dmat3_unapply(solid->from_world->linear, d3_from(normal));
-    return d3_from(solid->kind == KM_SOLID_COLLIDER ? quat_rotate(solid->collider->pose.rotation, normal) : normal);
+    return d3_from(solid->kind == KM_SOLID_COLLIDER
+                       ? quat_rotate(solid->collider->pose.rotation, normal)
+                       : normal);
 }
 
 vec3 km_solid_normal(const km_solid *solid, vec3 normal, vec3 direction) {
