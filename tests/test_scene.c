@@ -25,8 +25,8 @@ TEST(a_group_is_one_body_and_scenery_takes_only_what_is_left) {
     add_bodies(s);
     km_body first = body_of(s, table);
     assert_false(body_of(s, wall).id);
-    OK(km_scene_add_bodies(s.scene, s.world, &(km_bodies_def){sizeof(km_bodies_def), true, false},
-                           &error));
+    OK(km_scene_add_bodies(s.scene, s.world,
+                           &(km_bodies_def){sizeof(km_bodies_def), true, false, {0}}, &error));
     assert_true(body_of(s, wall).id && !body_of(s, leg).id && body_of(s, table).id == first.id);
     assert_true(collider_count(s, table) == 2 && collider_count(s, vase) == 1);
     km_mass mass;

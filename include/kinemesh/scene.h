@@ -81,10 +81,11 @@ typedef struct km_bodies_def {
     uint32_t size;
     bool scenery; // every mesh that is part of no marked object becomes a still body; default false
     bool strict;  // fail, making nothing, if the scene has any warning; default false
+    km_object within; // only this and what is under it; default zero: all
 } km_bodies_def;
 
 static inline km_bodies_def km_bodies_def_default(void) {
-    km_bodies_def def = {sizeof(km_bodies_def), false, false};
+    km_bodies_def def = {sizeof(km_bodies_def), false, false, {0}};
     return def;
 }
 
@@ -130,6 +131,15 @@ KM_API km_status km_scene_set_instance_transform(km_scene *scene, km_object obje
                                                  uint32_t instance, const km_matrix *transform,
                                                  km_error *error);
 
+// Hangs an object from another, or with zero from none. Its transform stays, so it moves.
+KM_API km_status km_scene_set_parent(km_scene *scene, km_object object, km_object parent,
+                                     km_error *error);
+
+// Gives an object the mesh, instances, extras, flags and tags of a definition. One that has a body
+// keeps its colliders and its instances, whose number cannot change.
+KM_API km_status km_scene_set_content(km_scene *scene, km_object object, const km_object_def *def,
+                                      km_error *error);
+
 KM_API km_status km_scene_set_flags(km_scene *scene, km_object object, uint32_t flags,
                                     km_error *error);
 KM_API km_status km_scene_set_tags(km_scene *scene, km_object object, uint32_t tags,
@@ -168,6 +178,10 @@ KM_API km_status km_scene_remove_body(km_scene *scene, km_object object, km_erro
 KM_API km_body km_scene_get_body(const km_scene *scene, km_object object, uint32_t instance);
 // The other way round. `instance` may be NULL.
 KM_API km_object km_scene_get_body_object(const km_scene *scene, km_body body, uint32_t *instance);
+
+// Teleports a body, still or not, and takes its object there at once.
+KM_API km_status km_scene_set_body_pose(km_scene *scene, km_body body, km_pose pose,
+                                        km_error *error);
 
 // The scale, shear and mirroring that a body's pose leaves out: what is drawn is the pose times
 // this.

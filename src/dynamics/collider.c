@@ -202,6 +202,13 @@ km_body km_collider_get_body(const km_world *world, km_collider handle) {
     return body_handle(world, world_collider(world, index)->body);
 }
 
+km_status km_collider_set_user(km_world *world, km_collider handle, void *user, km_error *error) {
+    uint32_t index;
+    KM_TRY(find_collider(world, handle, &index, error));
+    world_collider(world, index)->user = user;
+    return KM_OK;
+}
+
 void *km_collider_get_user(const km_world *world, km_collider handle) {
     uint32_t index;
     return find_collider(world, handle, &index, NULL) == KM_OK ? world_collider(world, index)->user

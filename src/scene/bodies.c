@@ -88,8 +88,10 @@ static bool wants_body(const km_scene *scene, const km_object_record *object, bo
 
 static km_status add_all(km_scene *scene, const km_bodies_def *def, km_indices *tried,
                          km_error *error) {
-    for (uint32_t index = KM_ROOT;
-         (index = km_next_object(scene, index, KM_ROOT, true)) != KM_NONE;) {
+    uint32_t top = KM_ROOT;
+    if (def->within.id != 0)
+        KM_TRY(km_find_object(scene, def->within, &top, error));
+    for (uint32_t index = top; index != KM_NONE; index = km_next_object(scene, index, top, true)) {
         km_object_record *object = scene_object(scene, index);
         if (!wants_body(scene, object, def->scenery))
             continue;

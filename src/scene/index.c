@@ -93,38 +93,54 @@ static void tidy(km_index *index) {
         km_dynamic_tree_tidy(&index->trees[layer]);
 }
 
-static bool add_copies(const km_scene *scene, km_index *index, uint32_t at) {
+static bool reserve_copies(const km_scene *scene, km_index *index, uint32_t at, uint32_t count,
+                           uint32_t **ids) {
     const km_allocator *allocator = &scene->allocator;
-    const km_object_record *object = scene_object(scene, at);
-    if (!KM_EXTEND(allocator, index->ids, at + 1))
-        return false;
-    if (object->mesh == KM_NONE || scene->meshes.items[object->mesh].radius == 0)
-        return true;
-    uint32_t count = object_copies(object), total = KM_POOL_USED(index->copies) + count;
+    uint32_t total = KM_POOL_USED(index->copies) + count;
     km_dynamic_tree *still = &index->trees[KM_LAYER_STILL];
-    if (!KM_POOL_RESERVE(allocator, index->copies, count) ||
+    *ids = NULL;
+    if (!KM_EXTEND(allocator, index->ids, at + 1) ||
+        !KM_POOL_RESERVE(allocator, index->copies, count) ||
         !km_dynamic_tree_reserve(still, allocator, total - still->count,
-                                 maxu(index->copies.count, total)) ||
-        !(index->ids.items[at] = KM_ALLOCATE(allocator, uint32_t, count)))
+                                 maxu(index->copies.count, total)))
         return false;
-    for (uint32_t instance = 0; instance < count; instance++) {
-        uint32_t id = index->ids.items[at][instance] = KM_POOL_TAKE(index->copies);
-        index->copies.items[id] = (km_copy){.object = object_handle(scene, at),
-                                            .instance = instance,
-                                            .mesh = object->mesh,
-                                            .layer = KM_NONE};
-        place_copy(scene, index, id, false);
-    }
-    return true;
+    *ids = count > 0 ? KM_ALLOCATE(allocator, uint32_t, count) : NULL;
+    return count == 0 || *ids;
 }
 
-bool km_index_add(km_scene *scene, uint32_t object) {
+// Takes over `ids`.
+static void add_copies(const km_scene *scene, km_index *index, uint32_t at, uint32_t *ids) {
+    const km_object_record *object = scene_object(scene, at);
+    index->ids.items[at] = ids;
+    for (uint32_t instance = 0; ids && instance < object_copies(object); instance++) {
+        ids[instance] = KM_POOL_TAKE(index->copies);
+        index->copies.items[ids[instance]] = (km_copy){.object = object_handle(scene, at),
+                                                       .instance = instance,
+                                                       .mesh = object->mesh,
+                                                       .layer = KM_NONE};
+        place_copy(scene, index, ids[instance], false);
+    }
+}
+
+static uint32_t copies_to_index(const km_scene *scene, const km_object_record *object) {
+    return object->mesh != KM_NONE && scene->meshes.items[object->mesh].radius > 0
+               ? object_copies(object)
+               : 0;
+}
+
+bool km_index_reserve(km_scene *scene, uint32_t at, const km_object_record *object,
+                      uint32_t **ids) {
+    *ids = NULL;
+    return !index_of(scene) ||
+           reserve_copies(scene, index_of(scene), at, copies_to_index(scene, object), ids);
+}
+
+void km_index_add(km_scene *scene, uint32_t object, uint32_t *ids) {
     km_index *index = index_of(scene);
     if (!index)
-        return true;
-    bool added = add_copies(scene, index, object);
+        return;
+    add_copies(scene, index, object, ids);
     tidy(index);
-    return added;
 }
 
 void km_index_remove(km_scene *scene, uint32_t object) {
@@ -168,11 +184,15 @@ static km_index *build_index(const km_scene *scene) {
         return NULL;
     for (int layer = 0; layer < KM_INDEX_LAYERS; layer++)
         index->trees[layer] = KM_DYNAMIC_TREE_EMPTY;
-    for (uint32_t at = KM_ROOT; at != KM_NONE; at = km_next_object(scene, at, KM_ROOT, true))
-        if (!add_copies(scene, index, at)) {
+    for (uint32_t at = KM_ROOT, *ids; at != KM_NONE;
+         at = km_next_object(scene, at, KM_ROOT, true)) {
+        if (!reserve_copies(scene, index, at, copies_to_index(scene, scene_object(scene, at)),
+                            &ids)) {
             km_index_destroy(index, &scene->allocator);
             return NULL;
         }
+        add_copies(scene, index, at, ids);
+    }
     tidy(index);
     return index;
 }

@@ -32,16 +32,19 @@ km_status km_scene_set_transform(km_scene *scene, km_object handle, const km_mat
     for (int i = 0; i < 15; i++)
         changed |= i % 4 != 3 && transform->m[i] != old.m[i];
     scene_object(scene, top)->local = local;
+    if (changed)
+        km_spread_transform(scene, top);
+    return KM_OK;
+}
 
-    for (uint32_t index = top; changed && index != KM_NONE;
-         index = km_next_object(scene, index, top, true)) {
+void km_spread_transform(km_scene *scene, uint32_t top) {
+    for (uint32_t index = top; index != KM_NONE; index = km_next_object(scene, index, top, true)) {
         km_object_record *object = scene_object(scene, index);
         object->world = affine_mul(&scene_object(scene, object->parent)->world, &object->local);
         km_index_update(scene, index, KM_NONE, true);
         for (uint32_t copy = 0; object->bodies && copy < object_copies(object); copy++)
             note_displaced(scene, object->bodies[copy]);
     }
-    return KM_OK;
 }
 
 km_status km_scene_set_instance_transform(km_scene *scene, km_object handle, uint32_t instance,
@@ -157,18 +160,34 @@ static void place_objects(km_scene *scene, uint32_t top) {
     }
 }
 
+static void follow_body(km_scene *scene, const km_binding *binding) {
+    if (!scene_object(scene, binding->object)->instances) {
+        place_objects(scene, binding->object);
+        return;
+    }
+    place_instance(scene, binding->object, binding->instance);
+    km_index_update(scene, binding->object, binding->instance, true);
+}
+
 static void move_objects(km_scene *scene) {
     uint32_t count;
     const km_body *moved = km_world_get_moved_bodies(scene->world, &count);
-    for (uint32_t i = 0; i < count; i++) {
-        const km_binding *binding = scene_binding(scene, moved[i]);
-        if (binding && scene_object(scene, binding->object)->instances) {
-            place_instance(scene, binding->object, binding->instance);
-            km_index_update(scene, binding->object, binding->instance, true);
-        } else if (binding) {
-            place_objects(scene, binding->object);
-        }
-    }
+    for (uint32_t i = 0; i < count; i++)
+        if (scene_binding(scene, moved[i]))
+            follow_body(scene, scene_binding(scene, moved[i]));
+}
+
+km_status km_scene_set_body_pose(km_scene *scene, km_body body, km_pose pose, km_error *error) {
+    KM_REQUIRE(scene, "scene", error);
+    km_binding *binding = scene_binding(scene, body);
+    if (!binding)
+        return KM_FAIL(error, KM_INVALID_HANDLE, "body: this scene did not make it");
+    KM_TRY(km_body_set_pose(scene->world, body, pose, error));
+    if (binding->steered)
+        km_body_set_velocity(scene->world, body, (km_velocity){VEC3_ZERO, VEC3_ZERO}, NULL);
+    binding->displaced = binding->steered = false;
+    follow_body(scene, binding);
+    return KM_OK;
 }
 
 // Trees age by a player's moves, or by frames where there are none.

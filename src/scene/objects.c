@@ -28,97 +28,50 @@ km_object km_scene_get_next_object(const km_scene *scene, km_object handle) {
     return object_handle(scene, km_next_object(scene, index, KM_ROOT, true));
 }
 
-static uint64_t drawn_triangles(const km_scene *scene, uint32_t mesh, uint32_t copies) {
-    return mesh == KM_NONE ? 0 : (uint64_t)copies * scene->meshes.items[mesh].soup.triangles.count;
-}
-
-static km_status check_limits(const km_scene *scene, const km_object_record *object,
-                              uint32_t copies, km_error *error) {
-    if (KM_POOL_USED(scene->objects) > KM_SCENE_MAX_OBJECTS)
-        return KM_FAIL(error, KM_LIMIT_PASSED, "a scene's limit is %d objects",
-                       KM_SCENE_MAX_OBJECTS);
-    if (object->depth > KM_SCENE_MAX_DEPTH)
+static km_status check_depth(uint32_t depth, km_error *error) {
+    if (depth > KM_SCENE_MAX_DEPTH)
         return KM_FAIL(error, KM_LIMIT_PASSED, "it is nested deeper than the limit of %d",
                        KM_SCENE_MAX_DEPTH);
-    if (scene->instance_count + object->instance_count > KM_SCENE_MAX_INSTANCES)
-        return KM_FAIL(error, KM_LIMIT_PASSED, "a scene's limit is %d instances",
-                       KM_SCENE_MAX_INSTANCES);
-    if (scene->drawn_triangles + drawn_triangles(scene, object->mesh, copies) >
-        KM_SCENE_MAX_DRAWN_TRIANGLES)
-        return KM_FAIL(error, KM_LIMIT_PASSED, "a scene's limit is %d drawn triangles",
-                       KM_SCENE_MAX_DRAWN_TRIANGLES);
     return KM_OK;
 }
 
-// Where one says that it collides and the other that it does not, the later wins.
-static uint32_t add_flags(uint32_t flags, uint32_t later) {
-    const uint32_t either = KM_OBJECT_COLLIDER | KM_OBJECT_NO_COLLIDER;
-    return (later & either ? flags & ~either : flags) | later;
+static void link_to_parent(km_scene *scene, uint32_t index) {
+    km_object_record *object = scene_object(scene, index),
+                     *parent = scene_object(scene, object->parent);
+    object->previous = parent->last_child;
+    object->next = KM_NONE;
+    *(object->previous == KM_NONE ? &parent->first_child
+                                  : &scene_object(scene, object->previous)->next) = index;
+    parent->last_child = index;
 }
 
-static void read_markup(km_scene *scene, km_object_record *object, const km_object_def *def) {
-    km_notes faults = {0};
-    object->markup = km_markup_default();
-    km_read_extras(&object->markup, def->extras, &faults, &scene->allocator);
-    km_warn_of(scene, object->name, &faults);
-    km_notes_free(&faults, &scene->allocator);
-    object->own =
-        (km_traits){.flags = add_flags(def->flags, object->markup.flags), .tags = def->tags};
-    if (object->mesh != KM_NONE) {
-        const km_mesh_record *mesh = &scene->meshes.items[object->mesh];
-        object->own.flags = add_flags(mesh->markup.flags, object->own.flags);
-        if (!object->markup.present) {
-            object->markup = mesh->markup;
-            km_warn_of(scene, object->name, &mesh->faults);
-        }
-    }
-    km_mark_traits(&object->own, &object->markup);
-    object->traits = km_inherit_traits(scene, object);
+static void unlink_from_parent(km_scene *scene, const km_object_record *object) {
+    km_object_record *parent = scene_object(scene, object->parent);
+    *(object->previous == KM_NONE ? &parent->first_child
+                                  : &scene_object(scene, object->previous)->next) = object->next;
+    *(object->next == KM_NONE ? &parent->last_child
+                              : &scene_object(scene, object->next)->previous) = object->previous;
 }
 
 static km_status read_object(km_scene *scene, km_object_record *object, const km_object_def *def,
-                             km_error *error) {
+                             uint32_t **ids, km_error *error) {
     if (def->parent.id != 0)
         KM_TRY(km_find_object(scene, def->parent, &object->parent, error));
-    if (def->mesh.id != 0)
-        KM_TRY(km_find_mesh(scene, def->mesh, &object->mesh, error));
-    KM_TRY(km_check_flags(def->flags, error));
-    if (def->instance_count > 0)
-        KM_REQUIRE(def->instances, "instances", error);
+    if (KM_POOL_USED(scene->objects) > KM_SCENE_MAX_OBJECTS)
+        return KM_FAIL(error, KM_LIMIT_PASSED, "a scene's limit is %d objects",
+                       KM_SCENE_MAX_OBJECTS);
     object->depth = scene_object(scene, object->parent)->depth + 1;
-    object->instance_count = def->instance_count;
-    KM_TRY(check_limits(scene, object, def->instances ? def->instance_count : 1, error));
+    KM_TRY(check_depth(object->depth, error));
 
     size_t name_size = strlen(def->name) + 1;
     object->name = KM_ALLOCATE(&scene->allocator, char, name_size);
-    if (def->instances)
-        object->instances = KM_ALLOCATE(&scene->allocator, km_matrix, def->instance_count);
-    if (!object->name || (def->instances && !object->instances) ||
-        !KM_POOL_RESERVE(&scene->allocator, scene->objects, 1))
+    if (!object->name || !KM_POOL_RESERVE(&scene->allocator, scene->objects, 1))
         return KM_NO_MEMORY(error, "adding it");
     memcpy(object->name, def->name, name_size);
-    if (def->instances)
-        memcpy(object->instances, def->instances, def->instance_count * sizeof(km_matrix));
-    read_markup(scene, object, def);
-    return scene->warnings.lost ? KM_NO_MEMORY(error, "warnings") : KM_OK;
-}
-
-static uint32_t link_object(km_scene *scene, km_object_record object) {
-    uint32_t index = KM_POOL_TAKE(scene->objects);
-    km_object_record *parent = scene_object(scene, object.parent);
-    object.generation = handle_next_generation(&scene->handles);
-    object.world = affine_mul(&parent->world, &object.local);
-    object.previous = parent->last_child;
-    *(object.previous == KM_NONE ? &parent->first_child
-                                 : &scene_object(scene, object.previous)->next) = index;
-    parent->last_child = index;
-    *scene_object(scene, index) = object;
-
-    scene->instance_count += object.instance_count;
-    scene->drawn_triangles += drawn_triangles(scene, object.mesh, object_copies(&object));
-    if (object.mesh != KM_NONE)
-        scene->meshes.items[object.mesh].user_count++;
-    return index;
+    KM_TRY(km_read_content(scene, object, def, NULL, error));
+    return km_index_reserve(scene, scene->objects.count, object, ids)
+               ? KM_OK
+               : KM_NO_MEMORY(error, "adding it");
 }
 
 km_status km_scene_add_object(km_scene *scene, const km_object_def *given, km_object *handle,
@@ -131,12 +84,10 @@ km_status km_scene_add_object(km_scene *scene, const km_object_def *given, km_ob
     km_object_record object = {.parent = KM_ROOT,
                                .first_child = KM_NONE,
                                .last_child = KM_NONE,
-                               .next = KM_NONE,
-                               .mesh = KM_NONE,
                                .local = affine_from_matrix(&def.transform),
                                .user = def.user};
-    uint32_t warning_count = km_scene_get_warning_count(scene);
-    km_status status = read_object(scene, &object, &def, error);
+    uint32_t warning_count = km_scene_get_warning_count(scene), *ids;
+    km_status status = read_object(scene, &object, &def, &ids, error);
     if (status != KM_OK) {
         km_add_context(error, "object \"%.200s\"", def.name);
         km_notes_truncate(&scene->warnings, warning_count);
@@ -144,12 +95,14 @@ km_status km_scene_add_object(km_scene *scene, const km_object_def *given, km_ob
         km_free(&scene->allocator, object.instances);
         return status;
     }
-    uint32_t index = link_object(scene, object);
-    if (!km_index_add(scene, index)) {
-        km_scene_remove_object(scene, object_handle(scene, index), NULL);
-        km_notes_truncate(&scene->warnings, warning_count);
-        return KM_FAIL(error, KM_OUT_OF_MEMORY, "object \"%.200s\": out of memory", def.name);
-    }
+    uint32_t index = KM_POOL_TAKE(scene->objects);
+    object.generation = handle_next_generation(&scene->handles);
+    object.world = affine_mul(&scene_object(scene, object.parent)->world, &object.local);
+    object.traits = km_inherit_traits(scene, &object);
+    *scene_object(scene, index) = object;
+    link_to_parent(scene, index);
+    km_count_content(scene, &object);
+    km_index_add(scene, index, ids);
     if (handle)
         *handle = object_handle(scene, index);
     return KM_OK;
@@ -160,14 +113,9 @@ static void free_object(km_scene *scene, uint32_t index) {
     km_object_record *object = scene_object(scene, index);
     km_destroy_bodies(scene, object);
     km_index_remove(scene, index);
-    scene->instance_count -= object->instance_count;
-    scene->drawn_triangles -= drawn_triangles(scene, object->mesh, object_copies(object));
-    if (object->mesh != KM_NONE && --scene->meshes.items[object->mesh].user_count == 0)
-        km_drop_mesh_tree(scene, &scene->meshes.items[object->mesh]);
+    km_free_content(scene, object);
     km_free(&scene->allocator, object->name);
-    km_free(&scene->allocator, object->instances);
     object->name = NULL;
-    object->instances = NULL;
     object->generation = 0;
     KM_POOL_GIVE(scene->objects, index);
 }
@@ -177,12 +125,42 @@ km_status km_scene_remove_object(km_scene *scene, km_object handle, km_error *er
     KM_TRY(km_find_object(scene, handle, &top, error));
     for (uint32_t index = top; index != KM_NONE; index = km_next_object(scene, index, top, true))
         free_object(scene, index);
-    const km_object_record *object = scene_object(scene, top);
-    km_object_record *parent = scene_object(scene, object->parent);
-    *(object->previous == KM_NONE ? &parent->first_child
-                                  : &scene_object(scene, object->previous)->next) = object->next;
-    *(object->next == KM_NONE ? &parent->last_child
-                              : &scene_object(scene, object->next)->previous) = object->previous;
+    unlink_from_parent(scene, scene_object(scene, top));
+    return KM_OK;
+}
+
+static km_status check_parent(const km_scene *scene, uint32_t top, uint32_t parent,
+                              km_error *error) {
+    uint32_t levels = scene_object(scene, parent)->depth + 1 - scene_object(scene, top)->depth;
+    for (uint32_t index = top; index != KM_NONE; index = km_next_object(scene, index, top, true)) {
+        if (index == parent)
+            return KM_INVALID(error, "parent is itself, or is under it");
+        KM_TRY(check_depth(scene_object(scene, index)->depth + levels, error));
+    }
+    return KM_OK;
+}
+
+km_status km_scene_set_parent(km_scene *scene, km_object handle, km_object parent_handle,
+                              km_error *error) {
+    uint32_t top, parent = KM_ROOT;
+    KM_TRY(km_find_object(scene, handle, &top, error));
+    if (parent_handle.id != 0)
+        KM_TRY(km_find_object(scene, parent_handle, &parent, error));
+    km_object_record *object = scene_object(scene, top);
+    km_status status = check_parent(scene, top, parent, error);
+    if (status != KM_OK)
+        km_add_context(error, "object \"%.200s\"", object->name);
+    if (status != KM_OK || parent == object->parent)
+        return status;
+
+    unlink_from_parent(scene, object);
+    object->parent = parent;
+    link_to_parent(scene, top);
+    for (uint32_t index = top; index != KM_NONE; index = km_next_object(scene, index, top, true))
+        scene_object(scene, index)->depth =
+            scene_object(scene, scene_object(scene, index)->parent)->depth + 1;
+    km_spread_traits(scene, top);
+    km_spread_transform(scene, top);
     return KM_OK;
 }
 

@@ -145,10 +145,22 @@ km_status km_find_mesh(const km_scene *scene, km_mesh handle, uint32_t *index, k
 // Adds each fault as a warning about the named object.
 void km_warn_of(km_scene *scene, const char *name, const km_notes *faults);
 
+// content.c: what an object draws, and its markup.
+// Fills those in on a record that has its name and parent. Its instances are the caller's to free,
+// whatever happens.
+km_status km_read_content(km_scene *scene, km_object_record *object, const km_object_def *def,
+                          const km_object_record *replaced, km_error *error);
+// Counts them into the scene's totals, or out of them and frees them.
+void km_count_content(km_scene *scene, const km_object_record *object);
+void km_free_content(km_scene *scene, km_object_record *object);
+
 // objects.c
 km_status km_find_object(const km_scene *scene, km_object handle, uint32_t *index, km_error *error);
 // The next object under `top` in tree order, or KM_NONE. Without `descend` it skips the children.
 uint32_t km_next_object(const km_scene *scene, uint32_t index, uint32_t top, bool descend);
+
+// motion.c: after an object's transform in the world has changed from outside.
+void km_spread_transform(km_scene *scene, uint32_t top);
 
 // body_parts.c: makes the body of one copy of an object, and binds it.
 km_status km_make_body(km_scene *scene, uint32_t object, uint32_t copy, const km_markup *markup,
@@ -167,7 +179,9 @@ km_traits km_inherit_traits(const km_scene *scene, const km_object_record *objec
 void km_spread_traits(km_scene *scene, uint32_t top);
 
 // index.c: each does nothing until the scene has an index. An instance of KM_NONE means all.
-bool km_index_add(km_scene *scene, uint32_t object);
+// Reserving gives the `ids` that adding takes over, and after it adding cannot fail.
+bool km_index_reserve(km_scene *scene, uint32_t at, const km_object_record *object, uint32_t **ids);
+void km_index_add(km_scene *scene, uint32_t object, uint32_t *ids);
 void km_index_remove(km_scene *scene, uint32_t object);
 void km_index_update(km_scene *scene, uint32_t object, uint32_t instance, bool moved);
 void km_index_destroy(km_index *index, const km_allocator *allocator);

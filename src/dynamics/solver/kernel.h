@@ -36,8 +36,8 @@ KM_INLINE void integrate(km_solver *solver, stage when) {
     }
 }
 
-KM_INLINE void iterate_all(km_solver *solver, constraint *constraints, bool biased,
-                           float substeps_in) {
+static void iterate_all(km_solver *solver, constraint *constraints, bool biased,
+                        float substeps_in) {
     float inverse_substep = 1 / solver->substep,
           time = (substeps_in - KM_SUBSTEPS / 2.0f) * solver->substep;
     for (uint32_t i = 0; i < solver->batches.count * PER_BATCH; i++) {
@@ -61,15 +61,17 @@ static void solve(km_solver *solver) {
         prepare(&constraints[i], &batches[i / PER_BATCH], (int)(i % PER_BATCH) * KM_LANES,
                 solver->substep);
 
-    for (int substep = 0; substep < KM_SUBSTEPS; substep++) {
+    // One more pass than there are substeps, in one loop so that there is one copy of its code.
+    for (int substep = 0; substep <= KM_SUBSTEPS; substep++) {
+        bool last = substep == KM_SUBSTEPS;
         if (substep == 0)
             integrate(solver, BEFORE_FIRST);
-        else
+        else if (!last)
             integrate(solver, BETWEEN);
-        iterate_all(solver, constraints, true, (float)substep + 0.5f);
+        else
+            integrate(solver, AFTER_LAST);
+        iterate_all(solver, constraints, !last, (float)substep + (last ? 0 : 0.5f));
     }
-    integrate(solver, AFTER_LAST);
-    iterate_all(solver, constraints, false, KM_SUBSTEPS);
 
     for (uint32_t i = 0; i < count; i++) {
         const km_batch *batch = &batches[i / PER_BATCH];

@@ -1,0 +1,36 @@
+// Serves the example pages to this machine alone: node js/examples/serve.mjs [PORT]
+import { readFile } from "node:fs/promises";
+import { createServer } from "node:http";
+import { extname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".wasm": "application/wasm" };
+const here = (path) => fileURLToPath(new URL(path, import.meta.url));
+
+export const EXAMPLES = {
+  "/kinemesh/": here("../../dist"),
+  "/three/": here("../../node_modules/three"),
+  "/samples/": here("../../examples"),
+  "/": here("."),
+};
+
+/** `folders` maps the starts of paths to folders. Gives the server, once it is listening. */
+export function serve(folders, port = 0) {
+  const server = createServer(async (request, response) => {
+    try {
+      // Parsing takes out every "..", and nothing is decoded afterwards.
+      const path = new URL(request.url, "http://localhost").pathname.replace(/\/$/, "/index.html");
+      const start = Object.keys(folders).find((key) => path.startsWith(key));
+      const content = await readFile(join(folders[start], path.slice(start.length)));
+      response.writeHead(200, { "Content-Type": TYPES[extname(path)] ?? "application/octet-stream" }).end(content);
+    } catch {
+      response.writeHead(404).end("Not found");
+    }
+  });
+  return new Promise((resolve, reject) => server.once("error", reject).listen(port, "127.0.0.1", () => resolve(server)));
+}
+
+if (process.argv[1] === here("serve.mjs")) {
+  const server = await serve(EXAMPLES, Number(process.argv[2] ?? 8080)).catch(() => serve(EXAMPLES));
+  console.log(`Open http://127.0.0.1:${server.address().port}/`);
+}

@@ -1,0 +1,106 @@
+// Ties an object to its body, or to one for each of its instances, and moves it with them.
+import type { InstancedMesh, Matrix4, Object3D } from "three";
+
+import type { BodyState, Follower } from "./body-state.js";
+import type { Body } from "./body.js";
+import { type MirrorNode, instancesOf } from "./mirror-node.js";
+import { three } from "./three.js";
+
+export interface BindingOwner {
+  /** It has been moved, and needs `finish` before the frame is drawn. */
+  notePlaced(binding: Binding): void;
+  onTeleport(binding: Binding): void;
+  /** Its last body has gone. */
+  onEmpty(binding: Binding): void;
+}
+
+let turn: Matrix4 | undefined;
+
+const dot = (m: number[], a: number, b: number) => m[a] * m[b] + m[a + 1] * m[b + 1] + m[a + 2] * m[b + 2];
+
+const isRotation = (m: number[]) =>
+  Math.abs(dot(m, 0, 0) - 1) + Math.abs(dot(m, 4, 4) - 1) + Math.abs(dot(m, 8, 8) - 1) + Math.abs(dot(m, 0, 4)) + Math.abs(dot(m, 4, 8)) + Math.abs(dot(m, 8, 0)) < 1e-4;
+
+export class Binding implements Follower {
+  readonly bodies: (Body | null)[] = [];
+  /** Where it is in its owner's list. */
+  index = 0;
+  placed = false;
+  #remaining = 0;
+  readonly #instanced: InstancedMesh | null;
+
+  constructor(private readonly owner: BindingOwner, readonly object: Object3D, readonly node: MirrorNode) {
+    this.#instanced = instancesOf(object);
+  }
+
+  add(body: Body | null): void {
+    if (body) {
+      Object.assign(body, { object: this.object });
+      Object.assign(body.state, { follower: this, instance: this.bodies.length });
+      this.#remaining++;
+    }
+    this.bodies.push(body);
+  }
+
+  get isEmpty(): boolean { return this.#remaining === 0; }
+
+  get published(): Body | (Body | null)[] { return this.#instanced ? this.bodies : (this.bodies[0] as Body); }
+
+  place(state: BodyState, numbers: Float64Array, at: number): void {
+    const seen = this.node.instances;
+    if (this.#instanced && seen) {
+      const { array } = this.#instanced.instanceMatrix;
+      for (let i = 0, to = 16 * state.instance; i < 16; i++, to++) seen[to] = array[to] = numbers[at + i];
+    } else {
+      this.#placeObject(numbers, at);
+    }
+    if (!this.placed && (this.#instanced || this.node.uses > 1)) this.owner.notePlaced(this);
+  }
+
+  #placeObject(numbers: Float64Array, at: number): void {
+    const { object, node } = this;
+    const { scale, matrix, position } = object;
+    const m = (turn ??= new (three().Matrix4)()).elements;
+    for (let i = 0; i < 3; i++) {
+      m[i] = numbers[at + i] / scale.x;
+      m[4 + i] = numbers[at + 4 + i] / scale.y;
+      m[8 + i] = numbers[at + 8 + i] / scale.z;
+    }
+    // Turning under a stretched parent takes shear, which only a matrix can hold.
+    const exact = isRotation(m);
+    if (!exact && object.matrixAutoUpdate) node.sheared = !(object.matrixAutoUpdate = false);
+    if (!exact) turn.extractRotation(turn);
+    object.quaternion.setFromRotationMatrix(turn);
+    position.fromArray(numbers, at + 12);
+    if ((object as { pivot?: unknown }).pivot) {
+      object.updateMatrix();
+      for (let i = 0; i < 3; i++) position.setComponent(i, 2 * numbers[at + 12 + i] - matrix.elements[12 + i]);
+    }
+    matrix.fromArray(numbers, at);
+    object.matrixWorldNeedsUpdate = true;
+    node.hasMoved(object);
+  }
+
+  finish(): void {
+    const mesh = this.#instanced;
+    this.placed = false;
+    if (!mesh) return;
+    const current = this.node.instanceVersion === mesh.instanceMatrix.version;
+    mesh.instanceMatrix.needsUpdate = true;
+    if (current) this.node.instanceVersion = mesh.instanceMatrix.version;
+    if (mesh.boundingSphere) mesh.computeBoundingSphere();
+    if (mesh.boundingBox) mesh.computeBoundingBox();
+  }
+
+  onTeleport(state: BodyState): void {
+    state.pullPose();
+    this.owner.onTeleport(this);
+  }
+
+  onRemove(state: BodyState): void {
+    this.bodies[state.instance] = null;
+    if (--this.#remaining > 0) return;
+    if (this.node.sheared) this.node.sheared = !(this.object.matrixAutoUpdate = true);
+    this.owner.onEmpty(this);
+  }
+}

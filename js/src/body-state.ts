@@ -1,0 +1,132 @@
+// A body's numbers, and the vectors that it lends out.
+//
+// Three.js users expect `body.velocity.y = 5` to work, and a Vector3 cannot report a change. So a body
+// that has lent a vector is compared with what it lent before the world is next used.
+import type { Quaternion, Vector3 } from "three";
+
+import { check, io, native } from "./native.js";
+import { three } from "./three.js";
+import type { World } from "./world.js";
+
+// The order of js/native/bodies.c.
+export const [TYPE, POSITION, QUATERNION, VELOCITY, SPIN, MASS] = [0, 1, 4, 8, 11, 14];
+export const [LINEAR_DAMPING, ANGULAR_DAMPING, GRAVITY_SCALE, LOCKS, BULLET, SIZE] = [15, 16, 17, 18, 19, 20];
+
+/** What keeps an object of a scene with its body. */
+export interface Follower {
+  /** The object's transform from its parent is 16 numbers from `at`. */
+  place(state: BodyState, numbers: Float64Array, at: number): void;
+  /** After the body has been teleported, and after it has been removed. */
+  onTeleport(state: BodyState): void;
+  onRemove(state: BodyState): void;
+}
+
+const differs = (vector: Vector3 | Quaternion, values: number[], at: number) =>
+  vector.x !== values[at] || vector.y !== values[at + 1] || vector.z !== values[at + 2];
+
+export class BodyState {
+  /** The pose is the drawn one, as of the last frame. The rest are as of the last `refresh`. */
+  readonly values: number[] = new Array<number>(SIZE).fill(0.5).fill(0);
+  world: World | null = null;
+  slot = 0;
+  removed = false;
+  follower: Follower | null = null;
+  instance = 0;
+  #lent = false;
+  #position: Vector3 | null = null;
+  #quaternion: Quaternion | null = null;
+  #velocity: Vector3 | null = null;
+  #spin: Vector3 | null = null;
+
+  #vector(at: number): Vector3 {
+    return new (three().Vector3)().fromArray(this.values, at);
+  }
+
+  #lend(): void {
+    if (this.#lent || !this.world) return;
+    // A still body that its object has moved is not among a step's poses.
+    if (this.follower) {
+      native.bodyPose(this.world.address, this.world.mirror.scene, this.slot);
+      this.#readPose(io(), 0);
+    }
+    this.#lent = true;
+    this.world.noteLent(this);
+  }
+
+  lendPosition(): Vector3 {
+    this.#lend();
+    return (this.#position ??= this.#vector(POSITION));
+  }
+
+  lendQuaternion(): Quaternion {
+    this.#lend();
+    return (this.#quaternion ??= new (three().Quaternion)().fromArray(this.values, QUATERNION));
+  }
+
+  lendVelocity(at: number): Vector3 {
+    this.refresh();
+    this.#lend();
+    return at === SPIN ? (this.#spin ??= this.#vector(SPIN)) : (this.#velocity ??= this.#vector(VELOCITY));
+  }
+
+  /** Applies what has been done to its vectors. A change that is refused is undone. */
+  settle(): void {
+    const { values } = this;
+    const turned = this.#quaternion;
+    this.#lent = false;
+    if (this.#position && differs(this.#position, values, POSITION)) this.set(POSITION, this.#position.toArray());
+    if (turned && (differs(turned, values, QUATERNION) || turned.w !== values[QUATERNION + 3])) this.set(QUATERNION, turned.toArray());
+    if (this.#velocity && differs(this.#velocity, values, VELOCITY)) this.set(VELOCITY, this.#velocity.toArray());
+    if (this.#spin && differs(this.#spin, values, SPIN)) this.set(SPIN, this.#spin.toArray());
+  }
+
+  /** Reads all but the pose from the world. */
+  refresh(): number[] {
+    if (!this.world) return this.values;
+    this.world.settle();
+    native.bodyRead(this.world.address, this.slot);
+    const numbers = io();
+    this.values[TYPE] = numbers[TYPE];
+    for (let i = VELOCITY; i < SIZE; i++) this.values[i] = numbers[i];
+    this.#velocity?.fromArray(this.values, VELOCITY);
+    this.#spin?.fromArray(this.values, SPIN);
+    return this.values;
+  }
+
+  set(field: number, given: readonly number[]): void {
+    const { world, values } = this;
+    const isPose = field === POSITION || field === QUATERNION;
+    let status = 0;
+    if (world) {
+      native.bodyRead(world.address, this.slot);
+      io().set(given, field);
+      status = native.bodyWrite(world.address, world.mirror.scene, this.slot, isPose ? POSITION : field);
+    }
+    for (let i = 0; i < given.length && status === 0; i++) values[field + i] = given[i];
+    if (field === POSITION) this.#position?.fromArray(values, POSITION);
+    if (field === QUATERNION) this.#quaternion?.fromArray(values, QUATERNION);
+    if (field === VELOCITY) this.#velocity?.fromArray(values, VELOCITY);
+    if (field === SPIN) this.#spin?.fromArray(values, SPIN);
+    check(status);
+    if (world && isPose) this.follower?.onTeleport(this);
+  }
+
+  #readPose(numbers: Float64Array, at: number): void {
+    for (let i = POSITION; i < VELOCITY; i++) this.values[i] = numbers[at + i];
+    this.#position?.fromArray(this.values, POSITION);
+    this.#quaternion?.fromArray(this.values, QUATERNION);
+  }
+
+  /** From a record of the world's buffer of poses. */
+  takePose(numbers: Float64Array, at: number): void {
+    this.#readPose(numbers, at);
+    this.follower?.place(this, numbers, at + VELOCITY);
+  }
+
+  /** The same, for a body that has not moved by itself. */
+  pullPose(): void {
+    if (!this.world) return;
+    native.bodyPose(this.world.address, this.world.mirror.scene, this.slot);
+    this.takePose(io(), 0);
+  }
+}

@@ -1,0 +1,192 @@
+import type { Quaternion, QuaternionLike, Vector3, Vector3Like } from "three";
+
+import { UNTURNED, ZERO, flag, knownOptions, mask, number, putQuaternion, putVector } from "./arguments.js";
+import type { Body } from "./body.js";
+import { check, checkAddress, io, native, readText } from "./native.js";
+import { three } from "./three.js";
+
+export const SHAPES = ["sphere", "capsule", "box", "cylinder", "cone", "convex", "mesh", "heightfield", "plane"] as const;
+export type ShapeName = (typeof SHAPES)[number];
+
+export interface ColliderOptions {
+  /** In the body's space. */
+  position?: Vector3Like;
+  quaternion?: QuaternionLike;
+  /** kg/m³; default 1000. */
+  density?: number;
+  /** Default 0.5. A pair uses the geometric mean. */
+  friction?: number;
+  /** Default 0. A pair uses the larger, and above 1 is allowed. */
+  restitution?: number;
+  /** Default 0. A pair uses the larger. */
+  rollingResistance?: number;
+  /** 32-bit masks, by default 1 and all. Each of a pair must be in a group that the other collides with. */
+  collisionGroups?: number;
+  collidesWith?: number;
+  /** Reports overlaps and pushes nothing. */
+  sensor?: boolean;
+}
+
+const OPTIONS = ["position", "quaternion", "density", "friction", "restitution", "rollingResistance", "collisionGroups", "collidesWith", "sensor"];
+
+// The order of js/native/bodies.c.
+const [POSITION, QUATERNION, DENSITY, FRICTION, RESTITUTION, ROLLING, GROUPS, COLLIDES_WITH, SENSOR, KIND] = [0, 3, 7, 8, 9, 10, 11, 12, 13, 14];
+
+/** @internal One collider on one body in a world. */
+export interface Attachment {
+  slot: number;
+  readonly collider: Collider;
+  readonly body: Body;
+  /** The world's step count when it was made. */
+  readonly born: number;
+}
+
+const unreachable = new FinalizationRegistry<number>((shape) => native.shapeRelease(shape));
+
+/** A shape, with its place on a body and its material. Any number of bodies may share one. */
+export abstract class Collider {
+  readonly userData: Record<string, unknown> = {};
+  /** @internal */
+  readonly attachments = new Set<Attachment>();
+  /** @internal */
+  protected values: number[] = [0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0];
+  #kept = 0;
+
+  /** @internal */
+  protected constructor(
+    /** As markup names it. */
+    readonly shape: ShapeName,
+    name: string,
+    options: ColliderOptions,
+    ownOptions: readonly string[],
+  ) {
+    knownOptions(name, options, [...ownOptions, ...OPTIONS]);
+    const { values } = this;
+    putVector(`${name}: position`, options.position ?? ZERO, values, POSITION);
+    putQuaternion(`${name}: quaternion`, options.quaternion ?? UNTURNED, values, QUATERNION);
+    values[DENSITY] = number(`${name}: density`, options.density ?? 1000);
+    values[FRICTION] = number(`${name}: friction`, options.friction ?? 0.5);
+    values[RESTITUTION] = number(`${name}: restitution`, options.restitution ?? 0);
+    values[ROLLING] = number(`${name}: rollingResistance`, options.rollingResistance ?? 0);
+    values[GROUPS] = mask(`${name}: collisionGroups`, options.collisionGroups ?? 1);
+    values[COLLIDES_WITH] = mask(`${name}: collidesWith`, options.collidesWith ?? -1);
+    values[SENSOR] = Number(flag(`${name}: sensor`, options.sensor ?? false));
+  }
+
+  /** A copy. Assign to it to move the collider. */
+  get position(): Vector3 { return new (three().Vector3)().fromArray(this.values, POSITION); }
+  set position(value: Vector3Like) { this.#change((values) => putVector("collider: position", value, values, POSITION)); }
+
+  /** A copy. Assign to it to turn the collider. */
+  get quaternion(): Quaternion { return new (three().Quaternion)().fromArray(this.values, QUATERNION); }
+  set quaternion(value: QuaternionLike) { this.#change((values) => putQuaternion("collider: quaternion", value, values, QUATERNION)); }
+
+  get density(): number { return this.values[DENSITY]; }
+  set density(value: number) { this.#set(DENSITY, number("collider: density", value)); }
+
+  get friction(): number { return this.values[FRICTION]; }
+  set friction(value: number) { this.#set(FRICTION, number("collider: friction", value)); }
+
+  get restitution(): number { return this.values[RESTITUTION]; }
+  set restitution(value: number) { this.#set(RESTITUTION, number("collider: restitution", value)); }
+
+  get rollingResistance(): number { return this.values[ROLLING]; }
+  set rollingResistance(value: number) { this.#set(ROLLING, number("collider: rollingResistance", value)); }
+
+  get collisionGroups(): number { return this.values[GROUPS]; }
+  set collisionGroups(value: number) { this.#set(GROUPS, mask("collider: collisionGroups", value)); }
+
+  get collidesWith(): number { return this.values[COLLIDES_WITH]; }
+  set collidesWith(value: number) { this.#set(COLLIDES_WITH, mask("collider: collidesWith", value)); }
+
+  get sensor(): boolean { return this.values[SENSOR] !== 0; }
+  set sensor(value: boolean) { this.#set(SENSOR, Number(flag("collider: sensor", value))); }
+
+  #set(field: number, value: number): void {
+    this.#change((values) => (values[field] = value));
+  }
+
+  #change(edit: (values: number[]) => void): void {
+    const values = this.values.slice();
+    edit(values);
+    for (const { body, slot } of this.attachments) {
+      const world = body.worldAddress();
+      io().set(values);
+      check(native.colliderWrite(world, slot));
+    }
+    this.values = values;
+  }
+
+  /** @internal Puts its definition in `io`. */
+  describe(): void {
+    io().set(this.values);
+  }
+
+  /** @internal Makes a native shape, or gives 0. */
+  protected abstract makeShape(): number;
+
+  /**
+   * @internal Lends its native shape. One that is quick to make is made each time, and so never waits for
+   * the garbage collector. Others are kept until they come off their last body, or are collected.
+   */
+  lendShape(): number {
+    const shape = this.#kept || checkAddress(this.makeShape());
+    const costly = this.shape === "convex" || this.shape === "mesh" || this.shape === "heightfield";
+    if (costly && !this.#kept) unreachable.register(this, (this.#kept = shape), this);
+    return shape;
+  }
+
+  /** @internal */
+  returnShape(shape: number): void {
+    if (shape !== this.#kept) native.shapeRelease(shape);
+  }
+
+  /** @internal */
+  withShape<T>(work: (shape: number) => T): T {
+    const shape = this.lendShape();
+    try {
+      return work(shape);
+    } finally {
+      this.returnShape(shape);
+    }
+  }
+
+  /** @internal */
+  detach(attachment: Attachment): void {
+    this.attachments.delete(attachment);
+    if (this.attachments.size > 0 || !this.#kept) return;
+    unreachable.unregister(this);
+    native.shapeRelease(this.#kept);
+    this.#kept = 0;
+  }
+}
+
+/** A collider that was chosen for a mesh, or a player's capsule. It belongs to its one body. */
+export class FittedCollider extends Collider {
+  readonly #address: number;
+
+  /** @internal From what `colliderAdopt` has just put in `io`. */
+  constructor(address: number) {
+    super(SHAPES[io()[KIND]], "collider", {}, []);
+    this.values = Array.from(io().subarray(0, KIND));
+    this.#address = address;
+  }
+
+  /** A sentence that says why it has its shape; empty once it is removed. */
+  get why(): string {
+    for (const { body, slot } of this.attachments) return readText(native.colliderExplain(body.world?.mirror.scene ?? 0, slot));
+    return "";
+  }
+
+  /** @internal */
+  protected makeShape(): number {
+    if (this.attachments.size === 0) throw new Error("collider: it was fitted to a body that has been removed");
+    return this.#address;
+  }
+
+  /** @internal Its body holds the shape. */
+  override lendShape(): number { return this.makeShape(); }
+
+  /** @internal */
+  override returnShape(): void { /* nothing was taken */ }
+}

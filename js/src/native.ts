@@ -1,0 +1,92 @@
+// The one instance of the WebAssembly module. js/native defines these calls and says what each takes.
+import { alphabet, binary } from "./binary.js";
+
+type Call = (...numbers: (number | boolean)[]) => number;
+
+type Name =
+  | `${"io" | "scratch"}Address`
+  | "_initialize" | "errorMessage" | "allocate" | "release" | "reserveSlots" | "slotKey" | "rayFromCamera"
+  | `shape${"Primitive" | "Hull" | "Mesh" | "Heightfield" | "Release" | "TriangleCount" | "Triangle" | "Height"}`
+  | `stage${"Colliders" | "Collider"}`
+  | `body${"Create" | "Read" | "Write" | "Destroy" | "IsSleeping" | "Wake" | "MoveTo" | "PairCollides" | "Push" | "Mass" | "Pose"}`
+  | `collider${"Create" | "Destroy" | "Write" | "Adopt" | "Explain"}`
+  | `world${"Create" | "Destroy" | "SetGravity" | "StepCount" | "Advance" | "Poses" | "Lines"}`
+  | `event${"Count" | "Read"}`
+  | `scene${"Create" | "Warning" | "Prepare" | "CacheSize" | "CacheLimit" | "SetCacheLimit"}`
+  | `mesh${"Add" | "Remove"}`
+  | `object${"Add" | "Remove" | "SetContent" | "SetHidden" | "SetTransform" | "SetParent"}`
+  | `object${"AddBodies" | "AddBody" | "RemoveBody" | "AdoptBody"}`
+  | `query${"Begin" | "Cast" | "CastMany" | "Overlaps" | "ClosestPoint"}`
+  | `player${"Create" | "Destroy" | "Order" | "Read" | "AdoptBody"}`;
+
+type Exports = Record<Name, Call> & { memory: WebAssembly.Memory; worldHash(world: number): bigint };
+
+// Compiling at once from a string needs no fetch, no await and no help from a bundler.
+function instantiate(): Exports {
+  const byteOf = new Uint8Array(512);
+  for (let i = 0; i < alphabet.length; i++) byteOf[alphabet.charCodeAt(i)] = i;
+  const bytes = new Uint8Array(binary.length);
+  for (let i = 0; i < bytes.length; i++) bytes[i] = byteOf[binary.charCodeAt(i)];
+  const exports = new WebAssembly.Instance(new WebAssembly.Module(bytes)).exports as Exports;
+  exports._initialize();
+  return { ...exports };
+}
+
+export const native = instantiate();
+
+function makeViews() {
+  const { buffer } = native.memory;
+  return {
+    u8: new Uint8Array(buffer),
+    u32: new Uint32Array(buffer),
+    f32: new Float32Array(buffer),
+    f64: new Float64Array(buffer),
+    io: new Float64Array(buffer, native.ioAddress() >>> 0, 64),
+  };
+}
+
+let views = makeViews();
+
+/** Any native call may grow the memory and void these, so ask again after each. */
+export function heap(): ReturnType<typeof makeViews> {
+  if (views.u8.length === 0) views = makeViews();
+  return views;
+}
+
+/** The numbers that go into a call and come out of it. */
+export const io = (): Float64Array => heap().io;
+
+/** Where the scratch memory starts in `heap().f64`. */
+export const scratchIndex = (): number => native.scratchAddress() >>> 3;
+
+/** Bytes of WebAssembly memory, which all worlds share. It is reused and never shrinks. */
+export const memorySize = (): number => native.memory.buffer.byteLength;
+
+const decoder = new TextDecoder();
+
+export function readText(address: number): string {
+  const { u8 } = heap();
+  return decoder.decode(u8.subarray(address >>> 0, u8.indexOf(0, address >>> 0)));
+}
+
+/** The error of the call that has just failed, with C's field names as JavaScript spells them. */
+export function lastError(): RangeError {
+  const message = readText(native.errorMessage());
+  return new RangeError(message.replace(/"[^"]*"|_([a-z])/g, (match, letter?: string) => letter?.toUpperCase() ?? match));
+}
+
+export function check(status: number): void {
+  if (status !== 0) throw lastError();
+}
+
+/** For calls that give a count, or -1. */
+export function checkCount(count: number): number {
+  if (count < 0) throw lastError();
+  return count;
+}
+
+/** For calls that give an address, or 0. */
+export function checkAddress(address: number): number {
+  if (address === 0) throw lastError();
+  return address;
+}

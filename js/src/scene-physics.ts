@@ -1,0 +1,202 @@
+import type { Mesh, Object3D, Vector3Like } from "three";
+
+import { Arena } from "./arena.js";
+import { NO_OPTIONS, flag, knownOptions, object3D, wrongType } from "./arguments.js";
+import { Binding, type BindingOwner } from "./binding.js";
+import type { Axes, Body, BodyType } from "./body.js";
+import { positionOf } from "./geometry.js";
+import { hasPhysics, primitivesOf, publishBody, withdrawBody } from "./markup.js";
+import type { MirrorNode } from "./mirror-node.js";
+import { lastError, native } from "./native.js";
+import { plain, writeValue } from "./values.js";
+import type { Plugin, World } from "./world.js";
+
+/** The fields of `userData.physics`. docs/markup.md gives their meanings. */
+export interface PhysicsMarkup {
+  mass?: number;
+  type?: BodyType;
+  density?: number;
+  collider?: "box" | "sphere" | "capsule" | "cylinder" | "cone" | "convex" | "mesh";
+  margin?: number;
+  friction?: number;
+  restitution?: number;
+  rollingResistance?: number;
+  collisionGroups?: number;
+  collidesWith?: number;
+  sensor?: boolean;
+  bullet?: boolean;
+  velocity?: Vector3Like | readonly number[];
+  angularVelocity?: Vector3Like | readonly number[];
+  linearDamping?: number;
+  angularDamping?: number;
+  gravityScale?: number;
+  lockPosition?: Axes;
+  lockRotation?: Axes;
+}
+
+export interface AddSceneOptions {
+  /** Every mesh that is part of no marked object becomes a still body; default false. */
+  scenery?: boolean;
+  /** Throws, and makes nothing, if there is any warning; default false. */
+  strict?: boolean;
+}
+
+/**
+ * Gives bodies to the objects of a three.js scene, with colliders that match what they draw, and keeps
+ * the two together. An object that the game moves takes its body with it; a kinematic one pushes things.
+ */
+export class ScenePhysics implements Plugin {
+  #world: World | null = null;
+  readonly #onWarning: ((message: string) => void) | undefined;
+  readonly #bindings: Binding[] = [];
+  readonly #byNode = new Map<MirrorNode, Binding>();
+  readonly #placed: (Binding | null)[] = [];
+  #placedCount = 0;
+
+  readonly #owner: BindingOwner = {
+    notePlaced: (binding) => {
+      binding.placed = true;
+      this.#placed[this.#placedCount++] = binding;
+    },
+    onTeleport: () => this.afterStep(),
+    onEmpty: (binding) => this.#unbind(binding),
+  };
+
+  /** `onWarning` gets faults in markup, and objects that could be no body. By default they go to the console. */
+  constructor(options: { onWarning?: (message: string) => void } = NO_OPTIONS) {
+    knownOptions("ScenePhysics", options, ["onWarning"]);
+    if (options.onWarning !== undefined && typeof options.onWarning !== "function") throw wrongType("ScenePhysics: onWarning", options.onWarning, "a function");
+    this.#onWarning = options.onWarning;
+  }
+
+  attach(world: World): void {
+    if (this.#world || world.plugins.some((plugin) => plugin instanceof ScenePhysics)) throw new Error("ScenePhysics: a world uses one, and it serves one world");
+    this.#world = world;
+    if (this.#onWarning) world.mirror.onWarning = this.#onWarning;
+  }
+
+  /** Adds each object at or under `root` that has `userData.physics`. Those that have a body are left alone. */
+  addScene(root: Object3D, options: AddSceneOptions = NO_OPTIONS): void {
+    const { mirror, address } = this.#ready();
+    knownOptions("addScene", options, ["scenery", "strict"]);
+    const scenery = flag("addScene: scenery", options.scenery ?? false);
+    const strict = flag("addScene: strict", options.strict ?? false);
+    const tops: MirrorNode[] = [];
+    // Only what may be part of a body is copied.
+    const search = (object: Object3D): void => {
+      if (scenery || hasPhysics(object) || primitivesOf(object)?.some(hasPhysics)) tops.push(mirror.trackTree(object, true));
+      else object.children.forEach(search);
+    };
+    search(object3D("addScene: root", root));
+    const status = native.objectAddBodies(mirror.scene, address, mirror.trackUp(root).slot, scenery, strict);
+    const bindAll = (node: MirrorNode): void => {
+      if (scenery || node.markup !== "{}") this.#bind(node);
+      node.children.forEach(bindAll);
+    };
+    if (status === 0) tops.forEach(bindAll);
+    this.#conclude(status);
+  }
+
+  /**
+   * Adds one object, marked or not, with `physics` over its own markup. Returns what it writes to
+   * `userData.physics.body`: the body, or for an InstancedMesh a list with null where one could not be made.
+   */
+  addObject(object: Object3D, physics?: PhysicsMarkup | string): Body | (Body | null)[] {
+    const { mirror, address } = this.#ready();
+    const { isMesh, geometry, children, name, type } = object3D("addObject: object", object) as Mesh;
+    if (physics !== undefined && (physics === null || !["object", "string"].includes(typeof physics))) throw wrongType("addObject: physics", physics, "an object such as {mass: 1}");
+    if (isMesh && children.length === 0 && !positionOf(geometry)) throw new RangeError(`addObject: the geometry of "${name || type}" has no position attribute`);
+    const node = mirror.trackTree(object, true);
+    const status = Arena.use((arena) => native.objectAddBody(mirror.scene, address, node.slot, writeValue(arena, plain(physics ?? {}, 1))));
+    const binding = status === 0 ? this.#bind(node) : undefined;
+    this.#conclude(status);
+    if (!binding) throw new RangeError(`addObject: "${name || type}" has no instances`);
+    return binding.published;
+  }
+
+  /** Removes the bodies of an object, of its instances and of all that is under it. It may have none. */
+  removeObject(object: Object3D): void {
+    const world = this.#ready();
+    object3D("removeObject: object", object).traverse((part) => {
+      for (const body of [...(this.#bindingOf(part)?.bodies ?? [])]) if (body) world.roster.remove(body);
+    });
+  }
+
+  /** The body of an object, or of one of its instances. */
+  getBody(object: Object3D, instance = 0): Body | null {
+    return this.#bindingOf(object3D("getBody: object", object))?.bodies[instance] ?? null;
+  }
+
+  beforeStep(): void {
+    const mirror = this.#world?.mirror;
+    mirror?.beginPass();
+    for (let i = 0; i < this.#bindings.length; i++) mirror?.trackUp(this.#bindings[i].object, this.#bindings[i].node);
+  }
+
+  afterStep(): void {
+    for (let i = 0; i < this.#placedCount; i++) {
+      const binding = this.#placed[i] as Binding;
+      if (binding.node.uses > 1) this.#pullBelow(binding.node);
+    }
+    for (; this.#placedCount > 0; this.#placed[this.#placedCount] = null) this.#placed[--this.#placedCount]?.finish();
+  }
+
+  // A body that is still keeps its place in the world while its parent moves, so its transform changes.
+  #pullBelow(node: MirrorNode): void {
+    for (const child of node.children) {
+      if (child.uses === 0) continue;
+      const bodies = this.#byNode.get(child)?.bodies;
+      for (let i = 0; bodies && i < bodies.length; i++) bodies[i]?.state.pullPose();
+      if (!bodies) this.#pullBelow(child);
+    }
+  }
+
+  #ready(): World {
+    if (!this.#world) throw new Error("ScenePhysics: pass it to world.use() first");
+    this.#world.ready();
+    this.#world.mirror.beginPass();
+    return this.#world;
+  }
+
+  #conclude(status: number): void {
+    const error = status === 0 ? null : lastError();
+    this.#world?.mirror.reportWarnings();
+    if (error) throw error;
+  }
+
+  #bindingOf(object: Object3D): Binding | undefined {
+    const node = this.#world?.mirror.find(object);
+    return node && this.#byNode.get(node);
+  }
+
+  #bind(node: MirrorNode): Binding | undefined {
+    const { mirror, roster, address } = this.#world as World;
+    const object = node.object.deref();
+    if (this.#byNode.has(node) || !object) return this.#byNode.get(node);
+    const binding = new Binding(this.#owner, object, node);
+    for (let i = 0; i < (node.instances?.length ?? 16) / 16; i++)
+      binding.add(roster.adopt((slot) => native.objectAdoptBody(mirror.scene, address, node.slot, i, slot) !== 0));
+    if (binding.isEmpty) {
+      native.objectRemoveBody(mirror.scene, node.slot);
+      return undefined;
+    }
+    binding.index = this.#bindings.push(binding) - 1;
+    this.#byNode.set(node, binding);
+    mirror.use(node, 1);
+    publishBody(object, binding.published);
+    return binding;
+  }
+
+  #unbind(binding: Binding): void {
+    const { mirror } = this.#world as World;
+    const { node, object } = binding;
+    const last = this.#bindings.pop() as Binding;
+    if (last !== binding) this.#bindings[(last.index = binding.index)] = last;
+    this.#byNode.delete(node);
+    native.objectRemoveBody(mirror.scene, node.slot);
+    withdrawBody(object);
+    mirror.use(node, -1);
+    // A player may still walk on it.
+    if (!node.parent?.whole || !object.parent) mirror.drop(node);
+  }
+}

@@ -1,0 +1,20 @@
+// The classes of three.js that the package makes things of. They are handed in, not imported, because
+// a worker cannot see its page's import map.
+import type * as THREE from "three";
+
+export type ThreeClasses = Pick<
+  typeof THREE,
+  "BufferAttribute" | "BufferGeometry" | "Matrix4" | "Quaternion" | "Ray" | "Vector2" | "Vector3"
+>;
+
+let given: ThreeClasses | undefined;
+
+/** Needed only with `kinemesh/core`, which imports nothing: pass it the three.js module first. */
+export function useThree(classes: ThreeClasses): void {
+  given = classes;
+}
+
+export function three(): ThreeClasses {
+  if (!given) throw new Error('Kinemesh: call useThree(THREE) first, or import from "kinemesh"');
+  return given;
+}

@@ -1,0 +1,202 @@
+import type { Vector3, Vector3Like } from "three";
+
+import { NO_OPTIONS, flag, knownOptions, number, putVector, whole, wrongType } from "./arguments.js";
+import type { BodyState } from "./body-state.js";
+import { Body } from "./body.js";
+import { FittedCollider } from "./collider.js";
+import { type ContactEvent, EventPump, type EventType, type Listener } from "./events.js";
+import { type LineOptions, type Lines, copyLines, findLines, roomForLines } from "./lines.js";
+import { Mirror } from "./mirror.js";
+import { check, checkCount, heap, io, native, scratchIndex } from "./native.js";
+import { Roster } from "./roster.js";
+import { inSlot } from "./slots.js";
+import { three } from "./three.js";
+import { WorldQueries } from "./world-queries.js";
+
+export interface WorldOptions {
+  /** m/s²; default (0, -9.81, 0). */
+  gravity?: Vector3Like;
+  /** Seconds; default 1/60. */
+  timeStep?: number;
+  /** The most steps that one `update` takes; default 4. */
+  maxSteps?: number;
+  /** m/s; a slower meeting gives no "hit" event; default 1. */
+  hitSpeed?: number;
+  /** Bodies that have been still for half a second stop costing; default true. */
+  sleep?: boolean;
+}
+
+/** Something that lives and dies with a world. Its hooks run round each `step` or `update`. */
+export interface Plugin {
+  attach?(world: World): void;
+  beforeStep?(): void;
+  afterStep?(): void;
+  dispose?(): void;
+}
+
+const POSE_SIZE = 24;
+
+/** Holds bodies and moves them through time. It is the only thing that needs disposing of. */
+export class World extends WorldQueries {
+  readonly timeStep: number;
+  /** @internal 0 once it is disposed of. */
+  address: number;
+  /** @internal */
+  readonly mirror: Mirror;
+  /** @internal */
+  readonly roster = new Roster(this);
+  /** @internal */
+  readonly events = new EventPump();
+  /** @internal Replaced and never edited, so that a hook may add and remove plug-ins. */
+  plugins: readonly Plugin[] = [];
+  readonly #gravity: Vector3;
+  readonly #appliedGravity: Vector3;
+  readonly #lent: (BodyState | null)[] = [];
+  #lentCount = 0;
+  #stepCount = 0;
+  #stepping = false;
+
+  constructor(options: WorldOptions = NO_OPTIONS) {
+    super();
+    knownOptions("World", options, ["gravity", "timeStep", "maxSteps", "hitSpeed", "sleep"]);
+    this.timeStep = number("World: timeStep", options.timeStep ?? 1 / 60);
+    putVector("World: gravity", options.gravity ?? { x: 0, y: -9.81, z: 0 }, io(), 0);
+    this.#gravity = new (three().Vector3)().fromArray(io());
+    this.#appliedGravity = this.#gravity.clone();
+    const maxSteps = whole("World: maxSteps", options.maxSteps ?? 4, 1, 2 ** 31 - 1);
+    check(native.worldCreate(this.timeStep, maxSteps, number("World: hitSpeed", options.hitSpeed ?? 1), flag("World: sleep", options.sleep ?? true)));
+    this.address = io()[0] | 0;
+    this.mirror = new Mirror(io()[1] | 0, true);
+  }
+
+  /** It may be assigned or changed in place. A change wakes every body. */
+  get gravity(): Vector3 { return this.#gravity; }
+  set gravity(value: Vector3Like) {
+    this.ready();
+    putVector("World: gravity", value, io(), 0);
+    this.#gravity.fromArray(io());
+    this.settle();
+  }
+
+  get bodies(): ReadonlySet<Body> { return this.roster.bodies; }
+
+  get stepCount(): number { return this.#stepCount; }
+
+  /** Of every body's state. The same calls give the same hash everywhere, and in the C library. */
+  get hash(): string { return BigInt.asUintN(64, native.worldHash(this.ready())).toString(16).padStart(16, "0"); }
+
+  /** Returns the body. One that was removed may be added again, as it was then. */
+  addBody<T extends Body>(body: T): T {
+    this.ready();
+    if (!(body instanceof Body)) throw wrongType("addBody: body", body, "a Body");
+    if (body.world) throw new Error("addBody: body is in a world already");
+    if (body.colliders.some((collider) => collider instanceof FittedCollider)) throw new Error("addBody: body was made for an object; add that to a ScenePhysics again");
+    this.roster.add(body);
+    return body;
+  }
+
+  removeBody(body: Body): void {
+    this.ready();
+    if (!(body instanceof Body)) throw wrongType("removeBody: body", body, "a Body");
+    if (body.world !== this) throw new Error("removeBody: body is not in this world; it may have been removed already");
+    this.roster.remove(body);
+  }
+
+  /** Returns the plug-in. */
+  use<T extends Plugin>(plugin: T): T {
+    this.ready();
+    if (typeof plugin !== "object" || !plugin) throw wrongType("use: plugin", plugin, "a plug-in, such as new ScenePhysics()");
+    plugin.attach?.(this);
+    this.plugins = [...this.plugins, plugin];
+    return plugin;
+  }
+
+  /**
+   * Call once a frame with the seconds that have passed. It takes the whole steps that fit, up to
+   * `maxSteps`, and leaves poses interpolated by the rest.
+   */
+  update(seconds: number): void { this.#advance(false, number("update: seconds", seconds)); }
+
+  /** Takes one step, and leaves poses exact. */
+  step(): void { this.#advance(true, 0); }
+
+  /** Listeners run at the end of `step` or `update`, and may add and remove bodies. */
+  addEventListener(type: EventType, listener: Listener<ContactEvent>): void {
+    this.events.listeners.add(type, listener);
+    this.events.wanted = true;
+  }
+
+  removeEventListener(type: EventType, listener: Listener<ContactEvent>): void { this.events.listeners.remove(type, listener); }
+
+  /** New arrays each time, in the form that three.js's RapierHelper takes. DebugLines reuses its own. */
+  debugRender(options: LineOptions = NO_OPTIONS): Lines {
+    const count = findLines(this.ready(), options);
+    const lines = roomForLines(count);
+    copyLines(count, lines);
+    return lines;
+  }
+
+  /** Frees it, with its bodies and players. Any later use of them throws; a second call does nothing. */
+  dispose(): void {
+    if (!this.address) return;
+    this.#lentCount = 0;
+    this.#gravity.copy(this.#appliedGravity);
+    for (const plugin of this.plugins) plugin.dispose?.();
+    for (const body of this.roster.bodies) this.roster.remove(body);
+    this.mirror.abandon();
+    native.worldDestroy(this.address, this.mirror.scene);
+    this.address = 0;
+    this.plugins = [];
+  }
+
+  /** @internal */
+  ready(): number {
+    if (!this.address) throw new Error("World: it has been disposed of");
+    this.settle();
+    return this.address;
+  }
+
+  /** @internal */
+  noteLent(state: BodyState): void { this.#lent[this.#lentCount++] = state; }
+
+  /** @internal Applies what has been done to vectors in place. */
+  settle(): void {
+    while (this.#lentCount > 0) {
+      const state = this.#lent[--this.#lentCount];
+      this.#lent[this.#lentCount] = null;
+      state?.settle();
+    }
+    if (this.#gravity.equals(this.#appliedGravity)) return;
+    putVector("World: gravity", this.#gravity, io(), 0);
+    const status = native.worldSetGravity(this.address);
+    if (status === 0) this.#appliedGravity.copy(this.#gravity);
+    this.#gravity.copy(this.#appliedGravity);
+    check(status);
+  }
+
+  #advance(oneStep: boolean, seconds: number): void {
+    this.ready();
+    if (this.#stepping) throw new Error("World: it cannot be stepped from inside one of its own listeners or plug-ins");
+    this.#stepping = true;
+    try {
+      const { plugins } = this;
+      for (let i = 0; i < plugins.length; i++) plugins[i].beforeStep?.();
+      const address = this.ready();
+      io()[0] = seconds;
+      check(native.worldAdvance(this.mirror.scene, oneStep));
+      const before = this.#stepCount;
+      this.#stepCount = native.worldStepCount(address);
+      this.#takePoses();
+      for (let i = 0; i < plugins.length; i++) plugins[i].afterStep?.();
+      if (this.address) this.events.pump(this, this.#stepCount > before);
+    } finally {
+      this.#stepping = false;
+    }
+  }
+
+  #takePoses(): void {
+    const count = checkCount(native.worldPoses(this.address, this.mirror.scene));
+    const { f64 } = heap();
+    for (let i = 0, at = scratchIndex(); i < count; i++, at += POSE_SIZE) inSlot<Body>(f64[at])?.state.takePose(f64, at);
+  }
+}

@@ -1,0 +1,72 @@
+// The example pages in Chromium. Screenshots go to build/screenshots.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+
+import { EXAMPLES } from "../../../js/examples/serve.mjs";
+import { oneCube } from "../../cli/support.mjs";
+import { near } from "../support.mjs";
+import { host, screenshot, visit } from "./support.mjs";
+
+// What the page exports becomes `example`.
+async function open(t, name) {
+  const page = await visit(t, await host(t, EXAMPLES), `/${name}.html`);
+  await page.evaluate(async (path) => void (globalThis.example = await import(path)), `/${name}.js`);
+  await page.evaluate(() => (globalThis.skip = (world, steps) => Array.from({ length: steps }, () => world.step()) && new Promise(requestAnimationFrame)));
+  return page;
+}
+
+test("the index links to every page", async (t) => {
+  const page = await visit(t, await host(t, EXAMPLES), "/");
+  assert.equal(await page.locator("a").count(), 4);
+});
+
+test("instances fall into the tray by themselves, and one is found under the pointer", async (t) => {
+  const page = await open(t, "instancing");
+  await page.waitForFunction(() => example.physics.world.stepCount > 2);
+  await page.evaluate(() => skip(example.physics.world, 240));
+  const places = await page.evaluate(() => example.heaps.flatMap(({ instanceMatrix: { array } }) => Array.from({ length: 400 }, (_, i) => [...array.slice(16 * i + 12, 16 * i + 15)])));
+  assert.equal(places.filter(([x, y, z]) => Math.abs(x) < 4.8 && Math.abs(z) < 4.8 && y > 0.14 && y < 2).length, 800);
+  await screenshot(page, "instancing");
+  await page.mouse.move(400, 250);
+  await page.waitForFunction(() => example.pointers.pointer?.instanceId >= 0);
+});
+
+test("things roll down the heightfield, stay above it, and gather at the knot", async (t) => {
+  const page = await open(t, "terrain");
+  await page.evaluate(() => skip(example.world, 900));
+  const rollers = await page.evaluate(() => example.rollers.map(({ mesh: { position: p } }) => [p.x, p.y - example.ground.surfaceHeight(p.x, p.z), Math.hypot(p.x - 8, p.z)]));
+  assert.ok(rollers.every(([, height]) => height > 0.25 && height < 3));
+  assert.ok(rollers.filter(([, , distance]) => distance < 7).length >= 25);
+  await screenshot(page, "terrain");
+});
+
+test("holding W walks up the stairs and through the curtain, to the far wall", async (t) => {
+  const page = await open(t, "walk");
+  await screenshot(page, "walk");
+  await page.keyboard.down("w");
+  await page.waitForFunction(() => example.player.hitWall && example.player.position.z < -10);
+  near(await page.evaluate(() => example.player.position.toArray()), [0, 2, -13.7], 0.01);
+});
+
+test("the playground runs its sample, explains a dropped file as text, and survives a bad one", async (t) => {
+  const page = await open(t, "playground");
+  await page.click("#drop");
+  await page.evaluate(() => skip(example.shown.world, 120));
+  await screenshot(page, "playground");
+  const drop = (name, text) =>
+    page.evaluate(([fileName, content]) => {
+      const dataTransfer = new DataTransfer();
+      dataTransfer.items.add(new File([content], fileName));
+      dispatchEvent(new DragEvent("drop", { dataTransfer, cancelable: true }));
+    }, [name, text]);
+
+  const doc = oneCube({ name: "<b>crate", translation: [0, 3, 0], extras: { physics: { mass: 1 } } });
+  doc.add("nodes", { name: "floor", mesh: 0, scale: [9, 1, 9] });
+  await drop("mine.gltf", JSON.stringify(doc.finish()));
+  await page.getByText("mine.gltf: 2 bodies").waitFor();
+  assert.match(await page.locator("li").first().textContent(), /^<b>crate, dynamic: box\. \w+/);
+  await drop("junk.glb", "junk");
+  await page.getByText("junk.glb cannot be read").waitFor();
+  await page.evaluate(() => skip(example.shown.world, 120));
+  near(await page.evaluate(() => example.shown.copy.children[0].position.toArray()), [0, 1, 0], 0.01);
+});
