@@ -1,12 +1,13 @@
 # The short way in. CMake does the building; scripts/need installs what is missing.
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
-SOURCES = $(shell find include src cli examples tests bench -name '*.[ch]' -o -name '*.cpp')
+SOURCES = $(shell find include src js cli examples tests bench -name node_modules -prune -o \( -name '*.[ch]' -o -name '*.cpp' \) -print)
+SCRIPTS = eslint.config.js '{js,tests,bench}/**/*.{ts,js,mjs}'
 SANITIZE = -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 
 # $(call build,FOLDER,CMAKE FLAGS)
 build = cmake -S . -B $(1) $(2) --log-level=WARNING && cmake --build $(1) -j $(JOBS)
 
-.PHONY: all demo test unit sanitize targets lint format bench clean
+.PHONY: all demo wasm package examples test unit sanitize targets javascript lint format bench clean
 .NOTPARALLEL:
 MAKEFLAGS += --no-print-directory
 
@@ -19,7 +20,17 @@ demo: all
 	build/kinemesh run examples/playground.gltf -o build/playground.glb
 	@echo "Open build/playground.glb in any glTF viewer to watch it."
 
-test: unit sanitize targets lint
+wasm:
+	@scripts/need package
+	node js/build.mjs
+
+package: wasm
+	npm pack --ignore-scripts --pack-destination build
+
+examples: wasm
+	node js/examples/serve.mjs
+
+test: unit sanitize targets javascript lint
 
 unit:
 	@scripts/need test
@@ -35,19 +46,28 @@ sanitize:
 targets: unit
 	scripts/compare-targets
 
+javascript: unit wasm
+	node --test tests/js/*.test.mjs
+	node --test --test-concurrency=1 tests/js/browser/*.test.mjs
+
 # The peers' adapters are left out of clang-tidy, since their headers are there only after `make bench`.
 lint: unit
-	clang-format-19 --dry-run --Werror $(SOURCES)
-	printf '%s\n' $(filter-out %.h bench/jolt_% bench/embree.c,$(SOURCES)) | xargs -P $(JOBS) -n 4 clang-tidy-19 -p build --quiet
+	@clang-format-19 --dry-run --Werror $(SOURCES)
+	@printf '%s\n' $(filter-out %.h bench/jolt_% bench/embree.c,$(SOURCES)) | xargs -P $(JOBS) -n 4 clang-tidy-19 -p build --quiet
+	npx --no -- tsc -p js --noEmit
 	npx --no eslint .
+	npx --no -- prettier --check $(SCRIPTS)
 
 format:
-	clang-format-19 -i $(SOURCES)
+	@clang-format-19 -i $(SOURCES)
+	npx --no -- prettier --write --log-level warn $(SCRIPTS)
 
-bench:
+bench: wasm
 	@scripts/need bench
 	$(call build,build/bench,-DKINEMESH_BENCH=ON -DKINEMESH_IO=OFF -DCMAKE_PREFIX_PATH=$(CURDIR)/build/peers)
 	build/bench/kinemesh-bench $(ROWS)
+	npm ci --prefix bench/wasm --no-audit --no-fund
+	node --no-liftoff --no-wasm-lazy-compilation bench/wasm/main.mjs $(ROWS)
 
 clean:
-	rm -rf build
+	rm -rf build dist

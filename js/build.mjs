@@ -15,12 +15,22 @@ const compiler = process.env.KINEMESH_WASM_CC ?? "clang-19";
 const system = process.env.KINEMESH_WASM_CC ? [] : ["-nostdlibinc", "-isystem", "/usr/include/wasm32-wasi"];
 const features = ["simd128", "bulk-memory", "nontrapping-fptoint", "sign-ext"].map((name) => `-m${name}`);
 const flags = [
-  ...["--target=wasm32-wasi", ...system, ...features, "-std=c17", "-Iinclude", "-Isrc", "-DNDEBUG", "-fvisibility=hidden"],
+  ...[
+    "--target=wasm32-wasi",
+    ...system,
+    ...features,
+    "-std=c17",
+    "-Iinclude",
+    "-Isrc",
+    "-DNDEBUG",
+    "-fvisibility=hidden",
+  ],
   ...["-ffp-contract=off", "-fno-math-errno", "-fno-vectorize", "-fno-slp-vectorize", "-fno-unroll-loops"],
 ];
 
 // What a step, a ray or a player's move spends its time in is built for speed, and the rest for size.
-const HOT = /collision\/|solver\/|_phase|manifolds|integrate|seams|tumble|ray_kernel|triangle_tree\.|query\/rays|split|space\.c|nearby|bounds/;
+const HOT =
+  /collision\/|solver\/|_phase|manifolds|integrate|seams|tumble|ray_kernel|triangle_tree\.|query\/rays|split|space\.c|nearby|bounds/;
 
 async function compile() {
   const sources = ["src", "js/native"]
@@ -30,18 +40,45 @@ async function compile() {
   const objectOf = (source) => `${OUT}/${source.replaceAll("/", "-")}.o`;
   const waiting = [...sources];
   const work = async () => {
-    for (let source; (source = waiting.pop()); )
-      await promisify(execFile)(compiler, [...flags, HOT.test(source) ? "-O2" : "-Oz", "-c", source, "-o", objectOf(source)]);
+    for (let source; (source = waiting.pop());)
+      await promisify(execFile)(compiler, [
+        ...flags,
+        HOT.test(source) ? "-O2" : "-Oz",
+        "-c",
+        source,
+        "-o",
+        objectOf(source),
+      ]);
   };
   await Promise.all(Array.from({ length: availableParallelism() }, work));
   const link = "-Wl,--export-dynamic,--strip-debug,--stack-first,-z,stack-size=1048576,--max-memory=4294967296";
-  execFileSync(compiler, ["--target=wasm32-wasi", "-mexec-model=reactor", link, ...sources.map(objectOf), "-o", `${OUT}/linked.wasm`]);
+  execFileSync(compiler, [
+    "--target=wasm32-wasi",
+    "-mexec-model=reactor",
+    link,
+    ...sources.map(objectOf),
+    "-o",
+    `${OUT}/linked.wasm`,
+  ]);
 }
 
 // Nothing is kept in the lowest kilobyte, which is the far end of the stack.
 function optimise() {
-  const passes = ["--low-memory-unused", "-Os", "--one-caller-inline-max-function-size=0", "--strip-debug", "--strip-producers", "--strip-target-features"];
-  execFileSync(process.execPath, [resolve("binaryen/bin/wasm-opt"), ...passes, `${OUT}/linked.wasm`, "-o", `${OUT}/kinemesh.wasm`]);
+  const passes = [
+    "--low-memory-unused",
+    "-Os",
+    "--one-caller-inline-max-function-size=0",
+    "--strip-debug",
+    "--strip-producers",
+    "--strip-target-features",
+  ];
+  execFileSync(process.execPath, [
+    resolve("binaryen/bin/wasm-opt"),
+    ...passes,
+    `${OUT}/linked.wasm`,
+    "-o",
+    `${OUT}/kinemesh.wasm`,
+  ]);
 }
 
 // The commonest bytes get the characters that UTF-8 spells in one, so it compresses far better than base64.
@@ -49,11 +86,18 @@ function embed() {
   const bytes = readFileSync(`${OUT}/kinemesh.wasm`);
   const counts = new Array(256).fill(0);
   for (const byte of bytes) counts[byte]++;
-  const printable = [...Array(512).keys()].filter((code) => (code >= 32 && code < 127 && !'"\\<'.includes(String.fromCharCode(code))) || code >= 0x100);
+  const printable = [...Array(512).keys()].filter(
+    (code) => (code >= 32 && code < 127 && !'"\\<'.includes(String.fromCharCode(code))) || code >= 0x100,
+  );
   const alphabet = [];
-  [...counts.keys()].sort((a, b) => counts[b] - counts[a] || a - b).forEach((byte, rank) => (alphabet[byte] = String.fromCharCode(printable[rank])));
+  [...counts.keys()]
+    .sort((a, b) => counts[b] - counts[a] || a - b)
+    .forEach((byte, rank) => (alphabet[byte] = String.fromCharCode(printable[rank])));
   const binary = Array.from(bytes, (byte) => alphabet[byte]).join("");
-  writeFileSync("dist/binary.js", `export const alphabet = "${alphabet.join("")}";\nexport const binary = "${binary}";\n`);
+  writeFileSync(
+    "dist/binary.js",
+    `export const alphabet = "${alphabet.join("")}";\nexport const binary = "${binary}";\n`,
+  );
 }
 
 if (!process.env.KINEMESH_WASM_CC) execFileSync("scripts/need", ["wasm"], { stdio: ["ignore", 2, 2] });

@@ -18,6 +18,11 @@ foreach(source ${test_sources})
   add_test(NAME ${name} COMMAND ${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endforeach()
 
+# The JavaScript package's C is compiled here only for its warnings, and for clang-tidy.
+file(GLOB glue_sources CONFIGURE_DEPENDS ../js/native/*.c)
+add_library(glue OBJECT ${glue_sources})
+target_link_libraries(glue PRIVATE kinemesh)
+
 add_executable(print_hash print_hash.c)
 target_link_libraries(print_hash PRIVATE test-support)
 

@@ -78,7 +78,8 @@ TEST(a_fault_names_object_and_field_and_leaves_the_default) {
                                               .mesh = add_mesh(s, model_box(1, 1, 1)),
                                               .physics = faults[i][0]});
         REFUSED(km_scene_add_bodies(s.scene, s.world,
-                                    &(km_bodies_def){sizeof(km_bodies_def), false, true, {0}}, &error),
+                                    &(km_bodies_def){sizeof(km_bodies_def), false, true, {0}},
+                                    &error),
                 KM_INVALID_ARGUMENT, faults[i][1]);
         assert_false(body_of(s, object).id);
         add_bodies(s);

@@ -222,7 +222,43 @@ TEST(a_body_destroyed_by_hand_can_be_added_again_and_a_speck_spoils_no_other_fit
     free_stage(s);
 }
 
-RUN(CASE(an_object_keeps_a_new_scale_and_can_be_hidden_by_a_zero_one),
+TEST(an_object_can_change_its_parent_and_its_content) {
+    stage s = new_stage();
+    km_object shelf = add_prop(s, (prop){.at = {0, 5, 0}, .flags = KM_OBJECT_HIDDEN}),
+              thing = add_prop(s, (prop){0});
+    km_query query = km_query_default(s.scene, NULL);
+    km_hit hit;
+    OK(km_query_closest_point(&query, DVEC3_ZERO, 99, &hit, &error));
+    km_value physics = km_value_string("physics", "{}"),
+             extras = km_value_object(NULL, &physics, 1);
+    km_object_def def = km_object_def_default();
+    def.mesh = add_mesh(s, model_box(2, 2, 2));
+    def.extras = &extras;
+    OK(km_scene_set_content(s.scene, thing, &def, &error));
+    OK(km_query_closest_point(&query, DVEC3_ZERO, 99, &hit, &error));
+    NEAR(hit.distance, 1, 1e-6);
+    OK(km_scene_add_bodies(s.scene, s.world,
+                           &(km_bodies_def){sizeof(km_bodies_def), false, false, shelf}, &error));
+    assert_false(body_of(s, thing).id);
+    add_bodies(s);
+
+    OK(km_scene_set_parent(s.scene, thing, shelf, &error));
+    REFUSED(km_scene_set_parent(s.scene, shelf, thing, &error), KM_INVALID_ARGUMENT, "under it");
+    OK(km_scene_step(s.scene, &error));
+    NEAR3(position_of(s.world, body_of(s, thing)), 0, 5, 0, 1e-9);
+    OK(km_query_closest_point(&query, DVEC3_ZERO, 99, &hit, &error));
+    assert_false(hit.found);
+    OK(km_scene_set_body_pose(s.scene, body_of(s, thing), (km_pose){{7, 0, 0}, QUAT_IDENTITY},
+                              &error));
+    NEAR3(world_transform(s, thing).translation, 7, 0, 0, 1e-9);
+    def.instances = &def.transform;
+    def.instance_count = 1;
+    REFUSED(km_scene_set_content(s.scene, thing, &def, &error), KM_INVALID_ARGUMENT, "instances");
+    free_stage(s);
+}
+
+RUN(CASE(an_object_can_change_its_parent_and_its_content),
+    CASE(an_object_keeps_a_new_scale_and_can_be_hidden_by_a_zero_one),
     CASE(a_body_destroyed_by_hand_can_be_added_again_and_a_speck_spoils_no_other_fit),
     CASE(a_group_is_one_body_and_scenery_takes_only_what_is_left),
     CASE(bodies_move_their_objects_through_any_parents_keeping_their_scale),

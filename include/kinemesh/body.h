@@ -206,7 +206,8 @@ KM_API km_status km_collider_get_def(const km_world *world, km_collider collider
 // Changes anything about a collider, its shape included, keeping its handle.
 KM_API km_status km_collider_set_def(km_world *world, km_collider collider,
                                      const km_collider_def *def, km_error *error);
-KM_API km_status km_collider_set_user(km_world *world, km_collider collider, void *user, km_error *error);
+KM_API km_status km_collider_set_user(km_world *world, km_collider collider, void *user,
+                                      km_error *error);
 // NULL for an invalid handle.
 KM_API void *km_collider_get_user(const km_world *world, km_collider collider);
 

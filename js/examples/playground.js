@@ -9,7 +9,9 @@ import { animate, camera, orbit, paint, renderer, scene, shadowed } from "./view
 const MOST_ROWS = 300;
 const element = (id) => document.getElementById(id);
 const controls = orbit([8, 6, 10], [0, 0, 0]);
-const loader = new GLTFLoader().setMeshoptDecoder(MeshoptDecoder).setDRACOLoader(new DRACOLoader().setDecoderPath("/three/examples/jsm/libs/draco/gltf/"));
+const loader = new GLTFLoader()
+  .setMeshoptDecoder(MeshoptDecoder)
+  .setDRACOLoader(new DRACOLoader().setDecoderPath("/three/examples/jsm/libs/draco/gltf/"));
 const pointers = new Pointers({ camera, domElement: renderer.domElement, entireScene: scene });
 
 export let shown = null;
@@ -36,11 +38,27 @@ function show(name, model) {
   const rows = new Map();
   for (const body of world.bodies) {
     const reasons = body.colliders.map(({ shape, why }) => `${shape}. ${why}`);
-    if (!rows.has(body.object)) rows.set(body.object, addRow(`${body.object.userData.name ?? body.object.name}, ${body.type}: ${[...new Set(reasons)].join(" ")}`));
+    if (!rows.has(body.object))
+      rows.set(
+        body.object,
+        addRow(`${body.object.userData.name ?? body.object.name}, ${body.type}: ${[...new Set(reasons)].join(" ")}`),
+      );
   }
-  shown = { name, model, copy, world, physics, rows, lines: new DebugLines(world), bounds: new THREE.Box3().setFromObject(copy) };
+  shown = {
+    name,
+    model,
+    copy,
+    world,
+    physics,
+    rows,
+    lines: new DebugLines(world),
+    bounds: new THREE.Box3().setFromObject(copy),
+  };
   scene.add(copy, shown.lines);
-  Object.assign(element("status"), { textContent: `${name}: ${world.bodies.size} bodies. Click one to find it below.`, className: "" });
+  Object.assign(element("status"), {
+    textContent: `${name}: ${world.bodies.size} bodies. Click one to find it below.`,
+    className: "",
+  });
 }
 
 async function open(name, reading) {
@@ -64,7 +82,12 @@ function dropBalls() {
   const geometry = new THREE.SphereGeometry(Math.max(size.length() / 100, 0.01));
   for (let i = 0; i < 20; i++) {
     const ball = shadowed(new THREE.Mesh(geometry, paint(0xd9480f)));
-    ball.position.random().subScalar(0.5).multiply(size).multiplyScalar(0.6).add(shown.bounds.getCenter(new THREE.Vector3()));
+    ball.position
+      .random()
+      .subScalar(0.5)
+      .multiply(size)
+      .multiplyScalar(0.6)
+      .add(shown.bounds.getCenter(new THREE.Vector3()));
     ball.position.y = shown.bounds.max.y + (2 + i) * geometry.parameters.radius;
     shown.copy.add(ball);
     shown.physics.addObject(ball, { type: "dynamic", rollingResistance: 0.05 });

@@ -27,7 +27,9 @@ export function serve(folders, port = 0) {
       response.writeHead(404).end("Not found");
     }
   });
-  return new Promise((resolve, reject) => server.once("error", reject).listen(port, "127.0.0.1", () => resolve(server)));
+  return new Promise((resolve, reject) =>
+    server.once("error", reject).listen(port, "127.0.0.1", () => resolve(server)),
+  );
 }
 
 if (process.argv[1] === here("serve.mjs")) {

@@ -1,4 +1,13 @@
-import { Body, ConeCollider, CylinderCollider, DebugLines, HeightfieldCollider, MeshCollider, SphereCollider, World } from "kinemesh";
+import {
+  Body,
+  ConeCollider,
+  CylinderCollider,
+  DebugLines,
+  HeightfieldCollider,
+  MeshCollider,
+  SphereCollider,
+  World,
+} from "kinemesh";
 import * as THREE from "three";
 
 import { animate, orbit, paint, scene, shadowed } from "./view.js";
@@ -7,20 +16,31 @@ export const world = new World();
 
 // A valley that runs down along +X into a hollow.
 const [columns, rows, width, depth] = [61, 31, 40, 18];
-const heightAt = (x, z) => 0.011 * (x - 9) ** 2 + 0.04 * z ** 2 + Math.max(x - 13, 0) ** 2 / 9 + 0.12 * Math.sin(x) * Math.cos(z);
-const heights = Array.from({ length: columns * rows }, (_, i) => heightAt(width * ((i % columns) / (columns - 1) - 0.5), depth * (Math.floor(i / columns) / (rows - 1) - 0.5)));
+const heightAt = (x, z) =>
+  0.011 * (x - 9) ** 2 + 0.04 * z ** 2 + Math.max(x - 13, 0) ** 2 / 9 + 0.12 * Math.sin(x) * Math.cos(z);
+const heights = Array.from({ length: columns * rows }, (_, i) =>
+  heightAt(width * ((i % columns) / (columns - 1) - 0.5), depth * (Math.floor(i / columns) / (rows - 1) - 0.5)),
+);
 export const ground = new HeightfieldCollider({ heights, columns, rows, width, depth, friction: 0.3 });
 world.addBody(new Body({ type: "static", colliders: [ground] }));
 scene.add(shadowed(new THREE.Mesh(ground.toGeometry(), paint(0x86a868))));
 
-const knot = shadowed(new THREE.Mesh(new THREE.TorusKnotGeometry(2.2, 0.45, 120, 12).rotateX(Math.PI / 2), paint(0x8c7bc9)));
+const knot = shadowed(
+  new THREE.Mesh(new THREE.TorusKnotGeometry(2.2, 0.45, 120, 12).rotateX(Math.PI / 2), paint(0x8c7bc9)),
+);
 knot.position.set(8, 0.6, 0);
-world.addBody(new Body({ type: "static", position: knot.position, colliders: [new MeshCollider({ geometry: knot.geometry })] }));
+world.addBody(
+  new Body({ type: "static", position: knot.position, colliders: [new MeshCollider({ geometry: knot.geometry })] }),
+);
 scene.add(knot);
 
 const material = { rollingResistance: 0.03, restitution: 0.2 };
 const kinds = [
-  [new THREE.CylinderGeometry(0.45, 0.45, 1.1), new CylinderCollider({ radius: 0.45, height: 1.1, ...material }), paint(0xb5653a)],
+  [
+    new THREE.CylinderGeometry(0.45, 0.45, 1.1),
+    new CylinderCollider({ radius: 0.45, height: 1.1, ...material }),
+    paint(0xb5653a),
+  ],
   [new THREE.ConeGeometry(0.45, 1.1), new ConeCollider({ radius: 0.45, height: 1.1, ...material }), paint(0xf0a020)],
   [new THREE.SphereGeometry(0.45), new SphereCollider({ radius: 0.45, ...material }), paint(0x3a7bd5)],
 ];

@@ -21,7 +21,8 @@ for (let i = 1; i <= 10; i++) block([3, 0.2 * i, 0.35], [0, 0.1 * i, 0.175 - 0.3
 block([12, 2, 10.5], [0, 1, -8.75], 0xb98f6a);
 block([3, 0.2, 6], [4.5, 0.9, -0.7], 0x8fa3b8).rotation.x = 0.345;
 block([4, 0.3, 2], [-8, 1.4, 4], 0x8fa3b8);
-for (let i = 0; i < 6; i++) block([0.8, 0.8, 0.8], [-3 - 0.9 * (i % 3), 0.4 + 0.8 * Math.floor(i / 3), 1], 0xe08a3c, { mass: 10 });
+for (let i = 0; i < 6; i++)
+  block([0.8, 0.8, 0.8], [-3 - 0.9 * (i % 3), 0.4 + 0.8 * Math.floor(i / 3), 1], 0xe08a3c, { mass: 10 });
 const lift = block([3, 0.2, 3], [-7.6, 0, -6], 0x3a7bd5, { type: "kinematic" });
 const curtain = block([3, 2.5, 0.05], [0, 3.25, -8], 0xc0405a);
 curtain.collider = false;

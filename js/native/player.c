@@ -3,7 +3,8 @@
 // In: its position, and the numbers of its definition in their order. NULL on failure.
 EXPORT km_player *playerCreate(km_scene *scene, km_world *world, slot within, bool pushes) {
     km_player_def def = km_player_def_default(scene, world);
-    float *const numbers[] = {&def.radius, &def.height, &def.crouch_height, &def.step_height, &def.max_slope, &def.gravity, &def.mass, &def.push_force};
+    float *const numbers[] = {&def.radius,    &def.height,  &def.crouch_height, &def.step_height,
+                              &def.max_slope, &def.gravity, &def.mass,          &def.push_force};
     for (int i = 0; i < 8; i++)
         *numbers[i] = (float)io[3 + i];
     def.position = position_at(io);
@@ -37,8 +38,8 @@ EXPORT km_status playerOrder(km_player *player, int order) {
     }
 }
 
-// Out: its position, velocity, momentum, the ground's normal and velocity, its height, the ground's turn,
-// and the slots of the ground's object and body. Returns its flags, as bits in their order.
+// Out: its position, velocity, momentum, the ground's normal and velocity, its height, the ground's
+// turn, and the slots of the ground's object and body. Returns its flags, as bits in their order.
 EXPORT int playerRead(const km_player *player, const km_scene *scene, const km_world *world) {
     km_player_state s = km_player_state_default();
     km_player_get_state(player, &s, NULL);

@@ -1,5 +1,5 @@
-// A query is set up by one call and asked by the next. Hits come back in the scratch memory, and each
-// call returns how many there are, or -1.
+// A query is set up by one call and asked by the next. Hits come back in the scratch memory, and
+// each call returns how many there are, or -1.
 #include "glue.h"
 
 #include <string.h>
@@ -16,9 +16,10 @@ typedef union hit_room {
 static km_query query;
 static km_matrix frustum;
 
-// `list` holds the slots of a scene's objects to meet or a world's bodies to skip, one to each 64 bits,
-// and is turned into their handles. In: the frustum.
-EXPORT void queryBegin(const km_scene *scene, const km_world *world, uint64_t *list, uint32_t count, uint32_t groups, uint32_t skipped_tags, uint32_t options) {
+// `list` holds the slots of a scene's objects to meet or a world's bodies to skip, one to each 64
+// bits, and is turned into their handles. In: the frustum.
+EXPORT void queryBegin(const km_scene *scene, const km_world *world, uint64_t *list, uint32_t count,
+                       uint32_t groups, uint32_t skipped_tags, uint32_t options) {
     for (uint32_t i = 0; i < count; i++)
         list[i] = handles[(slot)list[i]];
     query = km_query_default(scene, world);
@@ -35,21 +36,26 @@ EXPORT void queryBegin(const km_scene *scene, const km_world *world, uint64_t *l
     query.frustum = options & FRUSTUM ? &frustum : NULL;
 }
 
-// The slot of its object or collider, which is 0 for a miss; its instance, triangle, distance, u, v,
-// point and normal. The last goes first, since each grows.
+// The slot of its object or collider, which is 0 for a miss; its instance, triangle, distance, u,
+// v, point and normal. The last goes first, since each grows.
 static int spell_out(km_status status, void *memory, uint32_t count) {
     for (uint32_t i = count; status == KM_OK && i-- > 0;) {
         km_hit hit = ((const km_hit *)memory)[i];
         double *at = ((hit_room *)memory)[i].numbers;
-        at[0] = query.scene ? object_slot(query.scene, hit.object) : slot_of(km_collider_get_user(query.world, hit.collider));
+        at[0] = query.scene ? object_slot(query.scene, hit.object)
+                            : slot_of(km_collider_get_user(query.world, hit.collider));
         at[1] = hit.instance;
         at[2] = hit.triangle == KM_NO_TRIANGLE ? -1.0 : hit.triangle;
-        put_vector(put_position(put_vector(at + 3, (km_vec3){hit.distance, hit.u, hit.v}), hit.point), hit.normal);
+        put_vector(
+            put_position(put_vector(at + 3, (km_vec3){hit.distance, hit.u, hit.v}), hit.point),
+            hit.normal);
     }
     return status == KM_OK ? (int)count : -1;
 }
 
-static km_ray ray_at(const double *at) { return (km_ray){position_at(at), vector_at(at + 3), (float)at[6]}; }
+static km_ray ray_at(const double *at) {
+    return (km_ray){position_at(at), vector_at(at + 3), (float)at[6]};
+}
 
 // In: the ray's origin, direction and reach, and then a rotation for the shape, if there is one.
 EXPORT int queryCast(int mode, const km_shape *shape) {
@@ -64,7 +70,8 @@ EXPORT int queryCast(int mode, const km_shape *shape) {
         else if (mode == ALL)
             status = km_query_all_hits(&query, &ray, 1, hits, room, &count, &error);
         else
-            status = (mode == ANY ? km_query_any_hit : km_query_closest_hit)(&query, &ray, hits, &error);
+            status =
+                (mode == ANY ? km_query_any_hit : km_query_closest_hit)(&query, &ray, hits, &error);
         if (status != KM_OK || count <= room)
             return spell_out(status, hits, count);
     }
@@ -79,14 +86,17 @@ EXPORT int queryCastMany(int mode, double *numbers, uint32_t count) {
     }
     if (!hits)
         return -1;
-    return spell_out((mode == ANY ? km_query_any_hits : km_query_closest_hits)(&query, (const km_ray *)numbers, count, hits, &error), hits, count);
+    return spell_out((mode == ANY ? km_query_any_hits : km_query_closest_hits)(
+                         &query, (const km_ray *)numbers, count, hits, &error),
+                     hits, count);
 }
 
 // In: the shape's pose.
 EXPORT int queryOverlaps(const km_shape *shape) {
     for (uint32_t room = 64, count;; room = count) {
         km_hit *hits = scratch(room, sizeof(hit_room));
-        if (!hits || km_query_overlaps(&query, shape, pose_at(io), hits, room, &count, &error) != KM_OK)
+        if (!hits ||
+            km_query_overlaps(&query, shape, pose_at(io), hits, room, &count, &error) != KM_OK)
             return -1;
         if (count <= room)
             return spell_out(KM_OK, hits, count);
@@ -96,7 +106,10 @@ EXPORT int queryOverlaps(const km_shape *shape) {
 // In: the point and how far to look.
 EXPORT int queryClosestPoint(void) {
     km_hit *hit = scratch(1, sizeof(hit_room));
-    return hit ? spell_out(km_query_closest_point(&query, position_at(io), (float)io[3], hit, &error), hit, 1) : -1;
+    return hit ? spell_out(
+                     km_query_closest_point(&query, position_at(io), (float)io[3], hit, &error),
+                     hit, 1)
+               : -1;
 }
 
 // In: the camera's transform and projection. Out: an origin and a direction.

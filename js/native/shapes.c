@@ -1,7 +1,8 @@
 // Each call that makes a shape returns NULL on failure.
 #include "glue.h"
 
-km_geometry geometry_of(const float *positions, uint32_t vertex_count, const uint32_t *indices, uint32_t index_count) {
+km_geometry geometry_of(const float *positions, uint32_t vertex_count, const uint32_t *indices,
+                        uint32_t index_count) {
     km_geometry geometry = km_geometry_default();
     geometry.positions = positions;
     geometry.vertex_count = vertex_count;
@@ -35,14 +36,16 @@ EXPORT km_shape *shapeHull(const float *positions, uint32_t vertex_count) {
     return shape;
 }
 
-EXPORT km_shape *shapeMesh(const float *positions, uint32_t vertex_count, const uint32_t *indices, uint32_t index_count, float margin) {
+EXPORT km_shape *shapeMesh(const float *positions, uint32_t vertex_count, const uint32_t *indices,
+                           uint32_t index_count, float margin) {
     km_geometry geometry = geometry_of(positions, vertex_count, indices, index_count);
     km_shape *shape = NULL;
     km_shape_create_mesh(NULL, &geometry, margin, &shape, &error);
     return shape;
 }
 
-EXPORT km_shape *shapeHeightfield(const float *heights, uint32_t rows, uint32_t columns, float cell_x, float cell_z, float thickness) {
+EXPORT km_shape *shapeHeightfield(const float *heights, uint32_t rows, uint32_t columns,
+                                  float cell_x, float cell_z, float thickness) {
     km_heightfield_def def = {sizeof(def), heights, rows, columns, cell_x, cell_z, thickness};
     km_shape *shape = NULL;
     km_shape_create_heightfield(NULL, &def, &shape, &error);
@@ -50,7 +53,9 @@ EXPORT km_shape *shapeHeightfield(const float *heights, uint32_t rows, uint32_t 
 }
 
 EXPORT void shapeRelease(km_shape *shape) { km_shape_release(shape); }
-EXPORT uint32_t shapeTriangleCount(const km_shape *shape) { return km_shape_get_triangle_count(shape); }
+EXPORT uint32_t shapeTriangleCount(const km_shape *shape) {
+    return km_shape_get_triangle_count(shape);
+}
 
 // Out: nine numbers for its corners, its source and its active edges.
 EXPORT void shapeTriangle(const km_shape *shape, uint32_t index) {

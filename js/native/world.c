@@ -5,10 +5,12 @@
 
 // In: gravity. Out: the world and its scene.
 EXPORT km_status worldCreate(double time_step, uint32_t max_steps, float hit_speed, bool sleep) {
-    km_world_def def = {sizeof(def), NULL, vector_at(io), time_step, max_steps, hit_speed, sleep, KM_SIMD_WIDEST};
+    km_world_def def = {sizeof(def), NULL,      vector_at(io), time_step,
+                        max_steps,   hit_speed, sleep,         KM_SIMD_WIDEST};
     km_world *world = NULL;
     km_scene *scene = NULL;
-    if (km_world_create(&def, &world, &error) != KM_OK || km_scene_create(NULL, &scene, &error) != KM_OK ||
+    if (km_world_create(&def, &world, &error) != KM_OK ||
+        km_scene_create(NULL, &scene, &error) != KM_OK ||
         km_scene_add_bodies(scene, world, NULL, &error) != KM_OK) {
         km_scene_destroy(scene);
         km_world_destroy(world);
@@ -24,8 +26,12 @@ EXPORT void worldDestroy(km_world *world, km_scene *scene) {
     km_world_destroy(world);
 }
 
-EXPORT km_status worldSetGravity(km_world *world) { return km_world_set_gravity(world, vector_at(io), &error); }
-EXPORT double worldStepCount(const km_world *world) { return (double)km_world_get_step_count(world); }
+EXPORT km_status worldSetGravity(km_world *world) {
+    return km_world_set_gravity(world, vector_at(io), &error);
+}
+EXPORT double worldStepCount(const km_world *world) {
+    return (double)km_world_get_step_count(world);
+}
 EXPORT uint64_t worldHash(const km_world *world) { return km_world_get_hash(world); }
 
 // In: the seconds, for an update.
@@ -49,7 +55,9 @@ static void put_body(double *at, const km_world *world, const km_scene *scene, k
         memcpy(at, def.instances ? &def.instances[instance] : &def.transform, sizeof(km_matrix));
 }
 
-EXPORT void bodyPose(const km_world *world, const km_scene *scene, slot s) { put_body(io, world, scene, body_at(s)); }
+EXPORT void bodyPose(const km_world *world, const km_scene *scene, slot s) {
+    put_body(io, world, scene, body_at(s));
+}
 
 // Fills the scratch memory with one for each body that has moved. Returns how many, or -1.
 EXPORT int worldPoses(const km_world *world, const km_scene *scene) {
@@ -65,7 +73,9 @@ static km_events events_of(const km_world *world, const km_player *player) {
     return player ? km_player_get_events(player) : km_world_get_events(world);
 }
 
-EXPORT uint32_t eventCount(const km_world *world, const km_player *player) { return events_of(world, player).count; }
+EXPORT uint32_t eventCount(const km_world *world, const km_player *player) {
+    return events_of(world, player).count;
+}
 
 // Out: the slot and key of each collider, the point, normal, speed and impulse.
 EXPORT km_event_kind eventRead(const km_world *world, const km_player *player, uint32_t index) {
@@ -88,7 +98,8 @@ typedef struct lines {
 
 static void add_line(void *user, km_position from, km_position to, km_line_kind kind) {
     lines *l = user;
-    const float line[] = {(float)from.x, (float)from.y, (float)from.z, (float)to.x, (float)to.y, (float)to.z, (float)kind};
+    const float line[] = {(float)from.x, (float)from.y, (float)from.z, (float)to.x,
+                          (float)to.y,   (float)to.z,   (float)kind};
     l->count++;
     if (!l->next)
         return;

@@ -67,7 +67,8 @@ export function list<T>(name: string, value: readonly T[]): readonly T[] {
 export function knownOptions(name: string, options: object, known: readonly string[]): void {
   if (typeof options !== "object" || options === null) throw wrongType(`${name}: options`, options, "an object");
   for (const key in options)
-    if (!known.includes(key)) throw new TypeError(`${name}: there is no option "${key}"; there are ${known.join(", ")}`);
+    if (!known.includes(key))
+      throw new TypeError(`${name}: there is no option "${key}"; there are ${known.join(", ")}`);
 }
 
 export const ZERO: Vector3Like = Object.freeze({ x: 0, y: 0, z: 0 });

@@ -19,7 +19,13 @@ let turn: Matrix4 | undefined;
 const dot = (m: number[], a: number, b: number) => m[a] * m[b] + m[a + 1] * m[b + 1] + m[a + 2] * m[b + 2];
 
 const isRotation = (m: number[]) =>
-  Math.abs(dot(m, 0, 0) - 1) + Math.abs(dot(m, 4, 4) - 1) + Math.abs(dot(m, 8, 8) - 1) + Math.abs(dot(m, 0, 4)) + Math.abs(dot(m, 4, 8)) + Math.abs(dot(m, 8, 0)) < 1e-4;
+  Math.abs(dot(m, 0, 0) - 1) +
+    Math.abs(dot(m, 4, 4) - 1) +
+    Math.abs(dot(m, 8, 8) - 1) +
+    Math.abs(dot(m, 0, 4)) +
+    Math.abs(dot(m, 4, 8)) +
+    Math.abs(dot(m, 8, 0)) <
+  1e-4;
 
 export class Binding implements Follower {
   readonly bodies: (Body | null)[] = [];
@@ -29,7 +35,11 @@ export class Binding implements Follower {
   #remaining = 0;
   readonly #instanced: InstancedMesh | null;
 
-  constructor(private readonly owner: BindingOwner, readonly object: Object3D, readonly node: MirrorNode) {
+  constructor(
+    private readonly owner: BindingOwner,
+    readonly object: Object3D,
+    readonly node: MirrorNode,
+  ) {
     this.#instanced = instancesOf(object);
   }
 
@@ -42,9 +52,13 @@ export class Binding implements Follower {
     this.bodies.push(body);
   }
 
-  get isEmpty(): boolean { return this.#remaining === 0; }
+  get isEmpty(): boolean {
+    return this.#remaining === 0;
+  }
 
-  get published(): Body | (Body | null)[] { return this.#instanced ? this.bodies : (this.bodies[0] as Body); }
+  get published(): Body | (Body | null)[] {
+    return this.#instanced ? this.bodies : (this.bodies[0] as Body);
+  }
 
   place(state: BodyState, numbers: Float64Array, at: number): void {
     const seen = this.node.instances;

@@ -75,7 +75,8 @@ export class BodyState {
     const turned = this.#quaternion;
     this.#lent = false;
     if (this.#position && differs(this.#position, values, POSITION)) this.set(POSITION, this.#position.toArray());
-    if (turned && (differs(turned, values, QUATERNION) || turned.w !== values[QUATERNION + 3])) this.set(QUATERNION, turned.toArray());
+    if (turned && (differs(turned, values, QUATERNION) || turned.w !== values[QUATERNION + 3]))
+      this.set(QUATERNION, turned.toArray());
     if (this.#velocity && differs(this.#velocity, values, VELOCITY)) this.set(VELOCITY, this.#velocity.toArray());
     if (this.#spin && differs(this.#spin, values, SPIN)) this.set(SPIN, this.#spin.toArray());
   }

@@ -1,6 +1,17 @@
 import type { Object3D, Quaternion, QuaternionLike, Vector3, Vector3Like } from "three";
 
-import { NO_OPTIONS, UNTURNED, flag, knownOptions, list, number, putQuaternion, putVector, word, wrongType } from "./arguments.js";
+import {
+  NO_OPTIONS,
+  UNTURNED,
+  flag,
+  knownOptions,
+  list,
+  number,
+  putQuaternion,
+  putVector,
+  word,
+  wrongType,
+} from "./arguments.js";
 import * as at from "./body-state.js";
 import { type Attachment, Collider, FittedCollider } from "./collider.js";
 import { type ContactEvent, type EventType, type Listener, Listeners } from "./events.js";
@@ -34,18 +45,34 @@ export interface BodyOptions {
   bullet?: boolean;
 }
 
-const OPTIONS = ["type", "position", "quaternion", "colliders", "mass", "velocity", "angularVelocity", "linearDamping", "angularDamping", "gravityScale", "lockPosition", "lockRotation", "bullet"];
+const OPTIONS = [
+  "type",
+  "position",
+  "quaternion",
+  "colliders",
+  "mass",
+  "velocity",
+  "angularVelocity",
+  "linearDamping",
+  "angularDamping",
+  "gravityScale",
+  "lockPosition",
+  "lockRotation",
+  "bullet",
+];
 
 function axisBits(name: string, axes: Axes): number {
   if (typeof axes === "boolean") return axes ? 7 : 0;
-  if (typeof axes !== "string" || !/^[xyz]*$/.test(axes)) throw wrongType(name, axes, 'true, false, or axes such as "xz"');
+  if (typeof axes !== "string" || !/^[xyz]*$/.test(axes))
+    throw wrongType(name, axes, 'true, false, or axes such as "xz"');
   return [..."xyz"].reduce((bits, letter, i) => bits | (axes.includes(letter) ? 1 << i : 0), 0);
 }
 
 const axisLetters = (bits: number) => [..."xyz"].filter((_, i) => (bits >> i) & 1).join("");
 
 function shareable(name: string, collider: Collider): Collider {
-  if (!(collider instanceof Collider) || collider instanceof FittedCollider) throw wrongType(name, collider, "a collider of your own making, such as a BoxCollider");
+  if (!(collider instanceof Collider) || collider instanceof FittedCollider)
+    throw wrongType(name, collider, "a collider of your own making, such as a BoxCollider");
   return collider;
 }
 
@@ -73,25 +100,39 @@ export class Body {
     values[at.TYPE] = word("Body: type", options.type ?? "dynamic", TYPES);
     values[at.GRAVITY_SCALE] = 1;
     values[at.MASS] = this.givenMass = number("Body: mass", options.mass ?? 0);
-    this.#colliders = list("Body: colliders", options.colliders ?? []).map((collider, i) => shareable(`Body: colliders[${i}]`, collider));
+    this.#colliders = list("Body: colliders", options.colliders ?? []).map((collider, i) =>
+      shareable(`Body: colliders[${i}]`, collider),
+    );
     this.quaternion = UNTURNED;
     for (const [key, value] of Object.entries(options))
       if (value !== undefined && key !== "colliders" && key !== "mass") Reflect.set(this, key, value);
   }
 
   /** Null until it is added, and after it is removed. */
-  get world(): World | null { return this.state.world; }
+  get world(): World | null {
+    return this.state.world;
+  }
 
   /** Its index in `object`, if that is an InstancedMesh. */
-  get instance(): number { return this.state.instance; }
+  get instance(): number {
+    return this.state.instance;
+  }
 
-  get colliders(): readonly Collider[] { return this.#colliders; }
+  get colliders(): readonly Collider[] {
+    return this.#colliders;
+  }
 
   /** Interpolated after `world.update`. Changing it teleports the body. */
-  get position(): Vector3 { return this.state.lendPosition(); }
-  set position(value: Vector3Like) { this.#setVector("Body: position", at.POSITION, value); }
+  get position(): Vector3 {
+    return this.state.lendPosition();
+  }
+  set position(value: Vector3Like) {
+    this.#setVector("Body: position", at.POSITION, value);
+  }
 
-  get quaternion(): Quaternion { return this.state.lendQuaternion(); }
+  get quaternion(): Quaternion {
+    return this.state.lendQuaternion();
+  }
   set quaternion(value: QuaternionLike) {
     const numbers = [0, 0, 0, 0];
     putQuaternion("Body: quaternion", value, numbers, 0);
@@ -99,56 +140,110 @@ export class Body {
   }
 
   /** Of its centre of mass, in m/s. */
-  get velocity(): Vector3 { return this.state.lendVelocity(at.VELOCITY); }
-  set velocity(value: Vector3Like) { this.#setVector("Body: velocity", at.VELOCITY, value); }
+  get velocity(): Vector3 {
+    return this.state.lendVelocity(at.VELOCITY);
+  }
+  set velocity(value: Vector3Like) {
+    this.#setVector("Body: velocity", at.VELOCITY, value);
+  }
 
   /** rad/s. */
-  get angularVelocity(): Vector3 { return this.state.lendVelocity(at.SPIN); }
-  set angularVelocity(value: Vector3Like) { this.#setVector("Body: angularVelocity", at.SPIN, value); }
+  get angularVelocity(): Vector3 {
+    return this.state.lendVelocity(at.SPIN);
+  }
+  set angularVelocity(value: Vector3Like) {
+    this.#setVector("Body: angularVelocity", at.SPIN, value);
+  }
 
-  get type(): BodyType { return TYPES[this.state.refresh()[at.TYPE]]; }
-  set type(value: BodyType) { this.#set(at.TYPE, [word("Body: type", value, TYPES)]); }
+  get type(): BodyType {
+    return TYPES[this.state.refresh()[at.TYPE]];
+  }
+  set type(value: BodyType) {
+    this.#set(at.TYPE, [word("Body: type", value, TYPES)]);
+  }
 
   /** kg. In a world it is what the body really weighs, which is 0 unless it is dynamic. */
-  get mass(): number { return this.state.refresh()[at.MASS]; }
+  get mass(): number {
+    return this.state.refresh()[at.MASS];
+  }
 
   /** In its own space. */
-  get centerOfMass(): Vector3 { return this.#readMass(0); }
+  get centerOfMass(): Vector3 {
+    return this.#readMass(0);
+  }
 
   /** Its principal moments, ascending, in kg m². */
-  get inertia(): Vector3 { return this.#readMass(3); }
+  get inertia(): Vector3 {
+    return this.#readMass(3);
+  }
 
-  get linearDamping(): number { return this.state.refresh()[at.LINEAR_DAMPING]; }
-  set linearDamping(value: number) { this.#set(at.LINEAR_DAMPING, [number("Body: linearDamping", value)]); }
+  get linearDamping(): number {
+    return this.state.refresh()[at.LINEAR_DAMPING];
+  }
+  set linearDamping(value: number) {
+    this.#set(at.LINEAR_DAMPING, [number("Body: linearDamping", value)]);
+  }
 
-  get angularDamping(): number { return this.state.refresh()[at.ANGULAR_DAMPING]; }
-  set angularDamping(value: number) { this.#set(at.ANGULAR_DAMPING, [number("Body: angularDamping", value)]); }
+  get angularDamping(): number {
+    return this.state.refresh()[at.ANGULAR_DAMPING];
+  }
+  set angularDamping(value: number) {
+    this.#set(at.ANGULAR_DAMPING, [number("Body: angularDamping", value)]);
+  }
 
-  get gravityScale(): number { return this.state.refresh()[at.GRAVITY_SCALE]; }
-  set gravityScale(value: number) { this.#set(at.GRAVITY_SCALE, [number("Body: gravityScale", value)]); }
+  get gravityScale(): number {
+    return this.state.refresh()[at.GRAVITY_SCALE];
+  }
+  set gravityScale(value: number) {
+    this.#set(at.GRAVITY_SCALE, [number("Body: gravityScale", value)]);
+  }
 
-  get lockPosition(): string { return axisLetters(this.#locks()); }
-  set lockPosition(value: Axes) { this.#set(at.LOCKS, [(this.#locks() & 56) | axisBits("Body: lockPosition", value)]); }
+  get lockPosition(): string {
+    return axisLetters(this.#locks());
+  }
+  set lockPosition(value: Axes) {
+    this.#set(at.LOCKS, [(this.#locks() & 56) | axisBits("Body: lockPosition", value)]);
+  }
 
-  get lockRotation(): string { return axisLetters(this.#locks() >> 3); }
-  set lockRotation(value: Axes) { this.#set(at.LOCKS, [(this.#locks() & 7) | (axisBits("Body: lockRotation", value) << 3)]); }
+  get lockRotation(): string {
+    return axisLetters(this.#locks() >> 3);
+  }
+  set lockRotation(value: Axes) {
+    this.#set(at.LOCKS, [(this.#locks() & 7) | (axisBits("Body: lockRotation", value) << 3)]);
+  }
 
-  get bullet(): boolean { return this.state.refresh()[at.BULLET] !== 0; }
-  set bullet(value: boolean) { this.#set(at.BULLET, [Number(flag("Body: bullet", value))]); }
+  get bullet(): boolean {
+    return this.state.refresh()[at.BULLET] !== 0;
+  }
+  set bullet(value: boolean) {
+    this.#set(at.BULLET, [Number(flag("Body: bullet", value))]);
+  }
 
-  get sleeping(): boolean { return this.world !== null && native.bodyIsSleeping(this.worldAddress(), this.state.slot) !== 0; }
+  get sleeping(): boolean {
+    return this.world !== null && native.bodyIsSleeping(this.worldAddress(), this.state.slot) !== 0;
+  }
 
-  wakeUp(): void { native.bodyWake(this.worldAddress(), this.state.slot); }
+  wakeUp(): void {
+    native.bodyWake(this.worldAddress(), this.state.slot);
+  }
 
   /** N, through the next step or update. `point` is in the world; by default the centre of mass. */
-  applyForce(force: Vector3Like, point?: Vector3Like): void { this.#push("applyForce: force", force, false, false, point); }
+  applyForce(force: Vector3Like, point?: Vector3Like): void {
+    this.#push("applyForce: force", force, false, false, point);
+  }
 
   /** N s, at once. */
-  applyImpulse(impulse: Vector3Like, point?: Vector3Like): void { this.#push("applyImpulse: impulse", impulse, true, false, point); }
+  applyImpulse(impulse: Vector3Like, point?: Vector3Like): void {
+    this.#push("applyImpulse: impulse", impulse, true, false, point);
+  }
 
-  applyTorque(torque: Vector3Like): void { this.#push("applyTorque: torque", torque, false, true, undefined); }
+  applyTorque(torque: Vector3Like): void {
+    this.#push("applyTorque: torque", torque, false, true, undefined);
+  }
 
-  applyAngularImpulse(impulse: Vector3Like): void { this.#push("applyAngularImpulse: impulse", impulse, true, true, undefined); }
+  applyAngularImpulse(impulse: Vector3Like): void {
+    this.#push("applyAngularImpulse: impulse", impulse, true, true, undefined);
+  }
 
   /** Sends a kinematic body there during the next step or update, pushing and carrying what it meets. */
   moveTo(position: Vector3Like, quaternion: QuaternionLike = this.quaternion): void {
@@ -161,8 +256,11 @@ export class Body {
   /** Whether these two collide, whatever their groups allow. */
   setCollidesWith(other: Body, collides: boolean): void {
     const world = this.worldAddress();
-    if (!(other instanceof Body) || other.world !== this.world) throw wrongType("setCollidesWith: other", other, "a Body in the same world");
-    check(native.bodyPairCollides(world, this.state.slot, other.state.slot, flag("setCollidesWith: collides", collides)));
+    if (!(other instanceof Body) || other.world !== this.world)
+      throw wrongType("setCollidesWith: other", other, "a Body in the same world");
+    check(
+      native.bodyPairCollides(world, this.state.slot, other.state.slot, flag("setCollidesWith: collides", collides)),
+    );
   }
 
   addCollider(collider: Collider): void {
@@ -184,16 +282,27 @@ export class Body {
     if (this.world) this.world.events.wanted = true;
   }
 
-  removeEventListener(type: EventType, listener: Listener<ContactEvent>): void { this.listeners?.remove(type, listener); }
+  removeEventListener(type: EventType, listener: Listener<ContactEvent>): void {
+    this.listeners?.remove(type, listener);
+  }
 
   /** @internal For a body that native code made. */
-  adoptColliders(): void { this.#colliders = this.attachments.map(({ collider }) => collider); }
+  adoptColliders(): void {
+    this.#colliders = this.attachments.map(({ collider }) => collider);
+  }
 
   /** @internal */
-  worldAddress(): number { return this.#inWorld().address; }
+  worldAddress(): number {
+    return this.#inWorld().address;
+  }
 
   #inWorld(): World {
-    if (!this.world) throw new Error(this.state.removed ? "Body: it has been removed, or its world disposed of" : "Body: it is in no world; add it to one first");
+    if (!this.world)
+      throw new Error(
+        this.state.removed
+          ? "Body: it has been removed, or its world disposed of"
+          : "Body: it is in no world; add it to one first",
+      );
     this.world.settle();
     return this.world;
   }
@@ -209,7 +318,9 @@ export class Body {
     this.#set(field, numbers);
   }
 
-  #locks(): number { return this.state.refresh()[at.LOCKS]; }
+  #locks(): number {
+    return this.state.refresh()[at.LOCKS];
+  }
 
   #readMass(offset: number): Vector3 {
     native.bodyMass(this.worldAddress(), this.state.slot);
@@ -217,7 +328,13 @@ export class Body {
   }
 
   // Pages that were written for Rapier pass `true` for the point, to mean that it should wake.
-  #push(name: string, vector: Vector3Like, atOnce: boolean, turning: boolean, point: Vector3Like | boolean | undefined): void {
+  #push(
+    name: string,
+    vector: Vector3Like,
+    atOnce: boolean,
+    turning: boolean,
+    point: Vector3Like | boolean | undefined,
+  ): void {
     const world = this.worldAddress();
     const hasPoint = point !== undefined && typeof point !== "boolean";
     putVector(name, vector, io(), 0);

@@ -5,7 +5,17 @@ import type { Body } from "./body.js";
 import { check, checkAddress, io, native, readText } from "./native.js";
 import { three } from "./three.js";
 
-export const SHAPES = ["sphere", "capsule", "box", "cylinder", "cone", "convex", "mesh", "heightfield", "plane"] as const;
+export const SHAPES = [
+  "sphere",
+  "capsule",
+  "box",
+  "cylinder",
+  "cone",
+  "convex",
+  "mesh",
+  "heightfield",
+  "plane",
+] as const;
 export type ShapeName = (typeof SHAPES)[number];
 
 export interface ColliderOptions {
@@ -27,10 +37,22 @@ export interface ColliderOptions {
   sensor?: boolean;
 }
 
-const OPTIONS = ["position", "quaternion", "density", "friction", "restitution", "rollingResistance", "collisionGroups", "collidesWith", "sensor"];
+const OPTIONS = [
+  "position",
+  "quaternion",
+  "density",
+  "friction",
+  "restitution",
+  "rollingResistance",
+  "collisionGroups",
+  "collidesWith",
+  "sensor",
+];
 
 // The order of js/native/bodies.c.
-const [POSITION, QUATERNION, DENSITY, FRICTION, RESTITUTION, ROLLING, GROUPS, COLLIDES_WITH, SENSOR, KIND] = [0, 3, 7, 8, 9, 10, 11, 12, 13, 14];
+const [POSITION, QUATERNION, DENSITY, FRICTION, RESTITUTION, ROLLING, GROUPS, COLLIDES_WITH, SENSOR, KIND] = [
+  0, 3, 7, 8, 9, 10, 11, 12, 13, 14,
+];
 
 /** @internal One collider on one body in a world. */
 export interface Attachment {
@@ -74,33 +96,69 @@ export abstract class Collider {
   }
 
   /** A copy. Assign to it to move the collider. */
-  get position(): Vector3 { return new (three().Vector3)().fromArray(this.values, POSITION); }
-  set position(value: Vector3Like) { this.#change((values) => putVector("collider: position", value, values, POSITION)); }
+  get position(): Vector3 {
+    return new (three().Vector3)().fromArray(this.values, POSITION);
+  }
+  set position(value: Vector3Like) {
+    this.#change((values) => putVector("collider: position", value, values, POSITION));
+  }
 
   /** A copy. Assign to it to turn the collider. */
-  get quaternion(): Quaternion { return new (three().Quaternion)().fromArray(this.values, QUATERNION); }
-  set quaternion(value: QuaternionLike) { this.#change((values) => putQuaternion("collider: quaternion", value, values, QUATERNION)); }
+  get quaternion(): Quaternion {
+    return new (three().Quaternion)().fromArray(this.values, QUATERNION);
+  }
+  set quaternion(value: QuaternionLike) {
+    this.#change((values) => putQuaternion("collider: quaternion", value, values, QUATERNION));
+  }
 
-  get density(): number { return this.values[DENSITY]; }
-  set density(value: number) { this.#set(DENSITY, number("collider: density", value)); }
+  get density(): number {
+    return this.values[DENSITY];
+  }
+  set density(value: number) {
+    this.#set(DENSITY, number("collider: density", value));
+  }
 
-  get friction(): number { return this.values[FRICTION]; }
-  set friction(value: number) { this.#set(FRICTION, number("collider: friction", value)); }
+  get friction(): number {
+    return this.values[FRICTION];
+  }
+  set friction(value: number) {
+    this.#set(FRICTION, number("collider: friction", value));
+  }
 
-  get restitution(): number { return this.values[RESTITUTION]; }
-  set restitution(value: number) { this.#set(RESTITUTION, number("collider: restitution", value)); }
+  get restitution(): number {
+    return this.values[RESTITUTION];
+  }
+  set restitution(value: number) {
+    this.#set(RESTITUTION, number("collider: restitution", value));
+  }
 
-  get rollingResistance(): number { return this.values[ROLLING]; }
-  set rollingResistance(value: number) { this.#set(ROLLING, number("collider: rollingResistance", value)); }
+  get rollingResistance(): number {
+    return this.values[ROLLING];
+  }
+  set rollingResistance(value: number) {
+    this.#set(ROLLING, number("collider: rollingResistance", value));
+  }
 
-  get collisionGroups(): number { return this.values[GROUPS]; }
-  set collisionGroups(value: number) { this.#set(GROUPS, mask("collider: collisionGroups", value)); }
+  get collisionGroups(): number {
+    return this.values[GROUPS];
+  }
+  set collisionGroups(value: number) {
+    this.#set(GROUPS, mask("collider: collisionGroups", value));
+  }
 
-  get collidesWith(): number { return this.values[COLLIDES_WITH]; }
-  set collidesWith(value: number) { this.#set(COLLIDES_WITH, mask("collider: collidesWith", value)); }
+  get collidesWith(): number {
+    return this.values[COLLIDES_WITH];
+  }
+  set collidesWith(value: number) {
+    this.#set(COLLIDES_WITH, mask("collider: collidesWith", value));
+  }
 
-  get sensor(): boolean { return this.values[SENSOR] !== 0; }
-  set sensor(value: boolean) { this.#set(SENSOR, Number(flag("collider: sensor", value))); }
+  get sensor(): boolean {
+    return this.values[SENSOR] !== 0;
+  }
+  set sensor(value: boolean) {
+    this.#set(SENSOR, Number(flag("collider: sensor", value)));
+  }
 
   #set(field: number, value: number): void {
     this.#change((values) => (values[field] = value));
@@ -174,7 +232,8 @@ export class FittedCollider extends Collider {
 
   /** A sentence that says why it has its shape; empty once it is removed. */
   get why(): string {
-    for (const { body, slot } of this.attachments) return readText(native.colliderExplain(body.world?.mirror.scene ?? 0, slot));
+    for (const { body, slot } of this.attachments)
+      return readText(native.colliderExplain(body.world?.mirror.scene ?? 0, slot));
     return "";
   }
 
@@ -185,8 +244,12 @@ export class FittedCollider extends Collider {
   }
 
   /** @internal Its body holds the shape. */
-  override lendShape(): number { return this.makeShape(); }
+  override lendShape(): number {
+    return this.makeShape();
+  }
 
   /** @internal */
-  override returnShape(): void { /* nothing was taken */ }
+  override returnShape(): void {
+    /* nothing was taken */
+  }
 }

@@ -22,7 +22,9 @@ export class SphereCollider extends Collider {
   }
 
   /** @internal */
-  protected makeShape(): number { return primitive(this.shape, this.radius); }
+  protected makeShape(): number {
+    return primitive(this.shape, this.radius);
+  }
 }
 
 export class BoxCollider extends Collider {
@@ -32,7 +34,8 @@ export class BoxCollider extends Collider {
   constructor(options: ColliderOptions & { size?: Vector3Like; halfExtents?: Vector3Like }) {
     super("box", "BoxCollider", options, ["size", "halfExtents"]);
     const given = options.size ?? options.halfExtents;
-    if (given === undefined || (options.size && options.halfExtents)) throw new TypeError("BoxCollider: it needs either size or halfExtents");
+    if (given === undefined || (options.size && options.halfExtents))
+      throw new TypeError("BoxCollider: it needs either size or halfExtents");
     const sides = [0, 0, 0];
     putVector(options.size ? "BoxCollider: size" : "BoxCollider: halfExtents", given, sides, 0);
     const share = options.size ? 0.5 : 1;
@@ -41,7 +44,9 @@ export class BoxCollider extends Collider {
   }
 
   /** @internal */
-  protected makeShape(): number { return primitive(this.shape, this.halfExtents.x, this.halfExtents.y, this.halfExtents.z); }
+  protected makeShape(): number {
+    return primitive(this.shape, this.halfExtents.x, this.halfExtents.y, this.halfExtents.z);
+  }
 }
 
 export class CapsuleCollider extends Collider {
@@ -57,7 +62,9 @@ export class CapsuleCollider extends Collider {
   }
 
   /** @internal */
-  protected makeShape(): number { return primitive(this.shape, this.radius, this.length); }
+  protected makeShape(): number {
+    return primitive(this.shape, this.radius, this.length);
+  }
 }
 
 abstract class RoundCollider extends Collider {
@@ -73,7 +80,9 @@ abstract class RoundCollider extends Collider {
   }
 
   /** @internal */
-  protected makeShape(): number { return primitive(this.shape, this.radius, this.height); }
+  protected makeShape(): number {
+    return primitive(this.shape, this.radius, this.height);
+  }
 }
 
 export class CylinderCollider extends RoundCollider {
@@ -105,7 +114,9 @@ export class ConvexCollider extends Collider {
     const { geometry, points } = options;
     if (!geometry === !points) throw new TypeError("ConvexCollider: it needs either geometry or points");
     const numbers: number[] = [];
-    list("ConvexCollider: points", points ?? []).forEach((point, i) => putVector(`ConvexCollider: points[${i}]`, point, numbers, 3 * i));
+    list("ConvexCollider: points", points ?? []).forEach((point, i) =>
+      putVector(`ConvexCollider: points[${i}]`, point, numbers, 3 * i),
+    );
     this.#points = geometry ? drawnPoints(geometry) : Float32Array.from(numbers);
     validate(this);
   }

@@ -1,7 +1,14 @@
 // All of the package that imports nothing, for a worker with no bundler. Call useThree first.
 export { type Axes, Body, type BodyOptions, type BodyType } from "./body.js";
 export { Collider, type ColliderOptions, FittedCollider, type ShapeName } from "./collider.js";
-export { BoxCollider, CapsuleCollider, ConeCollider, ConvexCollider, CylinderCollider, SphereCollider } from "./convex-colliders.js";
+export {
+  BoxCollider,
+  CapsuleCollider,
+  ConeCollider,
+  ConvexCollider,
+  CylinderCollider,
+  SphereCollider,
+} from "./convex-colliders.js";
 export { KinemeshPhysics, type Physics } from "./drop-in.js";
 export type { ContactEvent, EventType } from "./events.js";
 export type { MeshIntersection } from "./intersection.js";

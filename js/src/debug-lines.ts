@@ -8,7 +8,10 @@ import { World } from "./world.js";
 export class DebugLines extends LineSegments<BufferGeometry, LineBasicMaterial> {
   #lines = roomForLines(0);
 
-  constructor(readonly world: World, public options: LineOptions = {}) {
+  constructor(
+    readonly world: World,
+    public options: LineOptions = {},
+  ) {
     super(new BufferGeometry(), new LineBasicMaterial({ vertexColors: true, toneMapped: false }));
     if (!(world instanceof World)) throw wrongType("DebugLines: world", world, "a World");
     this.frustumCulled = false;

@@ -15,7 +15,14 @@ export interface Physics {
   readonly scene: ScenePhysics;
   /** Adds each object whose `userData.physics` is set. */
   addScene(scene: Object3D): void;
-  addMesh(mesh: Object3D, mass?: number, restitution?: number, friction?: number, linearDamping?: number, angularDamping?: number): void;
+  addMesh(
+    mesh: Object3D,
+    mass?: number,
+    restitution?: number,
+    friction?: number,
+    linearDamping?: number,
+    angularDamping?: number,
+  ): void;
   removeMesh(mesh: Object3D): void;
   /** Moves it, or one of its instances, to a place in the world, and stops it. */
   setMeshPosition(mesh: Object3D, position: Vector3Like, index?: number): void;
@@ -43,18 +50,30 @@ function keepStepping(world: World): void {
   world.use({ dispose: () => clearTimeout(timer) });
 }
 
-function makeTerrain(mesh: Object3D, width: number, depth: number, heights: ArrayLike<number>, scale: Vector3Like): Body {
+function makeTerrain(
+  mesh: Object3D,
+  width: number,
+  depth: number,
+  heights: ArrayLike<number>,
+  scale: Vector3Like,
+): Body {
   const size = [0, 0, 0];
   putVector("addHeightfield: scale", scale, size, 0);
   const collider = new HeightfieldCollider({
-    heights: typeof heights === "object" && heights ? Float32Array.from(heights, (height) => height * size[1]) : heights,
+    heights:
+      typeof heights === "object" && heights ? Float32Array.from(heights, (height) => height * size[1]) : heights,
     columns: whole("addHeightfield: width", width, 1, 1e8) + 1,
     rows: whole("addHeightfield: depth", depth, 1, 1e8) + 1,
     width: size[0],
     depth: size[2],
   });
   const position = mesh.getWorldPosition(new (three().Vector3)());
-  return new Body({ type: "static", position, quaternion: mesh.getWorldQuaternion(new (three().Quaternion)()), colliders: [collider] });
+  return new Body({
+    type: "static",
+    position,
+    quaternion: mesh.getWorldQuaternion(new (three().Quaternion)()),
+    colliders: [collider],
+  });
 }
 
 function createPhysics(options?: WorldOptions): Physics {

@@ -50,7 +50,7 @@ export class Listeners<Event extends { readonly type: EventType }> {
   }
 }
 
-/** Hands a world's events to its listeners and to those of its bodies. */
+/** @internal Hands a world's events to its listeners and to those of its bodies. */
 export class EventPump {
   readonly listeners = new Listeners<ContactEvent>();
   /** Until something listens, events cost nothing. */
@@ -58,7 +58,9 @@ export class EventPump {
   /** Colliders that are gone but may have an end still to come, by their keys. */
   readonly #departed = new Map<number, Attachment>();
   readonly #pairs: (Attachment | null)[] = [];
-  readonly #event = { speed: 0.5, impulse: 0.5, point: new (three().Vector3)(), normal: new (three().Vector3)() } as { -readonly [Key in keyof ContactEvent]: ContactEvent[Key] };
+  readonly #event = { speed: 0.5, impulse: 0.5, point: new (three().Vector3)(), normal: new (three().Vector3)() } as {
+    -readonly [Key in keyof ContactEvent]: ContactEvent[Key];
+  };
 
   noteDeparture(attachment: Attachment): void {
     if (this.wanted) this.#departed.set(native.slotKey(attachment.slot), attachment);

@@ -11,7 +11,8 @@ export interface Triangles {
   indices: Uint32Array | null;
 }
 
-export const positionOf = (geometry: BufferGeometry | undefined): Attribute | undefined => geometry?.attributes?.position;
+export const positionOf = (geometry: BufferGeometry | undefined): Attribute | undefined =>
+  geometry?.attributes?.position;
 
 export const versionOf = (attribute: Attribute): number => ("data" in attribute ? attribute.data : attribute).version;
 

@@ -25,7 +25,8 @@ function blend(attribute: Attribute, corners: number[], weights: Vector3): Vecto
 
 const flat = ({ x, y }: Vector3): Vector2 => new (three().Vector2)(x, y);
 
-const materialAt = (geometry: BufferGeometry, corner: number) => geometry.groups.find(({ start, count }) => corner >= start && corner < start + count)?.materialIndex ?? 0;
+const materialAt = (geometry: BufferGeometry, corner: number) =>
+  geometry.groups.find(({ start, count }) => corner >= start && corner < start + count)?.materialIndex ?? 0;
 
 function intoObject({ object, instanceId }: MeshIntersection, direction: Vector3): Vector3 {
   const toWorld = new (three().Matrix4)();
@@ -43,7 +44,13 @@ function describeFace(hit: MeshIntersection, triangle: number, barycoord: Vector
   const [a, b, c] = corners.map((corner) => object.getVertexPosition(corner, new (three().Vector3)()));
   const faceNormal = b.sub(a).cross(c.sub(a)).normalize();
   hit.faceIndex = Math.floor(first / 3);
-  hit.face = { a: corners[0], b: corners[1], c: corners[2], normal: faceNormal, materialIndex: Array.isArray(object.material) ? materialAt(geometry, first) : 0 };
+  hit.face = {
+    a: corners[0],
+    b: corners[1],
+    c: corners[2],
+    normal: faceNormal,
+    materialIndex: Array.isArray(object.material) ? materialAt(geometry, first) : 0,
+  };
   hit.barycoord = barycoord;
   if (uv) hit.uv = flat(blend(uv, corners, barycoord));
   if (uv1) hit.uv1 = flat(blend(uv1, corners, barycoord));
@@ -52,10 +59,16 @@ function describeFace(hit: MeshIntersection, triangle: number, barycoord: Vector
   if (hit.normal.dot(intoObject(hit, direction)) > 0) hit.normal.negate();
 }
 
-export const meshInSlot = (slot: number): Mesh | null => (inSlot<MirrorNode>(slot)?.object.deref() as Mesh | undefined) ?? null;
+export const meshInSlot = (slot: number): Mesh | null =>
+  (inSlot<MirrorNode>(slot)?.object.deref() as Mesh | undefined) ?? null;
 
 /** `near` is how far along the ray the native one began. */
-export function readIntersection(numbers: Float64Array, at: number, near: number, direction: Vector3): MeshIntersection | null {
+export function readIntersection(
+  numbers: Float64Array,
+  at: number,
+  near: number,
+  direction: Vector3,
+): MeshIntersection | null {
   const { Vector3 } = three();
   const object = meshInSlot(numbers[at + SLOT]);
   if (!object) return null;

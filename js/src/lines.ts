@@ -18,7 +18,15 @@ export interface Lines {
 }
 
 // Static, kinematic, awake, sleeping, sensor, contact and active edge, in the order of their bits.
-const COLORS = [[0.35, 0.4, 0.45, 1], [0.1, 0.45, 1, 1], [1, 0.45, 0, 1], [0.1, 0.65, 0.3, 1], [0.9, 0.8, 0, 1], [1, 0, 0.1, 1], [0.8, 0.1, 0.9, 1]];
+const COLORS = [
+  [0.35, 0.4, 0.45, 1],
+  [0.1, 0.45, 1, 1],
+  [1, 0.45, 0, 1],
+  [0.1, 0.65, 0.3, 1],
+  [0.9, 0.8, 0, 1],
+  [1, 0, 0.1, 1],
+  [0.8, 0.1, 0.9, 1],
+];
 
 /** Leaves them in the scratch memory, and returns how many there are. */
 export function findLines(world: number, options: LineOptions): number {
@@ -38,4 +46,7 @@ export function copyLines(count: number, { vertices, colors }: Lines): void {
   }
 }
 
-export const roomForLines = (count: number): Lines => ({ vertices: new Float32Array(6 * count), colors: new Float32Array(8 * count) });
+export const roomForLines = (count: number): Lines => ({
+  vertices: new Float32Array(6 * count),
+  colors: new Float32Array(8 * count),
+});

@@ -16,26 +16,40 @@ const isMarkupKey = (key: string) => isPhysicsKey(key) || /^\s*(collider|raycast
 // Games keep things of their own under these names too, and those are objects.
 const unlessObject = (value: unknown) => (typeof value === "object" ? undefined : value);
 
-export const colliderMark = (object: Marked): unknown => (typeof object.collider === "boolean" ? object.collider : unlessObject(object.userData.collider));
+export const colliderMark = (object: Marked): unknown =>
+  typeof object.collider === "boolean" ? object.collider : unlessObject(object.userData.collider);
 
-export const boundsMark = (object: Marked): unknown => unlessObject(object.raycastBoundsOnly ?? object.userData.raycastBoundsOnly);
+export const boundsMark = (object: Marked): unknown =>
+  unlessObject(object.raycastBoundsOnly ?? object.userData.raycastBoundsOnly);
 
 // `physics: null` is how JavaScript says that there is none.
-const markupEntries = (object: Object3D) => Object.entries(object.userData).filter(([key, value]) => isMarkupKey(key) && value !== undefined && value !== null);
+const markupEntries = (object: Object3D) =>
+  Object.entries(object.userData).filter(([key, value]) => isMarkupKey(key) && value !== undefined && value !== null);
 
 export const hasPhysics = (object: Object3D): boolean => markupEntries(object).some(([key]) => isPhysicsKey(key));
 
 /** With `primitives`, the first one's markup stands in where the object has none. */
 export function extrasOf(object: Object3D, primitives: readonly Mesh[] | null): Plain {
   const own = markupEntries(object);
-  const fallback = primitives ? markupEntries(primitives[0]).filter(([key]) => !isPhysicsKey(key) || !hasPhysics(object)) : [];
+  const fallback = primitives
+    ? markupEntries(primitives[0]).filter(([key]) => !isPhysicsKey(key) || !hasPhysics(object))
+    : [];
   const extras: Record<string, unknown> = Object.fromEntries([...fallback, ...own]);
-  return plain({ ...extras, collider: colliderMark(object) ?? unlessObject(extras.collider), raycastBoundsOnly: boundsMark(object) ?? unlessObject(extras.raycastBoundsOnly) });
+  return plain({
+    ...extras,
+    collider: colliderMark(object) ?? unlessObject(extras.collider),
+    raycastBoundsOnly: boundsMark(object) ?? unlessObject(extras.raycastBoundsOnly),
+  });
 }
 
 export function isText(object: Object3D): boolean {
   const marks = object as { isText?: unknown; geometry?: { type?: string } };
-  return marks.isText === true || object.userData.isText === true || "textRenderInfo" in object || marks.geometry?.type === "TextGeometry";
+  return (
+    marks.isText === true ||
+    object.userData.isText === true ||
+    "textRenderInfo" in object ||
+    marks.geometry?.type === "TextGeometry"
+  );
 }
 
 /**
@@ -47,8 +61,15 @@ export function primitivesOf(object: Object3D): Mesh[] | null {
   if (!(object as Group).isGroup) return null;
   const meshes = object.children.filter(
     (child): child is Mesh =>
-      child.type === "Mesh" && !("isInstancedMesh" in child) && child.children.length === 0 && !("name" in child.userData) &&
-      child.position.lengthSq() === 0 && child.quaternion.w === 1 && child.scale.x === 1 && child.scale.y === 1 && child.scale.z === 1,
+      child.type === "Mesh" &&
+      !("isInstancedMesh" in child) &&
+      child.children.length === 0 &&
+      !("name" in child.userData) &&
+      child.position.lengthSq() === 0 &&
+      child.quaternion.w === 1 &&
+      child.scale.x === 1 &&
+      child.scale.y === 1 &&
+      child.scale.z === 1,
   );
   if (meshes.length < 2) return null;
   const markup = meshes.map((mesh) => JSON.stringify(extrasOf(mesh, null)));
@@ -67,7 +88,12 @@ export function publishBody(object: Object3D, body: Body | (Body | null)[]): voi
     holder = typeof given === "object" ? { ...given } : {};
     if (typeof given === "string") Object.defineProperty(holder, "toJSON", { value: () => given });
     originals.set(holder, { value: given });
-    Object.defineProperty(object.userData, "physics", { value: holder, enumerable: given !== undefined && given !== null, writable: true, configurable: true });
+    Object.defineProperty(object.userData, "physics", {
+      value: holder,
+      enumerable: given !== undefined && given !== null,
+      writable: true,
+      configurable: true,
+    });
   }
   Object.defineProperty(holder, "body", { value: body, writable: true, configurable: true });
 }

@@ -29,8 +29,15 @@ class Source {
   matches({ geometry, morphTargetInfluences }: Mesh): boolean {
     const position = positionOf(geometry);
     const { index, drawRange } = geometry;
-    if (position !== this.#position || index !== this.#index || drawRange.start !== this.#start || drawRange.count !== this.#count) return false;
-    if ((position && versionOf(position) !== this.#positionVersion) || (index && index.version !== this.#indexVersion)) return false;
+    if (
+      position !== this.#position ||
+      index !== this.#index ||
+      drawRange.start !== this.#start ||
+      drawRange.count !== this.#count
+    )
+      return false;
+    if ((position && versionOf(position) !== this.#positionVersion) || (index && index.version !== this.#indexVersion))
+      return false;
     if (!morphTargetInfluences || !this.weights) return morphTargetInfluences === this.weights;
     for (let i = 0; i < this.weights.length; i++) if (morphTargetInfluences[i] !== this.weights[i]) return false;
     return true;
@@ -66,7 +73,10 @@ export class MeshCopies {
       copy = new MeshCopy(parts);
       this.#latest.set(parts[0].geometry, copy);
       try {
-        this.#upload(copy, parts.filter((part) => positionOf(part.geometry)));
+        this.#upload(
+          copy,
+          parts.filter((part) => positionOf(part.geometry)),
+        );
       } catch (error) {
         report((error as Error).message);
       }
@@ -83,10 +93,23 @@ export class MeshCopies {
 
   #upload(copy: MeshCopy, parts: readonly Mesh[]): void {
     if (parts.length === 0) return;
-    const { positions, indices } = joinTriangles(parts.map((part) => readTriangles("geometry", part.geometry, part.morphTargetInfluences)));
+    const { positions, indices } = joinTriangles(
+      parts.map((part) => readTriangles("geometry", part.geometry, part.morphTargetInfluences)),
+    );
     const slot = takeSlot(copy);
     try {
-      Arena.use((arena) => check(native.meshAdd(this.scene, slot, arena.copy(positions), positions.length / 3, arena.copy(indices), indices?.length ?? 0)));
+      Arena.use((arena) =>
+        check(
+          native.meshAdd(
+            this.scene,
+            slot,
+            arena.copy(positions),
+            positions.length / 3,
+            arena.copy(indices),
+            indices?.length ?? 0,
+          ),
+        ),
+      );
       copy.slot = slot;
     } finally {
       if (!copy.slot) giveSlot(slot);

@@ -5,7 +5,8 @@ import type { InstancedMesh, Object3D } from "three";
 import type { MeshCopy } from "./mirror-meshes.js";
 import { io, native } from "./native.js";
 
-export const instancesOf = (object: Object3D): InstancedMesh | null => ((object as InstancedMesh).isInstancedMesh ? (object as InstancedMesh) : null);
+export const instancesOf = (object: Object3D): InstancedMesh | null =>
+  (object as InstancedMesh).isInstancedMesh ? (object as InstancedMesh) : null;
 
 export const instanceCount = (mesh: InstancedMesh): number => Math.min(mesh.count, mesh.instanceMatrix.count);
 
@@ -61,7 +62,19 @@ export class MirrorNode {
       return moved;
     }
     const { position: p, quaternion: q, scale: s } = object;
-    if (p.x === seen[0] && p.y === seen[1] && p.z === seen[2] && q.x === seen[3] && q.y === seen[4] && q.z === seen[5] && q.w === seen[6] && s.x === seen[7] && s.y === seen[8] && s.z === seen[9]) return false;
+    if (
+      p.x === seen[0] &&
+      p.y === seen[1] &&
+      p.z === seen[2] &&
+      q.x === seen[3] &&
+      q.y === seen[4] &&
+      q.z === seen[5] &&
+      q.w === seen[6] &&
+      s.x === seen[7] &&
+      s.y === seen[8] &&
+      s.z === seen[9]
+    )
+      return false;
     p.toArray(seen, 0);
     q.toArray(seen, 3);
     s.toArray(seen, 7);

@@ -15,7 +15,8 @@ export const TEXT_TAG = 1;
 const NO_PARTS: readonly Mesh[] = [];
 
 // A BatchedMesh's geometry is a store of others, and is not what it draws.
-const isDrawn = (object: Object3D): object is Mesh => (object as Mesh).isMesh && !(object as { isBatchedMesh?: true }).isBatchedMesh;
+const isDrawn = (object: Object3D): object is Mesh =>
+  (object as Mesh).isMesh && !(object as { isBatchedMesh?: true }).isBatchedMesh;
 
 export class Mirror {
   onWarning: (message: string) => void = (message) => console.warn(`Kinemesh: ${message}`);
@@ -26,7 +27,10 @@ export class Mirror {
   #pass = 1;
 
   /** A world's mirror joins primitives, so that they get one collider. */
-  constructor(readonly scene: number, private readonly joinsPrimitives: boolean) {
+  constructor(
+    readonly scene: number,
+    private readonly joinsPrimitives: boolean,
+  ) {
     this.#meshes = new MeshCopies(scene);
   }
 
@@ -36,7 +40,9 @@ export class Mirror {
   }
 
   /** Within a pass, each parent is looked at once. */
-  beginPass(): void { this.#pass++; }
+  beginPass(): void {
+    this.#pass++;
+  }
 
   /** Brings an object and its parents up to date, but not their meshes. */
   trackUp(object: Object3D, known = this.find(object)): MirrorNode {
@@ -59,7 +65,7 @@ export class Mirror {
 
   reportWarnings(): void {
     const warnings: string[] = [];
-    for (let text; (text = native.sceneWarning(this.scene, warnings.length)); ) warnings.push(readText(text));
+    for (let text; (text = native.sceneWarning(this.scene, warnings.length));) warnings.push(readText(text));
     for (const warning of warnings) this.onWarning(warning);
   }
 
@@ -136,7 +142,8 @@ export class Mirror {
       node.describeTransform(object);
       node.sendTransform(this.scene, -1);
     }
-    if (node.visible !== object.visible) native.objectSetHidden(this.scene, node.slot, !(node.visible = object.visible));
+    if (node.visible !== object.visible)
+      native.objectSetHidden(this.scene, node.slot, !(node.visible = object.visible));
     const instanced = node.instances && instancesOf(object);
     if (instanced) node.sendMovedInstances(this.scene, instanced);
   }
@@ -146,10 +153,17 @@ export class Mirror {
   }
 
   #isCurrent(object: Object3D, node: MirrorNode): boolean {
-    if (!node.whole || node.physics !== object.userData.physics || node.collider !== colliderMark(object) || node.boundsOnly !== boundsMark(object)) return false;
+    if (
+      !node.whole ||
+      node.physics !== object.userData.physics ||
+      node.collider !== colliderMark(object) ||
+      node.boundsOnly !== boundsMark(object)
+    )
+      return false;
     if (!node.mesh) return !node.primitives;
     for (let i = 0; i < node.mesh.sources.length; i++)
-      if (!node.mesh.sources[i].matches((node.primitives ? object.children[node.primitives[i]] : object) as Mesh)) return false;
+      if (!node.mesh.sources[i].matches((node.primitives ? object.children[node.primitives[i]] : object) as Mesh))
+        return false;
     const instanced = node.instances && instancesOf(object);
     return !instanced || node.uses > 0 || node.instances?.length === 16 * instanceCount(instanced);
   }
@@ -158,20 +172,39 @@ export class Mirror {
     const extras = node.claimed ? {} : extrasOf(object, node.primitives && parts);
     const markup = JSON.stringify(extras);
     const instanced = parts.length > 0 ? instancesOf(object) : null;
-    const keepsInstances = !instanced || node.instances?.length === 16 * instanceCount(instanced) || (node.instances !== null && node.uses > 0);
+    const keepsInstances =
+      !instanced ||
+      node.instances?.length === 16 * instanceCount(instanced) ||
+      (node.instances !== null && node.uses > 0);
     node.physics = object.userData.physics;
     node.collider = colliderMark(object);
     node.boundsOnly = boundsMark(object);
     if (markup === node.markup && keepsInstances && (node.mesh?.matches(parts) ?? parts.length === 0)) return;
 
     const old = node.mesh;
-    const instances = keepsInstances ? node.instances : Float32Array.from(instanced.instanceMatrix.array.subarray(0, 16 * instanceCount(instanced)));
-    let unused = parts.length > 0 ? this.#meshes.take(parts, (fault) => this.onWarning(`object "${object.name || object.type}": ${fault}`)) : null;
+    const instances = keepsInstances
+      ? node.instances
+      : Float32Array.from(instanced.instanceMatrix.array.subarray(0, 16 * instanceCount(instanced)));
+    let unused =
+      parts.length > 0
+        ? this.#meshes.take(parts, (fault) => this.onWarning(`object "${object.name || object.type}": ${fault}`))
+        : null;
     try {
       Arena.use((arena) => {
         const matrices = arena.copy(instances && Float64Array.from(instances));
         const tags = isText(object) ? TEXT_TAG : 0;
-        check(native.objectSetContent(this.scene, node.slot, unused?.slot ?? 0, matrices, (instances?.length ?? 0) / 16, writeValue(arena, extras), !node.visible, tags));
+        check(
+          native.objectSetContent(
+            this.scene,
+            node.slot,
+            unused?.slot ?? 0,
+            matrices,
+            (instances?.length ?? 0) / 16,
+            writeValue(arena, extras),
+            !node.visible,
+            tags,
+          ),
+        );
       });
       Object.assign(node, { mesh: unused, instances, markup });
       unused = old;
@@ -183,7 +216,8 @@ export class Mirror {
   #trackDown(object: Object3D, node: MirrorNode, reread: boolean): void {
     const { children } = object;
     let same = node.whole && node.order.length === children.length && !reread;
-    for (let i = 0; same && i < children.length; i++) same = (node.order[i]?.id ?? node.primitiveIds?.[i]) === children[i].id;
+    for (let i = 0; same && i < children.length; i++)
+      same = (node.order[i]?.id ?? node.primitiveIds?.[i]) === children[i].id;
     if (!same) this.#relist(object, node);
     if (!same || !this.#isCurrent(object, node)) this.#sendContent(object, node, this.#partsOf(object, node));
     node.whole = true;

@@ -5,7 +5,13 @@ type Call = (...numbers: (number | boolean)[]) => number;
 
 type Name =
   | `${"io" | "scratch"}Address`
-  | "_initialize" | "errorMessage" | "allocate" | "release" | "reserveSlots" | "slotKey" | "rayFromCamera"
+  | "_initialize"
+  | "errorMessage"
+  | "allocate"
+  | "release"
+  | "reserveSlots"
+  | "slotKey"
+  | "rayFromCamera"
   | `shape${"Primitive" | "Hull" | "Mesh" | "Heightfield" | "Release" | "TriangleCount" | "Triangle" | "Height"}`
   | `stage${"Colliders" | "Collider"}`
   | `body${"Create" | "Read" | "Write" | "Destroy" | "IsSleeping" | "Wake" | "MoveTo" | "PairCollides" | "Push" | "Mass" | "Pose"}`
@@ -72,7 +78,9 @@ export function readText(address: number): string {
 /** The error of the call that has just failed, with C's field names as JavaScript spells them. */
 export function lastError(): RangeError {
   const message = readText(native.errorMessage());
-  return new RangeError(message.replace(/"[^"]*"|_([a-z])/g, (match, letter?: string) => letter?.toUpperCase() ?? match));
+  return new RangeError(
+    message.replace(/"[^"]*"|_([a-z])/g, (match, letter?: string) => letter?.toUpperCase() ?? match),
+  );
 }
 
 export function check(status: number): void {

@@ -50,16 +50,38 @@ export interface PlayerEvent {
 }
 
 // The orders of js/native/player.c.
-const NUMBERS = { radius: 0.3, height: 1.8, crouchHeight: 0, stepHeight: 0.45, maxSlope: Math.PI / 4, gravity: 9.81, mass: 80, pushForce: 500 };
+const NUMBERS = {
+  radius: 0.3,
+  height: 1.8,
+  crouchHeight: 0,
+  stepHeight: 0.45,
+  maxSlope: Math.PI / 4,
+  gravity: 9.81,
+  mass: 80,
+  pushForce: 500,
+};
 const [MOVE, JUMP, SET_POSITION, SET_MOMENTUM, SET_CROUCHING, SET_GRAVITY] = [0, 1, 2, 3, 4, 5];
-const OPTIONS = ["scene", "world", "position", ...Object.keys(NUMBERS), "pushes", "collisionGroups", "collidesWith", "autoUpdate"];
+const OPTIONS = [
+  "scene",
+  "world",
+  "position",
+  ...Object.keys(NUMBERS),
+  "pushes",
+  "collisionGroups",
+  "collidesWith",
+  "autoUpdate",
+];
 
 /** What must be freed, which holds no player or object, so that both can be collected. */
 class Holdings implements Plugin {
   address = 0;
   body: Body | null = null;
 
-  constructor(readonly mirror: Mirror, readonly node: MirrorNode | null, readonly world: World | undefined) {}
+  constructor(
+    readonly mirror: Mirror,
+    readonly node: MirrorNode | null,
+    readonly world: World | undefined,
+  ) {}
 
   dispose(): void {
     if (!this.address) return;
@@ -109,14 +131,18 @@ export class Player {
     this.#gravity = options.gravity ?? NUMBERS.gravity;
 
     putVector("Player: position", options.position ?? ZERO, io(), 0);
-    Object.entries(NUMBERS).forEach(([key, fallback], i) => (io()[3 + i] = number(`Player: ${key}`, options[key as keyof typeof NUMBERS] ?? fallback)));
+    Object.entries(NUMBERS).forEach(
+      ([key, fallback], i) =>
+        (io()[3 + i] = number(`Player: ${key}`, options[key as keyof typeof NUMBERS] ?? fallback)),
+    );
     io()[11] = mask("Player: collisionGroups", options.collisionGroups ?? -1);
     io()[12] = mask("Player: collidesWith", options.collidesWith ?? -1);
     const held = (this.#held = new Holdings(mirror, node, world));
     held.address = checkAddress(native.playerCreate(node ? mirror.scene : 0, worldAddress, node?.slot ?? 0, pushes));
     mirror.use(node, 1);
     world?.use(held);
-    if (world && pushes) held.body = world.roster.adopt((slot) => (native.playerAdoptBody(held.address, worldAddress, slot), true));
+    if (world && pushes)
+      held.body = world.roster.adopt((slot) => (native.playerAdoptBody(held.address, worldAddress, slot), true));
     // One that the world can feel must not vanish whenever the collector happens to run.
     if (!pushes) unreachable.register(this, held);
     this.#read();
@@ -124,29 +150,53 @@ export class Player {
     mirror.reportWarnings();
   }
 
-  get crouching(): boolean { return (this.#flags & 1) !== 0; }
+  get crouching(): boolean {
+    return (this.#flags & 1) !== 0;
+  }
   /** It crouches at its next move, and stands at the first with headroom. */
-  set crouching(value: boolean) { this.#order(SET_CROUCHING, ZERO, Number(flag("Player: crouching", value))); }
+  set crouching(value: boolean) {
+    this.#order(SET_CROUCHING, ZERO, Number(flag("Player: crouching", value)));
+  }
 
-  get gravity(): number { return this.#gravity; }
+  get gravity(): number {
+    return this.#gravity;
+  }
   set gravity(value: number) {
     this.#order(SET_GRAVITY, ZERO, number("Player: gravity", value));
     this.#gravity = value;
   }
 
-  get grounded(): boolean { return (this.#flags & 2) !== 0; }
-  get hitWall(): boolean { return (this.#flags & 4) !== 0; }
-  get hitCeiling(): boolean { return (this.#flags & 8) !== 0; }
+  get grounded(): boolean {
+    return (this.#flags & 2) !== 0;
+  }
+  get hitWall(): boolean {
+    return (this.#flags & 4) !== 0;
+  }
+  get hitCeiling(): boolean {
+    return (this.#flags & 8) !== 0;
+  }
   /** It was in an overlap with no short way out. */
-  get squeezed(): boolean { return (this.#flags & 16) !== 0; }
+  get squeezed(): boolean {
+    return (this.#flags & 16) !== 0;
+  }
   /** As it is now, crouching or not. */
-  get height(): number { return this.#state[15]; }
+  get height(): number {
+    return this.#state[15];
+  }
   /** Radians about +Y that the ground took it round by in the last move, to add to its heading. */
-  get groundTurn(): number { return this.#state[16]; }
-  get groundObject(): Object3D | null { return this.#groundNode?.object.deref() ?? null; }
-  get groundBody(): Body | null { return this.#groundBody; }
+  get groundTurn(): number {
+    return this.#state[16];
+  }
+  get groundObject(): Object3D | null {
+    return this.#groundNode?.object.deref() ?? null;
+  }
+  get groundBody(): Body | null {
+    return this.#groundBody;
+  }
   /** The capsule that follows it, if it pushes. */
-  get body(): Body | null { return this.#held.body; }
+  get body(): Body | null {
+    return this.#held.body;
+  }
   #groundNode: MirrorNode | null = null;
   #groundBody: Body | null = null;
 
@@ -171,7 +221,9 @@ export class Player {
   }
 
   /** Leaves the ground at its next move, at `speed` m/s upwards. In the air it does nothing. */
-  jump(speed: number): void { this.#order(JUMP, ZERO, number("jump: speed", speed)); }
+  jump(speed: number): void {
+    this.#order(JUMP, ZERO, number("jump: speed", speed));
+  }
 
   /** Without `autoUpdate`, looks over an object and all that is under it. */
   update(object: Object3D): void {
@@ -181,12 +233,18 @@ export class Player {
   }
 
   /** For the world's sensors. */
-  addEventListener(type: PlayerEvent["type"], listener: Listener<PlayerEvent>): void { this.#listeners.add(type, listener); }
+  addEventListener(type: PlayerEvent["type"], listener: Listener<PlayerEvent>): void {
+    this.#listeners.add(type, listener);
+  }
 
-  removeEventListener(type: PlayerEvent["type"], listener: Listener<PlayerEvent>): void { this.#listeners.remove(type, listener); }
+  removeEventListener(type: PlayerEvent["type"], listener: Listener<PlayerEvent>): void {
+    this.#listeners.remove(type, listener);
+  }
 
   /** Takes it and its capsule away now. Otherwise it goes with its world, or when it is collected. */
-  remove(): void { this.#held.dispose(); }
+  remove(): void {
+    this.#held.dispose();
+  }
 
   #ready(): Holdings {
     if (!this.#held.address) throw new Error("Player: it has been removed, or its world disposed of");

@@ -26,7 +26,8 @@ export class Pointers {
   #at: { x: number; y: number } | null = null;
 
   constructor(options: PointersOptions) {
-    if (typeof options !== "object" || !options) throw wrongType("Pointers: options", options, "an object with a camera");
+    if (typeof options !== "object" || !options)
+      throw wrongType("Pointers: options", options, "an object with a camera");
     const { camera, domElement, controllers = [], ...rest } = options;
     this.#camera = object3D("Pointers: camera", camera);
     this.#devices = list("Pointers: controllers", controllers);
@@ -37,7 +38,10 @@ export class Pointers {
     const { signal } = this.#listening;
     const follow = ({ clientX, clientY }: PointerEvent) => {
       const box = (domElement as HTMLElement).getBoundingClientRect();
-      this.#at = box.width * box.height > 0 ? { x: (2 * (clientX - box.left)) / box.width - 1, y: 1 - (2 * (clientY - box.top)) / box.height } : null;
+      this.#at =
+        box.width * box.height > 0
+          ? { x: (2 * (clientX - box.left)) / box.width - 1, y: 1 - (2 * (clientY - box.top)) / box.height }
+          : null;
     };
     domElement?.addEventListener("pointermove", follow, { signal });
     domElement?.addEventListener("pointerdown", follow, { signal });
@@ -55,7 +59,9 @@ export class Pointers {
     };
     try {
       this.pointer = this.#at && (raycaster.setFromCamera(this.#at, this.#camera), cast());
-      this.#devices.forEach((device, i) => (this.controllers[i] = device.visible ? (raycaster.setFromXRController(device), cast()) : null));
+      this.#devices.forEach(
+        (device, i) => (this.controllers[i] = device.visible ? (raycaster.setFromXRController(device), cast()) : null),
+      );
     } finally {
       raycaster.autoUpdate = autoUpdate;
     }

@@ -41,7 +41,9 @@ export class RayBatch<Target> {
           checkCount(native.queryCastMany(mode, rays, count));
         } catch (error) {
           const { message } = error as Error;
-          throw new RangeError(message.replace(/^(rays\[(\d+)\]: )?/, (_, __, index = "0") => `rays[${first + Number(index)}]: `));
+          throw new RangeError(
+            message.replace(/^(rays\[(\d+)\]: )?/, (_, __, index = "0") => `rays[${first + Number(index)}]: `),
+          );
         }
         this.#read(first, count, targetOf);
       }

@@ -63,7 +63,12 @@ export class Raycaster {
     camera.updateWorldMatrix(true, false);
     camera.matrixWorld.toArray(io());
     camera.projectionMatrix.toArray(io(), 16);
-    check(native.rayFromCamera(number("setFromCamera: pointer.x", pointer?.x), number("setFromCamera: pointer.y", pointer.y)));
+    check(
+      native.rayFromCamera(
+        number("setFromCamera: pointer.x", pointer?.x),
+        number("setFromCamera: pointer.y", pointer.y),
+      ),
+    );
     this.camera = camera;
     return this.#takeRay();
   }
@@ -115,7 +120,8 @@ export class Raycaster {
     const given = entireScene === true || entireScene === undefined ? null : object3D("entireScene", entireScene);
     const within = this.camera?.parent ?? objects?.[0];
     const scene = given ?? this.scene ?? (within && rootOf(within));
-    if (!scene) throw new TypeError("Raycaster: it has no scene; give it one, or pass objects, or the scene as entireScene");
+    if (!scene)
+      throw new TypeError("Raycaster: it has no scene; give it one, or pass objects, or the scene as entireScene");
     return [scene];
   }
 
@@ -156,9 +162,12 @@ export class Raycaster {
     const near = number("Raycaster: near", this.near);
     const lead = near === 0 ? 0 : near / (direction.length() || 1);
     const numbers = io();
-    for (let axis = 0; axis < 3; axis++) numbers[axis] = origin.getComponent(axis) + (lead && lead * direction.getComponent(axis));
+    for (let axis = 0; axis < 3; axis++)
+      numbers[axis] = origin.getComponent(axis) + (lead && lead * direction.getComponent(axis));
     direction.toArray(numbers, 3);
     numbers[6] = Math.max(number("Raycaster: far", this.far) - near, 0);
-    return hits.readHits(checkCount(native.queryCast(mode, 0)), (all, at) => readIntersection(all, at, near, direction));
+    return hits.readHits(checkCount(native.queryCast(mode, 0)), (all, at) =>
+      readIntersection(all, at, near, direction),
+    );
   }
 }

@@ -77,7 +77,7 @@ export class Roster {
       giveSlot(body.state.slot);
       return null;
     }
-    for (let previous = 0; ; ) {
+    for (let previous = 0; ;) {
       const attachment = { slot: 0, body, born: this.world.stepCount };
       const slot = takeSlot(attachment);
       const shape = native.colliderAdopt(address, body.state.slot, previous, slot);

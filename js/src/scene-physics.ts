@@ -65,12 +65,14 @@ export class ScenePhysics implements Plugin {
   /** `onWarning` gets faults in markup, and objects that could be no body. By default they go to the console. */
   constructor(options: { onWarning?: (message: string) => void } = NO_OPTIONS) {
     knownOptions("ScenePhysics", options, ["onWarning"]);
-    if (options.onWarning !== undefined && typeof options.onWarning !== "function") throw wrongType("ScenePhysics: onWarning", options.onWarning, "a function");
+    if (options.onWarning !== undefined && typeof options.onWarning !== "function")
+      throw wrongType("ScenePhysics: onWarning", options.onWarning, "a function");
     this.#onWarning = options.onWarning;
   }
 
   attach(world: World): void {
-    if (this.#world || world.plugins.some((plugin) => plugin instanceof ScenePhysics)) throw new Error("ScenePhysics: a world uses one, and it serves one world");
+    if (this.#world || world.plugins.some((plugin) => plugin instanceof ScenePhysics))
+      throw new Error("ScenePhysics: a world uses one, and it serves one world");
     this.#world = world;
     if (this.#onWarning) world.mirror.onWarning = this.#onWarning;
   }
@@ -84,7 +86,8 @@ export class ScenePhysics implements Plugin {
     const tops: MirrorNode[] = [];
     // Only what may be part of a body is copied.
     const search = (object: Object3D): void => {
-      if (scenery || hasPhysics(object) || primitivesOf(object)?.some(hasPhysics)) tops.push(mirror.trackTree(object, true));
+      if (scenery || hasPhysics(object) || primitivesOf(object)?.some(hasPhysics))
+        tops.push(mirror.trackTree(object, true));
       else object.children.forEach(search);
     };
     search(object3D("addScene: root", root));
@@ -104,10 +107,14 @@ export class ScenePhysics implements Plugin {
   addObject(object: Object3D, physics?: PhysicsMarkup | string): Body | (Body | null)[] {
     const { mirror, address } = this.#ready();
     const { isMesh, geometry, children, name, type } = object3D("addObject: object", object) as Mesh;
-    if (physics !== undefined && (physics === null || !["object", "string"].includes(typeof physics))) throw wrongType("addObject: physics", physics, "an object such as {mass: 1}");
-    if (isMesh && children.length === 0 && !positionOf(geometry)) throw new RangeError(`addObject: the geometry of "${name || type}" has no position attribute`);
+    if (physics !== undefined && (physics === null || !["object", "string"].includes(typeof physics)))
+      throw wrongType("addObject: physics", physics, "an object such as {mass: 1}");
+    if (isMesh && children.length === 0 && !positionOf(geometry))
+      throw new RangeError(`addObject: the geometry of "${name || type}" has no position attribute`);
     const node = mirror.trackTree(object, true);
-    const status = Arena.use((arena) => native.objectAddBody(mirror.scene, address, node.slot, writeValue(arena, plain(physics ?? {}, 1))));
+    const status = Arena.use((arena) =>
+      native.objectAddBody(mirror.scene, address, node.slot, writeValue(arena, plain(physics ?? {}, 1))),
+    );
     const binding = status === 0 ? this.#bind(node) : undefined;
     this.#conclude(status);
     if (!binding) throw new RangeError(`addObject: "${name || type}" has no instances`);

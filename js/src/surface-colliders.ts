@@ -16,15 +16,21 @@ export class PlaneCollider extends Collider {
   }
 
   /** @internal */
-  protected makeShape(): number { return native.shapePrimitive(SHAPES.indexOf(this.shape), 0, 0, 0); }
+  protected makeShape(): number {
+    return native.shapePrimitive(SHAPES.indexOf(this.shape), 0, 0, 0);
+  }
 }
 
 abstract class TriangleCollider extends Collider {
   /** A mesh counts its triangles after welding, without those that are repeated or have no area. */
-  get triangleCount(): number { return this.withShape((shape) => native.shapeTriangleCount(shape)); }
+  get triangleCount(): number {
+    return this.withShape((shape) => native.shapeTriangleCount(shape));
+  }
 
   /** For each triangle of `toGeometry()`, bit i is set if the edge from corner i to the next may push. */
-  get activeEdges(): Uint8Array { return this.#read().edges; }
+  get activeEdges(): Uint8Array {
+    return this.#read().edges;
+  }
 
   /** The triangles that collide, in the order that they were given and in the collider's own space. */
   toGeometry(): BufferGeometry {
@@ -66,7 +72,15 @@ export class MeshCollider extends TriangleCollider {
   /** @internal */
   protected makeShape(): number {
     const { positions, indices } = this.#triangles;
-    return Arena.use((arena) => native.shapeMesh(arena.copy(positions), positions.length / 3, arena.copy(indices), indices?.length ?? 0, this.margin));
+    return Arena.use((arena) =>
+      native.shapeMesh(
+        arena.copy(positions),
+        positions.length / 3,
+        arena.copy(indices),
+        indices?.length ?? 0,
+        this.margin,
+      ),
+    );
   }
 }
 
@@ -100,22 +114,36 @@ export class HeightfieldCollider extends TriangleCollider {
     this.width = number("HeightfieldCollider: width", options.width ?? this.columns - 1);
     this.depth = number("HeightfieldCollider: depth", options.depth ?? this.rows - 1);
     this.thickness = number("HeightfieldCollider: thickness", options.thickness ?? 1);
-    if (typeof heights !== "object" || typeof heights?.length !== "number") throw wrongType("HeightfieldCollider: heights", heights, "an array of numbers");
+    if (typeof heights !== "object" || typeof heights?.length !== "number")
+      throw wrongType("HeightfieldCollider: heights", heights, "an array of numbers");
     if (heights.length !== this.rows * this.columns)
-      throw new RangeError(`HeightfieldCollider: heights has ${heights.length}; ${this.columns} columns by ${this.rows} rows need ${this.rows * this.columns}`);
+      throw new RangeError(
+        `HeightfieldCollider: heights has ${heights.length}; ${this.columns} columns by ${this.rows} rows need ${this.rows * this.columns}`,
+      );
     this.#heights = Float32Array.from(heights);
     validate(this);
   }
 
   /** At a point of its own space. One that is off the grid is a RangeError. */
   surfaceHeight(x: number, z: number): number {
-    this.withShape((shape) => check(native.shapeHeight(shape, number("surfaceHeight: x", x), number("surfaceHeight: z", z))));
+    this.withShape((shape) =>
+      check(native.shapeHeight(shape, number("surfaceHeight: x", x), number("surfaceHeight: z", z))),
+    );
     return io()[0];
   }
 
   /** @internal */
   protected makeShape(): number {
     const { rows, columns, width, depth, thickness } = this;
-    return Arena.use((arena) => native.shapeHeightfield(arena.copy(this.#heights), rows, columns, width / (columns - 1), depth / (rows - 1), thickness));
+    return Arena.use((arena) =>
+      native.shapeHeightfield(
+        arena.copy(this.#heights),
+        rows,
+        columns,
+        width / (columns - 1),
+        depth / (rows - 1),
+        thickness,
+      ),
+    );
   }
 }

@@ -21,11 +21,17 @@ export class TreeCache {
   }
 
   /** Bytes. */
-  get size(): number { return native.sceneCacheSize(this.#mirror().scene) >>> 0; }
+  get size(): number {
+    return native.sceneCacheSize(this.#mirror().scene) >>> 0;
+  }
 
   /** Bytes; default 32 MiB. */
-  get limit(): number { return native.sceneCacheLimit(this.#mirror().scene) >>> 0; }
-  set limit(bytes: number) { native.sceneSetCacheLimit(this.#mirror().scene, whole("TreeCache: limit", bytes, 0, 2 ** 32 - 1)); }
+  get limit(): number {
+    return native.sceneCacheLimit(this.#mirror().scene) >>> 0;
+  }
+  set limit(bytes: number) {
+    native.sceneSetCacheLimit(this.#mirror().scene, whole("TreeCache: limit", bytes, 0, 2 ** 32 - 1));
+  }
 
   /** Builds the trees at and under an object now, so that no frame has to. */
   prepare(object: Object3D): void {

@@ -16,8 +16,10 @@ export function plain(value: unknown, depth = 0): Plain {
   const fields = value as Record<string, unknown>;
   if (depth === 1 && typeof fields.toJSON === "function") return plain(fields.toJSON(), depth + 1);
   if (depth >= DEPTH) return {};
-  if (["x", "y", "z"].every((axis) => axis in fields)) return [fields.x, fields.y, fields.z].map((item) => plain(item, DEPTH));
-  if (Array.isArray(value) || ArrayBuffer.isView(value)) return Array.from(value as unknown[], (item) => plain(item, depth + 1));
+  if (["x", "y", "z"].every((axis) => axis in fields))
+    return [fields.x, fields.y, fields.z].map((item) => plain(item, DEPTH));
+  if (Array.isArray(value) || ArrayBuffer.isView(value))
+    return Array.from(value as unknown[], (item) => plain(item, depth + 1));
   const entries = Object.entries(fields).filter(([, item]) => item !== undefined);
   return Object.fromEntries(entries.map(([key, item]) => [key, plain(item, depth + 1)]));
 }
@@ -31,7 +33,13 @@ function fill(arena: Arena, address: number, key: string, value: Plain): void {
   const entries = typeof value === "object" && value ? Object.entries(value) : [];
   const items = arena.take(SIZE * entries.length);
   entries.forEach(([name, item], i) => fill(arena, items + SIZE * i, name, item));
-  const words = [arena.text(key), kindOf(value), entries.length, items, typeof value === "string" ? arena.text(value) : 0];
+  const words = [
+    arena.text(key),
+    kindOf(value),
+    entries.length,
+    items,
+    typeof value === "string" ? arena.text(value) : 0,
+  ];
   heap().u32.set(words, address >>> 2);
   heap().f64[(address >>> 3) + 3] = typeof value === "number" || typeof value === "boolean" ? Number(value) : 0;
 }

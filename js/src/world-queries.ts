@@ -1,6 +1,16 @@
 import type { QuaternionLike, Vector3, Vector3Like } from "three";
 
-import { NO_OPTIONS, flag, knownOptions, list, mask, number, putQuaternion, putVector, wrongType } from "./arguments.js";
+import {
+  NO_OPTIONS,
+  flag,
+  knownOptions,
+  list,
+  mask,
+  number,
+  putQuaternion,
+  putVector,
+  wrongType,
+} from "./arguments.js";
 import { Body } from "./body.js";
 import { type Attachment, Collider } from "./collider.js";
 import * as hits from "./hits.js";
@@ -39,20 +49,23 @@ const NOBODY: readonly Body[] = [];
 function readHit(numbers: Float64Array, at: number): Hit | null {
   const attachment = inSlot<Attachment>(numbers[at + hits.SLOT]);
   const { Vector3 } = three();
-  return attachment && {
-    body: attachment.body,
-    collider: attachment.collider,
-    point: new Vector3().fromArray(numbers, at + hits.POINT),
-    normal: new Vector3().fromArray(numbers, at + hits.NORMAL),
-    distance: numbers[at + hits.DISTANCE],
-    triangle: numbers[at + hits.TRIANGLE],
-  };
+  return (
+    attachment && {
+      body: attachment.body,
+      collider: attachment.collider,
+      point: new Vector3().fromArray(numbers, at + hits.POINT),
+      normal: new Vector3().fromArray(numbers, at + hits.NORMAL),
+      distance: numbers[at + hits.DISTANCE],
+      triangle: numbers[at + hits.TRIANGLE],
+    }
+  );
 }
 
 const found = (count: number) => hits.readHits(checkCount(count), readHit);
 
 function withShapeOf<T>(name: string, collider: Collider, work: (shape: number) => T): T {
-  if (!(collider instanceof Collider)) throw wrongType(`${name}: shape`, collider, "a convex collider, such as a SphereCollider");
+  if (!(collider instanceof Collider))
+    throw wrongType(`${name}: shape`, collider, "a convex collider, such as a SphereCollider");
   return collider.withShape(work);
 }
 
@@ -108,7 +121,13 @@ export abstract class WorldQueries {
   }
 
   /** The first thing that a convex collider's shape runs into, or starts in. Its other options play no part. */
-  sweep(shape: Collider, position: Vector3Like, quaternion: QuaternionLike, direction: Vector3Like, options: QueryOptions = NO_OPTIONS): Hit | null {
+  sweep(
+    shape: Collider,
+    position: Vector3Like,
+    quaternion: QuaternionLike,
+    direction: Vector3Like,
+    options: QueryOptions = NO_OPTIONS,
+  ): Hit | null {
     return withShapeOf("sweep", shape, (address) => {
       this.#aim("sweep", position, direction, options);
       putQuaternion("quaternion", quaternion, io(), 7);
@@ -117,7 +136,12 @@ export abstract class WorldQueries {
   }
 
   /** Each collider that such a shape is in, deepest first. */
-  overlaps(shape: Collider, position: Vector3Like, quaternion: QuaternionLike, options: QueryOptions = NO_OPTIONS): Hit[] {
+  overlaps(
+    shape: Collider,
+    position: Vector3Like,
+    quaternion: QuaternionLike,
+    options: QueryOptions = NO_OPTIONS,
+  ): Hit[] {
     return withShapeOf("overlaps", shape, (address) => {
       this.#begin("overlaps", options);
       putVector("position", position, io(), 0);

@@ -64,13 +64,22 @@ export class World extends WorldQueries {
     this.#gravity = new (three().Vector3)().fromArray(io());
     this.#appliedGravity = this.#gravity.clone();
     const maxSteps = whole("World: maxSteps", options.maxSteps ?? 4, 1, 2 ** 31 - 1);
-    check(native.worldCreate(this.timeStep, maxSteps, number("World: hitSpeed", options.hitSpeed ?? 1), flag("World: sleep", options.sleep ?? true)));
+    check(
+      native.worldCreate(
+        this.timeStep,
+        maxSteps,
+        number("World: hitSpeed", options.hitSpeed ?? 1),
+        flag("World: sleep", options.sleep ?? true),
+      ),
+    );
     this.address = io()[0] | 0;
     this.mirror = new Mirror(io()[1] | 0, true);
   }
 
   /** It may be assigned or changed in place. A change wakes every body. */
-  get gravity(): Vector3 { return this.#gravity; }
+  get gravity(): Vector3 {
+    return this.#gravity;
+  }
   set gravity(value: Vector3Like) {
     this.ready();
     putVector("World: gravity", value, io(), 0);
@@ -78,19 +87,26 @@ export class World extends WorldQueries {
     this.settle();
   }
 
-  get bodies(): ReadonlySet<Body> { return this.roster.bodies; }
+  get bodies(): ReadonlySet<Body> {
+    return this.roster.bodies;
+  }
 
-  get stepCount(): number { return this.#stepCount; }
+  get stepCount(): number {
+    return this.#stepCount;
+  }
 
   /** Of every body's state. The same calls give the same hash everywhere, and in the C library. */
-  get hash(): string { return BigInt.asUintN(64, native.worldHash(this.ready())).toString(16).padStart(16, "0"); }
+  get hash(): string {
+    return BigInt.asUintN(64, native.worldHash(this.ready())).toString(16).padStart(16, "0");
+  }
 
   /** Returns the body. One that was removed may be added again, as it was then. */
   addBody<T extends Body>(body: T): T {
     this.ready();
     if (!(body instanceof Body)) throw wrongType("addBody: body", body, "a Body");
     if (body.world) throw new Error("addBody: body is in a world already");
-    if (body.colliders.some((collider) => collider instanceof FittedCollider)) throw new Error("addBody: body was made for an object; add that to a ScenePhysics again");
+    if (body.colliders.some((collider) => collider instanceof FittedCollider))
+      throw new Error("addBody: body was made for an object; add that to a ScenePhysics again");
     this.roster.add(body);
     return body;
   }
@@ -105,7 +121,8 @@ export class World extends WorldQueries {
   /** Returns the plug-in. */
   use<T extends Plugin>(plugin: T): T {
     this.ready();
-    if (typeof plugin !== "object" || !plugin) throw wrongType("use: plugin", plugin, "a plug-in, such as new ScenePhysics()");
+    if (typeof plugin !== "object" || !plugin)
+      throw wrongType("use: plugin", plugin, "a plug-in, such as new ScenePhysics()");
     plugin.attach?.(this);
     this.plugins = [...this.plugins, plugin];
     return plugin;
@@ -115,10 +132,14 @@ export class World extends WorldQueries {
    * Call once a frame with the seconds that have passed. It takes the whole steps that fit, up to
    * `maxSteps`, and leaves poses interpolated by the rest.
    */
-  update(seconds: number): void { this.#advance(false, number("update: seconds", seconds)); }
+  update(seconds: number): void {
+    this.#advance(false, number("update: seconds", seconds));
+  }
 
   /** Takes one step, and leaves poses exact. */
-  step(): void { this.#advance(true, 0); }
+  step(): void {
+    this.#advance(true, 0);
+  }
 
   /** Listeners run at the end of `step` or `update`, and may add and remove bodies. */
   addEventListener(type: EventType, listener: Listener<ContactEvent>): void {
@@ -126,7 +147,9 @@ export class World extends WorldQueries {
     this.events.wanted = true;
   }
 
-  removeEventListener(type: EventType, listener: Listener<ContactEvent>): void { this.events.listeners.remove(type, listener); }
+  removeEventListener(type: EventType, listener: Listener<ContactEvent>): void {
+    this.events.listeners.remove(type, listener);
+  }
 
   /** New arrays each time, in the form that three.js's RapierHelper takes. DebugLines reuses its own. */
   debugRender(options: LineOptions = NO_OPTIONS): Lines {
@@ -157,7 +180,9 @@ export class World extends WorldQueries {
   }
 
   /** @internal */
-  noteLent(state: BodyState): void { this.#lent[this.#lentCount++] = state; }
+  noteLent(state: BodyState): void {
+    this.#lent[this.#lentCount++] = state;
+  }
 
   /** @internal Applies what has been done to vectors in place. */
   settle(): void {
@@ -197,6 +222,7 @@ export class World extends WorldQueries {
   #takePoses(): void {
     const count = checkCount(native.worldPoses(this.address, this.mirror.scene));
     const { f64 } = heap();
-    for (let i = 0, at = scratchIndex(); i < count; i++, at += POSE_SIZE) inSlot<Body>(f64[at])?.state.takePose(f64, at);
+    for (let i = 0, at = scratchIndex(); i < count; i++, at += POSE_SIZE)
+      inSlot<Body>(f64[at])?.state.takePose(f64, at);
   }
 }

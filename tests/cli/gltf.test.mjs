@@ -16,7 +16,10 @@ const square = Float32Array.of(0, 0, 0, 1, 0, 0, 0, 1, 0, 1, 1, 0);
 
 test("strips and fans are triangles, and lines are not", () => {
   for (const mode of [5, 6])
-    near(drawnPrimitive((doc) => ({ attributes: { POSITION: doc.accessor(square, 3) }, mode })), [2, 0, 0, 0, 1, 1, 0]);
+    near(
+      drawnPrimitive((doc) => ({ attributes: { POSITION: doc.accessor(square, 3) }, mode })),
+      [2, 0, 0, 0, 1, 1, 0],
+    );
   const doc = new Document();
   doc.add("nodes", { mesh: doc.cube({ mode: 1 }) });
   assert.deepEqual(ask("inspect", doc.save(), "--scenery"), { triangles: 0, bounds: null, bodies: [], warnings: [] });
@@ -27,7 +30,18 @@ test("interleaved and quantised positions", () => {
   for (const normalized of [true, false]) {
     const got = drawnPrimitive((doc) => {
       const bufferView = doc.view(packed, { byteStride: 12 });
-      return { attributes: { POSITION: doc.add("accessors", { bufferView, byteOffset: 4, componentType: 5122, type: "VEC3", count: 3, normalized }) } };
+      return {
+        attributes: {
+          POSITION: doc.add("accessors", {
+            bufferView,
+            byteOffset: 4,
+            componentType: 5122,
+            type: "VEC3",
+            count: 3,
+            normalized,
+          }),
+        },
+      };
     });
     near(got, normalized ? [1, -1, 0, 0, 1, 1, 0] : [1, -32768, 0, 0, 32767, 32767, 0]);
   }
@@ -50,7 +64,9 @@ test("sparse accessors, with and without a base, and default morph weights", () 
 
 test("matrices, negative scale and instances nest", () => {
   const doc = oneCube({ scale: [-2, 1, 1], extras: { physics: {} } });
-  doc.json.nodes[0].extensions = { EXT_mesh_gpu_instancing: { attributes: { TRANSLATION: doc.accessor(Float32Array.of(0, 0, 0, 3, 0, 0), 3) } } };
+  doc.json.nodes[0].extensions = {
+    EXT_mesh_gpu_instancing: { attributes: { TRANSLATION: doc.accessor(Float32Array.of(0, 0, 0, 3, 0, 0), 3) } },
+  };
   doc.add("nodes", { children: [0], matrix: [0, 1, 0, 0, -1, 0, 0, 0, 0, 0, 1, 0, 10, 0, 0, 1] });
   near(drawn(doc.save()), [24, 9.5, -7, -0.5, 10.5, 1, 0.5]);
   near(ask("inspect", doc.save()).bodies[1].position, [10, -6, 0]);
@@ -59,7 +75,8 @@ test("matrices, negative scale and instances nest", () => {
 test("side files with percent-encoded or plain names", () => {
   const doc = oneCube();
   save(doc.data, "größe 100%.bin");
-  for (const uri of [encodeURIComponent("größe 100%.bin"), "größe 100%.bin"]) near(drawn(save(doc.finish(uri))), unitCube);
+  for (const uri of [encodeURIComponent("größe 100%.bin"), "größe 100%.bin"])
+    near(drawn(save(doc.finish(uri))), unitCube);
 });
 
 test("missing textures and extensions for looks do not stop it", () => {
@@ -69,16 +86,25 @@ test("missing textures and extensions for looks do not stop it", () => {
 
 test("ordinary variants of the text read the same", () => {
   const text = JSON.stringify(oneCube({ name: "Größe", extras: { physics: {} } }).finish(), null, 1);
-  const variants = [`\ufeff${text}`, text.replaceAll("\n", "\r\n"), Buffer.from(`\ufeff${text}`, "utf16le"), Buffer.from(text, "latin1"),
-    text.replace('"count": 8', '"count": 8.0e0').replace("{", '{"big": 99999999999999999999,')];
-  for (const variant of variants) assert.deepEqual(ask("inspect", save(variant, "MISNAMED.OBJ")), ask("inspect", save(text)));
+  const variants = [
+    `\ufeff${text}`,
+    text.replaceAll("\n", "\r\n"),
+    Buffer.from(`\ufeff${text}`, "utf16le"),
+    Buffer.from(text, "latin1"),
+    text.replace('"count": 8', '"count": 8.0e0').replace("{", '{"big": 99999999999999999999,'),
+  ];
+  for (const variant of variants)
+    assert.deepEqual(ask("inspect", save(variant, "MISNAMED.OBJ")), ask("inspect", save(text)));
 });
 
 test("meshopt", async () => {
   await MeshoptEncoder.ready;
   const doc = oneCube();
   doc.json.buffers = [{ byteLength: doc.data.length, extensions: { EXT_meshopt_compression: { fallback: true } } }];
-  for (const [index, array, byteStride, mode] of [[0, cube.positions, 12, "ATTRIBUTES"], [1, cube.indices, 2, "TRIANGLES"]]) {
+  for (const [index, array, byteStride, mode] of [
+    [0, cube.positions, 12, "ATTRIBUTES"],
+    [1, cube.indices, 2, "TRIANGLES"],
+  ]) {
     const count = array.byteLength / byteStride;
     doc.view(MeshoptEncoder.encodeGltfBuffer(new Uint8Array(bytesOf(array)), count, byteStride, mode));
     const extension = { ...doc.json.bufferViews.pop(), count, byteStride, mode };
@@ -100,7 +126,9 @@ test("Draco", async () => {
   const doc = oneCube();
   const bufferView = doc.view(Int8Array.from({ length }, (_, i) => packed.GetValue(i)));
   for (const accessor of doc.json.accessors) delete accessor.bufferView;
-  doc.json.meshes[0].primitives[0].extensions = { KHR_draco_mesh_compression: { bufferView, attributes: { POSITION } } };
+  doc.json.meshes[0].primitives[0].extensions = {
+    KHR_draco_mesh_compression: { bufferView, attributes: { POSITION } },
+  };
   doc.json.meshes[0].primitives[0].mode = 5;
   near(drawn(doc.save()), unitCube);
   assert.equal(ask("inspect", doc.save(), "--scenery").bodies[0].colliders[0].shape, "box");

@@ -22,18 +22,31 @@ v 0 3 0
 
 test("objects, polygons and every way of writing an index", () => {
   near(drawn(save(text)), [5, 0, 0, 0, 2, 3, 2]);
-  assert.deepEqual(ask("inspect", save(text), "--scenery").bodies.map((b) => b.name), ["Größe eins", "wall"]);
+  assert.deepEqual(
+    ask("inspect", save(text), "--scenery").bodies.map((b) => b.name),
+    ["Größe eins", "wall"],
+  );
 });
 
 test("a concave polygon keeps its hollow", () => {
-  for (const { position: [x, , z] } of ask("run", save(text), "--scenery", "--drop", 60, "--seconds", 0).bodies)
+  for (const {
+    position: [x, , z],
+  } of ask("run", save(text), "--scenery", "--drop", 60, "--seconds", 0).bodies)
     assert.ok(x < 1 || z < 1, `there is floor at ${x}, ${z}`);
 });
 
 test("ordinary variants read the same", () => {
-  const variants = [`\ufeff${text}`, text.replaceAll("\n", "\r\n"), text.replaceAll("\n", "\r"), text.trimEnd(), text.replace(/^v /gm, "V\t"),
-    Buffer.from(text, "latin1"), Buffer.from(`\ufeff${text}`, "utf16le")];
-  for (const variant of variants) assert.deepEqual(ask("inspect", save(variant, "ROOM.OBJ"), "--scenery"), ask("inspect", save(text), "--scenery"));
+  const variants = [
+    `\ufeff${text}`,
+    text.replaceAll("\n", "\r\n"),
+    text.replaceAll("\n", "\r"),
+    text.trimEnd(),
+    text.replace(/^v /gm, "V\t"),
+    Buffer.from(text, "latin1"),
+    Buffer.from(`\ufeff${text}`, "utf16le"),
+  ];
+  for (const variant of variants)
+    assert.deepEqual(ask("inspect", save(variant, "ROOM.OBJ"), "--scenery"), ask("inspect", save(text), "--scenery"));
 });
 
 test("faults name their line", () => {

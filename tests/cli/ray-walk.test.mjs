@@ -15,7 +15,8 @@ function level(...nodes) {
 
 const wall = (x, more) => ({ name: "wall", translation: [x + 0.5, 2, 0], scale: [1, 4, 9], ...more });
 const down = (path, x, ...flags) => ask("ray", path, "--from", `${x},9,0.2`, "--dir", "0,-1e-60,0", ...flags).hits[0];
-const walk = (path, ...flags) => ask("walk", path, "--from", "0,0,0", "--velocity", "3,0,0", "--seconds", "2", ...flags);
+const walk = (path, ...flags) =>
+  ask("walk", path, "--from", "0,0,0", "--velocity", "3,0,0", "--seconds", "2", ...flags);
 
 test("a ray names what it hits, and a sphere stops short by its radius", () => {
   const path = oneCube().save();
@@ -29,9 +30,19 @@ test("a ray names what it hits, and a sphere stops short by its radius", () => {
 
 test("the markup beside physics says what rays and the player meet", () => {
   const hidden = { extensions: { KHR_node_visibility: { visible: false } } };
-  const path = level(wall(1, { extras: { Collider: "false" } }), wall(3, { extras: { physics: { sensor: 1 } } }), wall(5, hidden));
-  near([1.5, 3.5, 5.5].map((x) => down(path, x).point[1]), [4, 4, 0]);
-  near([1.5, 3.5].map((x) => down(path, x, "--only-colliders").point[1]), [0, 0]);
+  const path = level(
+    wall(1, { extras: { Collider: "false" } }),
+    wall(3, { extras: { physics: { sensor: 1 } } }),
+    wall(5, hidden),
+  );
+  near(
+    [1.5, 3.5, 5.5].map((x) => down(path, x).point[1]),
+    [4, 4, 0],
+  );
+  near(
+    [1.5, 3.5].map((x) => down(path, x, "--only-colliders").point[1]),
+    [0, 0],
+  );
   near(walk(path).position, [4.7, 0, 0]);
   assert.equal(down(oneCube({ extras: { raycastBoundsOnly: true } }).save(), 0).triangle, null);
   const { warnings } = ask("inspect", oneCube({ extras: { raycastBoundsOnly: 1, collider: "box" } }).save());
@@ -50,11 +61,19 @@ test("a file of rays reads the same however it was saved", () => {
     Buffer.from(`\ufeff${plain.replaceAll("\n", "\r\n")}`, "utf16le"),
   ];
   const { hits } = ask("ray", path, "--rays", save(plain));
-  assert.deepEqual(hits.map((hit) => hit?.distance), [8.5, undefined]);
+  assert.deepEqual(
+    hits.map((hit) => hit?.distance),
+    [8.5, undefined],
+  );
   for (const text of variants) assert.deepEqual(ask("ray", path, "--rays", save(text)).hits, hits);
   assert.deepEqual(ask("ray", path, "--rays", save("")).hits, []);
 
-  const faults = [["1 2 3 4 5", /six numbers/], ["1,5 2 3 4 5", /six numbers/], ["1 2 3 0 0 0", /zero/], ["1 2 3 nan 0 1", /not a number/]];
+  const faults = [
+    ["1 2 3 4 5", /six numbers/],
+    ["1,5 2 3 4 5", /six numbers/],
+    ["1 2 3 0 0 0", /zero/],
+    ["1 2 3 nan 0 1", /not a number/],
+  ];
   for (const [line, cause] of faults) {
     const done = call("ray", path, "--rays", save(plain + line, "rays.txt"));
     assert.equal(done.status, 1);
@@ -70,13 +89,23 @@ test("a walk takes its shape from the flags, rides the world, and leaves a trace
   near(walk(path, "--step", "0.6").position, [6, 0.6, 0], 1e-3);
 
   const trace = join(folder, "walk.jsonl");
-  const lift = oneCube({ translation: [0, -0.5, 0], scale: [20, 1, 20], extras: { physics: { type: "kinematic", velocity: [0, 9, 1] } } });
+  const lift = oneCube({
+    translation: [0, -0.5, 0],
+    scale: [20, 1, 20],
+    extras: { physics: { type: "kinematic", velocity: [0, 9, 1] } },
+  });
   const end = walk(lift.save(), "--rate", "10", "--trace", trace);
-  const lines = readFileSync(trace, "utf8").trim().split("\n").map((line) => JSON.parse(line));
+  const lines = readFileSync(trace, "utf8")
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
   near(end.position, [6, 18, 2], 1e-3);
   assert.deepEqual([lines.length, lines.at(-1)], [20, { time: 2, position: end.position, grounded: true }]);
 
-  const crate = level({ name: "crate", translation: [2, 0.5, 0], extras: { physics: { mass: 5 } } }, { translation: [0, -0.5, 0], scale: [40, 1, 40], extras: { physics: {} } });
+  const crate = level(
+    { name: "crate", translation: [2, 0.5, 0], extras: { physics: { mass: 5 } } },
+    { translation: [0, -0.5, 0], scale: [40, 1, 40], extras: { physics: {} } },
+  );
   assert.ok(walk(crate).position[0] < 1.21 && walk(crate, "--push").position[0] > 4);
 });
 

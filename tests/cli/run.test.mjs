@@ -13,30 +13,42 @@ async function bake(path, ...flags) {
   const report = ask("run", path, "--seconds", 1, "-o", baked, ...flags);
   const bytes = readFileSync(baked);
   const { issues } = await validator.validateBytes(new Uint8Array(bytes));
-  assert.deepEqual(issues.messages.filter((m) => m.severity === 0), []);
+  assert.deepEqual(
+    issues.messages.filter((m) => m.severity === 0),
+    [],
+  );
 
   const binaryStart = 28 + bytes.readUInt32LE(12);
   const json = JSON.parse(bytes.subarray(20, binaryStart - 8));
   const lastKeys = (json.animations?.[0].channels ?? []).map(({ sampler }) => {
     const view = json.bufferViews[json.accessors[json.animations[0].samplers[sampler].output].bufferView];
-    const end = binaryStart + view.byteOffset + view.byteLength, width = sampler % 2 ? 4 : 3;
+    const end = binaryStart + view.byteOffset + view.byteLength,
+      width = sampler % 2 ? 4 : 3;
     return Array.from({ length: width }, (_, i) => bytes.readFloatLE(end - 4 * (width - i)));
   });
-  near(lastKeys.flat(), report.bodies.flatMap((b) => [...b.position, ...b.quaternion]));
+  near(
+    lastKeys.flat(),
+    report.bodies.flatMap((b) => [...b.position, ...b.quaternion]),
+  );
   return { baked, json, report };
 }
 
 test("a baked file is valid, keeps its materials, and ends where the run did", async () => {
   const { json, report } = await bake(sample, "--drop", 23);
   assert.equal(json.materials[0].name, "floor");
-  assert.deepEqual(report.bodies.filter((b) => b.name === "drop").map((b) => b.instance), [...Array(23).keys()]);
+  assert.deepEqual(
+    report.bodies.filter((b) => b.name === "drop").map((b) => b.instance),
+    [...Array(23).keys()],
+  );
 });
 
 test("baking keeps sheared, mirrored, instanced and nested bodies where they are drawn", async () => {
   const doc = new Document();
   const mesh = doc.cube({ material: doc.add("materials", { emissiveTexture: { index: 0 } }) });
   doc.json.meshes[0].primitives[0].attributes.TEXCOORD_0 = doc.accessor(new Float32Array(16), 2);
-  const extensions = { EXT_mesh_gpu_instancing: { attributes: { TRANSLATION: doc.accessor(Float32Array.of(0, 0, 5, 0, 0, 9), 3) } } };
+  const extensions = {
+    EXT_mesh_gpu_instancing: { attributes: { TRANSLATION: doc.accessor(Float32Array.of(0, 0, 5, 0, 0, 9), 3) } },
+  };
   const children = [
     doc.add("nodes", { name: "post", mesh, translation: [0, 0, -9], extras: { physics: {} } }),
     doc.add("nodes", { name: "crates", mesh, extensions, extras: { physics: { mass: 1 } } }),
@@ -70,13 +82,30 @@ test("dropped bodies are of mixed shapes, apart, just above the scene, and the s
   assert.ok(Math.min(...gaps) > 0.4 && starts.every((p) => p[1] > 0.7 && p[1] < 1.5));
   assert.equal(dropped(1).hash, dropped(1).hash);
   ask("run", path, "--scenery", "--drop", 5, "-o", `${folder}/five.glb`);
-  const shapes = ask("inspect", `${folder}/five.glb`, "--scenery").bodies.slice(1).map((b) => b.colliders[0].shape);
+  const shapes = ask("inspect", `${folder}/five.glb`, "--scenery")
+    .bodies.slice(1)
+    .map((b) => b.colliders[0].shape);
   assert.deepEqual(shapes, ["box", "sphere", "convex", "cylinder", "capsule"]);
 });
 
 test("a trace has a line for each step", () => {
-  const report = ask("run", sample, "--seconds", 0.5, "--rate", 30, "--threads", 2, "--no-sleep", "--trace", `${folder}/trace`);
-  const lines = readFileSync(`${folder}/trace`, "utf8").trimEnd().split("\n").map((line) => JSON.parse(line));
+  const report = ask(
+    "run",
+    sample,
+    "--seconds",
+    0.5,
+    "--rate",
+    30,
+    "--threads",
+    2,
+    "--no-sleep",
+    "--trace",
+    `${folder}/trace`,
+  );
+  const lines = readFileSync(`${folder}/trace`, "utf8")
+    .trimEnd()
+    .split("\n")
+    .map((line) => JSON.parse(line));
   assert.equal(lines.length, 15);
   assert.deepEqual(lines.at(-1), { time: 0.5, bodies: report.bodies });
 });
@@ -104,13 +133,23 @@ test("names stay text", () => {
   assert.equal(ask("inspect", path).bodies[0].name, name);
   for (const verb of ["inspect", "run"]) {
     const { stdout, stderr } = call(verb, path);
-    assert.ok([stdout, stderr].every((text) => text.includes('a"\\x0a%s\\x1b[31m\\u009b\\u202e')), stdout + stderr);
+    assert.ok(
+      [stdout, stderr].every((text) => text.includes('a"\\x0a%s\\x1b[31m\\u009b\\u202e')),
+      stdout + stderr,
+    );
   }
 });
 
 test("wrong usage is status 2 and says what was wrong", () => {
-  const uses = [[[], /needs a verb/], [["fly", sample], /fly/], [["run"], /needs a file/], [["run", sample, "--rate", "0"], /--rate/],
-    [["run", sample, "--drop", "1.5"], /whole number/], [["inspect", sample, "--drop", "1"], /`inspect` does not take/], [["run", "--what"], /--what/]];
+  const uses = [
+    [[], /needs a verb/],
+    [["fly", sample], /fly/],
+    [["run"], /needs a file/],
+    [["run", sample, "--rate", "0"], /--rate/],
+    [["run", sample, "--drop", "1.5"], /whole number/],
+    [["inspect", sample, "--drop", "1"], /`inspect` does not take/],
+    [["run", "--what"], /--what/],
+  ];
   for (const [words, message] of uses) {
     const done = call(...words);
     assert.equal(done.status, 2);

@@ -35,7 +35,10 @@ export function refused(path, cause) {
 
 export function near(got, want, within = 1e-4) {
   assert.equal(got.length, want.length);
-  assert.ok(got.every((x, i) => Math.abs(x - want[i]) <= within), `${got} is not ${want}`);
+  assert.ok(
+    got.every((x, i) => Math.abs(x - want[i]) <= within),
+    `${got} is not ${want}`,
+  );
 }
 
 // The triangle count, then the bounds.
@@ -44,7 +47,14 @@ export function drawn(path) {
   return [triangles, ...bounds.min, ...bounds.max];
 }
 
-const componentTypes = { Int8Array: 5120, Uint8Array: 5121, Int16Array: 5122, Uint16Array: 5123, Uint32Array: 5125, Float32Array: 5126 };
+const componentTypes = {
+  Int8Array: 5120,
+  Uint8Array: 5121,
+  Int16Array: 5122,
+  Uint16Array: 5123,
+  Uint32Array: 5125,
+  Float32Array: 5126,
+};
 
 export const bytesOf = (array) => Buffer.from(array.buffer, array.byteOffset, array.byteLength);
 
@@ -81,7 +91,11 @@ export class Document {
   }
 
   cube(more = {}) {
-    return this.mesh({ attributes: { POSITION: this.accessor(cube.positions, 3) }, indices: this.accessor(cube.indices, 1), ...more });
+    return this.mesh({
+      attributes: { POSITION: this.accessor(cube.positions, 3) },
+      indices: this.accessor(cube.indices, 1),
+      ...more,
+    });
   }
 
   // With every node that has no parent in its scene, and its buffer as a data URI unless one is given.
@@ -98,8 +112,45 @@ export class Document {
 }
 
 export const cube = {
-  positions: Float32Array.from({ length: 24 }, (_, i) => ((Math.floor(i / 3) >> i % 3) & 1) - 0.5),
-  indices: Uint16Array.of(0, 2, 1, 1, 2, 3, 4, 5, 6, 5, 7, 6, 0, 1, 4, 1, 5, 4, 2, 6, 3, 3, 6, 7, 0, 4, 2, 2, 4, 6, 1, 3, 5, 3, 7, 5),
+  positions: Float32Array.from({ length: 24 }, (_, i) => ((Math.floor(i / 3) >> (i % 3)) & 1) - 0.5),
+  indices: Uint16Array.of(
+    0,
+    2,
+    1,
+    1,
+    2,
+    3,
+    4,
+    5,
+    6,
+    5,
+    7,
+    6,
+    0,
+    1,
+    4,
+    1,
+    5,
+    4,
+    2,
+    6,
+    3,
+    3,
+    6,
+    7,
+    0,
+    4,
+    2,
+    2,
+    4,
+    6,
+    1,
+    3,
+    5,
+    3,
+    7,
+    5,
+  ),
 };
 
 export const unitCube = [12, -0.5, -0.5, -0.5, 0.5, 0.5, 0.5];

@@ -41,7 +41,10 @@ test("the addons' calls move, stop, push and remove meshes and instances", async
 
 test("a heightfield lies under its mesh, as drawn", async (t) => {
   const physics = await start(t);
-  const terrain = mesh(new THREE.PlaneGeometry(8, 2, 2, 1).rotateX(-Math.PI / 2), { at: [10, 1, 0], physics: { mass: 0 } });
+  const terrain = mesh(new THREE.PlaneGeometry(8, 2, 2, 1).rotateX(-Math.PI / 2), {
+    at: [10, 1, 0],
+    physics: { mass: 0 },
+  });
   const body = physics.addHeightfield(terrain, 2, 1, [0, 1, 2, 3, 4, 5], { x: 8, y: 0.5, z: 2 });
   physics.addScene(terrain);
   assert.ok(terrain.userData.physics.body === body && physics.world.bodies.size === 1);

@@ -30,13 +30,13 @@ test("a million bodies come and go and leave memory flat", async (t) => {
       physics.removeObject(object.removeFromParent());
     }
   }
-    churn(200);
-    await new Promise(setImmediate);
-    const [wasm, js] = [K.memorySize(), heapUsed()];
-    churn(10000);
-    await new Promise(setImmediate);
-    assert.equal(K.memorySize(), wasm);
-    await collectUntil(() => heapUsed() < js + 1e6);
+  churn(200);
+  await new Promise(setImmediate);
+  const [wasm, js] = [K.memorySize(), heapUsed()];
+  churn(10000);
+  await new Promise(setImmediate);
+  assert.equal(K.memorySize(), wasm);
+  await collectUntil(() => heapUsed() < js + 1e6);
 });
 
 test("worlds come and go and leave memory flat", () => {
@@ -57,7 +57,12 @@ test("a frame allocates nothing, once the code is warm", (t) => {
   const balls = new THREE.InstancedMesh(new THREE.SphereGeometry(0.4), undefined, 20);
   for (let i = 0; i < 20; i++) balls.setMatrixAt(i, new THREE.Matrix4().setPosition(i, 1 + i / 9, 5));
   balls.userData.physics = { mass: 1, restitution: 1 };
-  const { world, scene } = stage(t, floor(), balls, cube({ at: [0, 9, -9], physics: { type: "kinematic", angularVelocity: [1, 2, 3] } }));
+  const { world, scene } = stage(
+    t,
+    floor(),
+    balls,
+    cube({ at: [0, 9, -9], physics: { type: "kinematic", angularVelocity: [1, 2, 3] } }),
+  );
   const player = new K.Player({ scene, world });
   const still = v();
   let hits = 0;
@@ -69,12 +74,13 @@ test("a frame allocates nothing, once the code is warm", (t) => {
       player.move(still, 0.015625);
     }
   }
+  // Reading the statistics itself takes some, and the smallest object takes 16 bytes.
   let least = Infinity;
   for (let round = 0; round < 40 && least > 8; round++) {
     frames(2000);
     const before = young();
-    frames(2000);
-    if (young() >= before) least = Math.min(least, (young() - before) / 2000);
+    frames(10000);
+    if (young() >= before) least = Math.min(least, (young() - before) / 10000);
   }
   assert.ok(hits > 100 && least <= 8, `${least} bytes a frame`);
 });

@@ -38,12 +38,18 @@ test("with no world it walks its own scene, as that changes", () => {
 });
 
 test("with a world it pushes bodies, meets bare colliders, and is reported by sensors", (t) => {
-  const [gate, crate] = [wall(1, { physics: { sensor: true } }), cube({ at: [4, 0.5, 0], physics: { mass: 10, lockRotation: true } })];
+  const [gate, crate] = [
+    wall(1, { physics: { sensor: true } }),
+    cube({ at: [4, 0.5, 0], physics: { mass: 10, lockRotation: true } }),
+  ];
   const { world, scene } = stage(t, floor(), gate, crate);
-  world.addBody(new K.Body({ type: "static", position: v(-3, 1, 0), colliders: [new K.SphereCollider({ radius: 1 })] }));
+  world.addBody(
+    new K.Body({ type: "static", position: v(-3, 1, 0), colliders: [new K.SphereCollider({ radius: 1 })] }),
+  );
   const player = new K.Player({ scene, world, pushes: true });
   const seen = [];
-  for (const type of ["sensorenter", "sensorexit"]) player.addEventListener(type, ({ body }) => seen.push(`${type} ${body.object === gate}`));
+  for (const type of ["sensorenter", "sensorexit"])
+    player.addEventListener(type, ({ body }) => seen.push(`${type} ${body.object === gate}`));
   walk(player, 1, -3, () => world.step());
   near(player.position.x, -1.7, 0.01);
   walk(player, 3, 3, () => world.step());

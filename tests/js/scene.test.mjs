@@ -81,22 +81,39 @@ test("interleaved, normalised and half attributes, draw ranges and morphs are re
   const box = new THREE.BoxGeometry(2, 2, 2);
   const { array } = box.attributes.position;
   const withPosition = (attribute) => box.clone().setAttribute("position", attribute);
-  const padded = new THREE.InterleavedBuffer(Int16Array.from({ length: 24 * 5 }, (_, i) => (i % 5 < 2 ? 7 : 32767 * array[3 * Math.floor(i / 5) + (i % 5) - 2])), 5);
-  const ranged = new THREE.BufferGeometry().setFromPoints([v(90), v(0, 90), v(0, 0, 90)].concat([...box.index.array].map((i) => v().fromArray(array, 3 * i))));
+  const padded = new THREE.InterleavedBuffer(
+    Int16Array.from({ length: 24 * 5 }, (_, i) => (i % 5 < 2 ? 7 : 32767 * array[3 * Math.floor(i / 5) + (i % 5) - 2])),
+    5,
+  );
+  const ranged = new THREE.BufferGeometry().setFromPoints(
+    [v(90), v(0, 90), v(0, 0, 90)].concat([...box.index.array].map((i) => v().fromArray(array, 3 * i))),
+  );
   ranged.setDrawRange(3, 36);
   const morphed = new THREE.BoxGeometry();
   morphed.morphAttributes.position = [new THREE.BoxGeometry(3, 3, 3).attributes.position];
   const halves = new THREE.Float16BufferAttribute(72, 3);
   for (let i = 0; i < 24; i++) halves.setXYZ(i, ...array.subarray(3 * i));
-  const geometries = [withPosition(new THREE.InterleavedBufferAttribute(padded, 3, 2, true)), withPosition(halves), ranged, morphed];
+  const geometries = [
+    withPosition(new THREE.InterleavedBufferAttribute(padded, 3, 2, true)),
+    withPosition(halves),
+    ranged,
+    morphed,
+  ];
   const objects = geometries.map((geometry) => mesh(geometry, { physics: { type: "dynamic" } }));
   objects[3].morphTargetInfluences[0] = 0.5;
   stage(t, ...objects);
-  assert.deepEqual(objects.map((object) => [shapesOf(object), Math.round(object.userData.physics.body.mass)]), Array(4).fill(["box", 8000]));
+  assert.deepEqual(
+    objects.map((object) => [shapesOf(object), Math.round(object.userData.physics.body.mass)]),
+    Array(4).fill(["box", 8000]),
+  );
 });
 
 test("a kinematic object that the game moves carries things, and others are teleported", (t) => {
-  const [lift, crate, wall] = [floor({ type: "kinematic" }), cube({ at: [0, 0.5, 0], physics: { mass: 1 } }), cube({ at: [0, 50, 0], physics: {} })];
+  const [lift, crate, wall] = [
+    floor({ type: "kinematic" }),
+    cube({ at: [0, 0.5, 0], physics: { mass: 1 } }),
+    cube({ at: [0, 50, 0], physics: {} }),
+  ];
   const { world, scene } = stage(t, lift, crate, wall);
   for (let frame = 1; frame <= 180; frame++) {
     lift.position.set(0.25 * (frame / 90) ** 2, frame / 90 - 0.5, 0);
@@ -124,8 +141,20 @@ test("adding twice adds nothing, markup may come later, and the body is not clon
   physics.addScene(scene);
   const body = physics.addObject(objects[4], { mass: 4 });
   assert.equal(physics.addObject(objects[4], { mass: 9 }), body);
-  assert.deepEqual(objects.map((object) => [object.userData.physics.body.object === object, object.userData.physics.body.mass]), [[true, 1], [true, 1], [true, 2], [true, 3], [true, 4]]);
-  assert.deepEqual(scene.clone().children.map(({ userData }) => userData.physics), [shared, shared, "mass: 2", { mass: 3 }, undefined]);
+  assert.deepEqual(
+    objects.map((object) => [object.userData.physics.body.object === object, object.userData.physics.body.mass]),
+    [
+      [true, 1],
+      [true, 1],
+      [true, 2],
+      [true, 3],
+      [true, 4],
+    ],
+  );
+  assert.deepEqual(
+    scene.clone().children.map(({ userData }) => userData.physics),
+    [shared, shared, "mass: 2", { mass: 3 }, undefined],
+  );
   assert.doesNotMatch(JSON.stringify(scene), /"body"/);
   physics.removeObject(scene);
   physics.removeObject(scene);
@@ -140,7 +169,10 @@ test("faults are warnings in a scene, and errors for one object", (t) => {
   const { world, physics, warnings } = stage(t, cube({ name: "my_crate", physics: { mas: 1 } }), empty);
   assert.match(warnings.join("\n"), /"my_crate": physics.mas [^]*"void" gets no body/);
   assert.throws(() => physics.addObject(empty), { name: "RangeError", message: /"void" has no position attribute/ });
-  assert.throws(() => physics.addObject(cube({ name: "a_b", at: [NaN, 0, 0] })), { name: "RangeError", message: /"a_b".*not a number/ });
+  assert.throws(() => physics.addObject(cube({ name: "a_b", at: [NaN, 0, 0] })), {
+    name: "RangeError",
+    message: /"a_b".*not a number/,
+  });
   assert.throws(() => physics.addScene(cube({ physics: { mass: -1 } }), { strict: true }), /mass/);
   assert.throws(() => new K.ScenePhysics().addScene(empty), /world.use/);
   assert.equal(world.bodies.size, 1);
@@ -149,8 +181,15 @@ test("faults are warnings in a scene, and errors for one object", (t) => {
 test("a glTF mesh of several primitives is one body of one shape", async (t) => {
   const doc = new Document();
   const POSITION = doc.accessor(cubeData.positions, 3);
-  const primitives = [0, 18].map((start) => ({ attributes: { POSITION }, indices: doc.accessor(cubeData.indices.slice(start, start + 18), 1) }));
-  doc.add("nodes", { name: "crate", translation: [0, 3, 0], mesh: doc.add("meshes", { primitives, extras: { physics: { mass: 2 } } }) });
+  const primitives = [0, 18].map((start) => ({
+    attributes: { POSITION },
+    indices: doc.accessor(cubeData.indices.slice(start, start + 18), 1),
+  }));
+  doc.add("nodes", {
+    name: "crate",
+    translation: [0, 3, 0],
+    mesh: doc.add("meshes", { primitives, extras: { physics: { mass: 2 } } }),
+  });
   const loaded = await load(JSON.stringify(doc.finish()));
   const { world } = stage(t, floor(), loaded);
   run(world, 2);
@@ -174,5 +213,7 @@ test("debug lines outline colliders, in arrays that are reused", (t) => {
   lines.update();
   const { vertices, colors } = world.debugRender();
   assert.ok(lines.geometry.attributes.position.array === array && lines.geometry.drawRange.count === 24);
-  assert.ok(vertices.length === 72 && colors.length === 96 && vertices.every((x) => Math.abs(Math.abs(x) - 0.5) < 1e-6));
+  assert.ok(
+    vertices.length === 72 && colors.length === 96 && vertices.every((x) => Math.abs(Math.abs(x) - 0.5) < 1e-6),
+  );
 });

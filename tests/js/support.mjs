@@ -10,7 +10,10 @@ export const v = (x = 0, y = 0, z = 0) => new THREE.Vector3(x, y, z);
 
 export function near(got, want, within = 1e-4) {
   const [a, b] = [got, want].map((value) => (typeof value === "number" ? [value] : (value.toArray?.() ?? [...value])));
-  assert.ok(a.length === b.length && a.every((x, i) => Math.abs(x - b[i]) <= within), `${a} is not ${b} within ${within}`);
+  assert.ok(
+    a.length === b.length && a.every((x, i) => Math.abs(x - b[i]) <= within),
+    `${a} is not ${b} within ${within}`,
+  );
 }
 
 export function run(world, seconds) {

@@ -6,7 +6,8 @@ import * as THREE from "three";
 
 import { near, run, v } from "./support.mjs";
 
-const ball = (options, collider = {}) => new K.Body({ colliders: [new K.SphereCollider({ radius: 0.5, ...collider })], ...options });
+const ball = (options, collider = {}) =>
+  new K.Body({ colliders: [new K.SphereCollider({ radius: 0.5, ...collider })], ...options });
 
 function grounded(t, options) {
   const world = new K.World(options);
@@ -19,13 +20,23 @@ test("every convex collider weighs and rests as its shape says", (t) => {
   const cases = [
     [new K.SphereCollider({ radius: 0.5 }), Math.PI / 6, 0.5],
     [new K.BoxCollider({ size: v(1, 2, 3) }), 6, 1],
-    [new K.CapsuleCollider({ radius: 0.5, length: 1, quaternion: new THREE.Quaternion().setFromAxisAngle(v(0, 0, 1), Math.PI / 2) }), (5 * Math.PI) / 12, 0.5],
+    [
+      new K.CapsuleCollider({
+        radius: 0.5,
+        length: 1,
+        quaternion: new THREE.Quaternion().setFromAxisAngle(v(0, 0, 1), Math.PI / 2),
+      }),
+      (5 * Math.PI) / 12,
+      0.5,
+    ],
     [new K.CylinderCollider({ radius: 1, height: 0.5, position: v(0, 1, 0) }), Math.PI / 2, -0.75],
     [new K.ConeCollider({ radius: 1, height: 1.5 }), Math.PI / 2, 0.75],
     [new K.ConvexCollider({ geometry: new THREE.BoxGeometry(2, 1, 1) }), 2, 0.5],
     [new K.ConvexCollider({ points: [v(), v(1), v(0, 1), v(0, 0, 1)] }), 1 / 6, 0],
   ];
-  const bodies = cases.map(([collider], i) => world.addBody(new K.Body({ position: v(5 * i, 1.2, 0), colliders: [collider] })));
+  const bodies = cases.map(([collider], i) =>
+    world.addBody(new K.Body({ position: v(5 * i, 1.2, 0), colliders: [collider] })),
+  );
   run(world, 3);
   cases.forEach(([, volume, height], i) => {
     near(bodies[i].mass / 1000, volume);
@@ -68,10 +79,18 @@ test("update interpolates and caps its steps", (t) => {
 test("events begin and end, even for a body that a listener removes", (t) => {
   const [world, ground] = grounded(t);
   const body = world.addBody(ball({ position: v(0, 3, 0) }));
-  const gate = world.addBody(new K.Body({ type: "static", position: v(0, 1.8, 0), colliders: [new K.BoxCollider({ size: v(2, 0.2, 2), sensor: true })] }));
+  const gate = world.addBody(
+    new K.Body({
+      type: "static",
+      position: v(0, 1.8, 0),
+      colliders: [new K.BoxCollider({ size: v(2, 0.2, 2), sensor: true })],
+    }),
+  );
   const seen = [];
   for (const type of ["sensorenter", "sensorexit", "contactbegin", "contactend"])
-    world.addEventListener(type, ({ bodyA, bodyB }) => seen.push([type, bodyA === gate, bodyA === ground, bodyB === body].map(String).join(" ")));
+    world.addEventListener(type, ({ bodyA, bodyB }) =>
+      seen.push([type, bodyA === gate, bodyA === ground, bodyB === body].map(String).join(" ")),
+    );
   body.addEventListener("hit", ({ speed, normal }) => {
     near(speed, Math.sqrt(2 * 9.81 * 2.5), 0.3);
     near(normal, [0, 1, 0]);
@@ -80,21 +99,37 @@ test("events begin and end, even for a body that a listener removes", (t) => {
     world.addBody(ball({ position: v(50, 50, 0) }));
   });
   run(world, 1);
-  assert.deepEqual(seen, ["sensorenter true false true", "sensorexit true false true", "contactbegin false true true", "contactend false true true"]);
+  assert.deepEqual(seen, [
+    "sensorenter true false true",
+    "sensorexit true false true",
+    "contactbegin false true true",
+    "contactend false true true",
+  ]);
 });
 
 test("queries name bodies and colliders, and take options", (t) => {
   const [world, ground] = grounded(t);
   const body = world.addBody(ball({ position: v(0, 2, 0) }, { collisionGroups: 2 }));
-  const [from, down, unturned, probe] = [v(0, 9, 0), v(0, -2, 0), new THREE.Quaternion(), new K.SphereCollider({ radius: 1 })];
+  const [from, down, unturned, probe] = [
+    v(0, 9, 0),
+    v(0, -2, 0),
+    new THREE.Quaternion(),
+    new K.SphereCollider({ radius: 1 }),
+  ];
   const hit = world.castRay(from, down);
   assert.ok(hit.body === body && hit.collider === body.colliders[0] && hit.point.isVector3);
   near([hit.distance, ...hit.normal], [6.5, 0, 1, 0]);
-  near(world.castRayAll(from, down).map(({ distance }) => distance), [6.5, 7.5, 9]);
+  near(
+    world.castRayAll(from, down).map(({ distance }) => distance),
+    [6.5, 7.5, 9],
+  );
   assert.equal(world.castRay(from, down, { exclude: [body] }).body, ground);
   assert.equal(world.isRayBlocked(from, down, { groups: 1, maxDistance: 8 }), false);
   near(world.sweep(probe, from, unturned, down).distance, 5.5);
-  assert.deepEqual(world.overlaps(probe, v(0, 0.9, 0), unturned).map((overlap) => overlap.body === body), [true, false]);
+  assert.deepEqual(
+    world.overlaps(probe, v(0, 0.9, 0), unturned).map((overlap) => overlap.body === body),
+    [true, false],
+  );
   body.position.x = 3;
   near(world.closestPoint(v(3, 4, 0)).point, [3, 2.5, 0]);
 
@@ -108,7 +143,9 @@ test("queries name bodies and colliders, and take options", (t) => {
 test("colliders can be shared, changed, added and removed", (t) => {
   const [world] = grounded(t);
   const hull = new K.ConvexCollider({ geometry: new THREE.BoxGeometry() });
-  const bodies = [0, 5].map((x) => world.addBody(new K.Body({ position: v(x, 0.5, 0), colliders: [hull], velocity: v(0, 0, 1) })));
+  const bodies = [0, 5].map((x) =>
+    world.addBody(new K.Body({ position: v(x, 0.5, 0), colliders: [hull], velocity: v(0, 0, 1) })),
+  );
   hull.friction = 0;
   run(world, 1);
   for (const body of bodies) near(body.position.z, 1, 0.01);
@@ -143,7 +180,9 @@ test("a heightfield that is neither square nor symmetric collides as drawn", (t)
   const [drawn, back] = [geometry, collider.toGeometry()].map((shape) => new THREE.Mesh(shape));
   for (let i = 0; i < 100; i++) {
     const from = v(5.9 * Math.sin(i * 1.3), 9, 2.4 * Math.sin(i * 2.1 + 1));
-    const [want, again] = [drawn, back].map((object) => new THREE.Raycaster(from, v(0, -1, 0)).intersectObject(object)[0].point.y);
+    const [want, again] = [drawn, back].map(
+      (object) => new THREE.Raycaster(from, v(0, -1, 0)).intersectObject(object)[0].point.y,
+    );
     near([collider.surfaceHeight(from.x, from.z), world.castRay(from, v(0, -1, 0)).point.y, again], [want, want, want]);
   }
   assert.throws(() => collider.surfaceHeight(7, 0), RangeError);
@@ -153,7 +192,11 @@ test("a bad argument throws an error that names it, and the world goes on as if 
   const [[world], [twin]] = [grounded(t), grounded(t)];
   const [body] = [world, twin].map((each) => each.addBody(ball({ position: v(0, 3, 0) })));
   const faults = [
-    [() => new K.MeshCollider({ geometry: new THREE.BufferGeometry() }), RangeError, /geometry has no position attribute/],
+    [
+      () => new K.MeshCollider({ geometry: new THREE.BufferGeometry() }),
+      RangeError,
+      /geometry has no position attribute/,
+    ],
     [() => new K.MeshCollider({ geometry: {} }), TypeError, /geometry/],
     [() => new K.SphereCollider({ radius: -1 }), RangeError, /radius/],
     [() => new K.SphereCollider({ radius: "1" }), TypeError, /radius is "1"/],
@@ -175,7 +218,8 @@ test("a bad argument throws an error that names it, and the world goes on as if 
     [() => world.castRay(v(), v()), RangeError, /direction is zero/],
     [() => world.addEventListener("collide", () => {}), RangeError, /collide/],
   ];
-  for (const [fault, type, message] of faults) assert.throws(fault, (error) => error instanceof type && message.test(error.message), String(fault));
+  for (const [fault, type, message] of faults)
+    assert.throws(fault, (error) => error instanceof type && message.test(error.message), String(fault));
   for (const each of [world, twin]) run(each, 1);
   assert.equal(world.hash, twin.hash);
 });
@@ -184,10 +228,17 @@ test("use after removal or disposal throws", () => {
   const world = new K.World();
   const [gone, kept] = [world.addBody(ball()), world.addBody(ball({ position: v(5) }))];
   world.removeBody(gone);
-  for (const use of [() => gone.applyImpulse(v(1)), () => (gone.position = v()), () => world.removeBody(gone)]) assert.throws(use, /removed/);
+  for (const use of [() => gone.applyImpulse(v(1)), () => (gone.position = v()), () => world.removeBody(gone)])
+    assert.throws(use, /removed/);
   world.step();
   world.dispose();
   world.dispose();
-  for (const use of [() => world.step(), () => kept.wakeUp(), () => world.addBody(gone), () => world.castRay(v(), v(1))]) assert.throws(use, /disposed/);
+  for (const use of [
+    () => world.step(),
+    () => kept.wakeUp(),
+    () => world.addBody(gone),
+    () => world.castRay(v(), v(1)),
+  ])
+    assert.throws(use, /disposed/);
   near(kept.position.x, 5);
 });

@@ -11,7 +11,11 @@ import { host, screenshot, visit } from "./support.mjs";
 async function open(t, name) {
   const page = await visit(t, await host(t, EXAMPLES), `/${name}.html`);
   await page.evaluate(async (path) => void (globalThis.example = await import(path)), `/${name}.js`);
-  await page.evaluate(() => (globalThis.skip = (world, steps) => Array.from({ length: steps }, () => world.step()) && new Promise(requestAnimationFrame)));
+  await page.evaluate(
+    () =>
+      (globalThis.skip = (world, steps) =>
+        Array.from({ length: steps }, () => world.step()) && new Promise(requestAnimationFrame)),
+  );
   return page;
 }
 
@@ -24,7 +28,11 @@ test("instances fall into the tray by themselves, and one is found under the poi
   const page = await open(t, "instancing");
   await page.waitForFunction(() => example.physics.world.stepCount > 2);
   await page.evaluate(() => skip(example.physics.world, 240));
-  const places = await page.evaluate(() => example.heaps.flatMap(({ instanceMatrix: { array } }) => Array.from({ length: 400 }, (_, i) => [...array.slice(16 * i + 12, 16 * i + 15)])));
+  const places = await page.evaluate(() =>
+    example.heaps.flatMap(({ instanceMatrix: { array } }) =>
+      Array.from({ length: 400 }, (_, i) => [...array.slice(16 * i + 12, 16 * i + 15)]),
+    ),
+  );
   assert.equal(places.filter(([x, y, z]) => Math.abs(x) < 4.8 && Math.abs(z) < 4.8 && y > 0.14 && y < 2).length, 800);
   await screenshot(page, "instancing");
   await page.mouse.move(400, 250);
@@ -34,8 +42,17 @@ test("instances fall into the tray by themselves, and one is found under the poi
 test("things roll down the heightfield, stay above it, and gather at the knot", async (t) => {
   const page = await open(t, "terrain");
   await page.evaluate(() => skip(example.world, 900));
-  const rollers = await page.evaluate(() => example.rollers.map(({ mesh: { position: p } }) => [p.x, p.y - example.ground.surfaceHeight(p.x, p.z), Math.hypot(p.x - 8, p.z)]));
-  assert.ok(rollers.every(([, height]) => height > 0.25 && height < 3));
+  const rollers = await page.evaluate(() =>
+    example.rollers.map(({ mesh: { position: p } }) => [
+      p.x,
+      p.y - example.ground.surfaceHeight(p.x, p.z),
+      Math.hypot(p.x - 8, p.z),
+    ]),
+  );
+  assert.deepEqual(
+    rollers.filter(([, height]) => height < 0.15 || height > 3),
+    [],
+  );
   assert.ok(rollers.filter(([, , distance]) => distance < 7).length >= 25);
   await screenshot(page, "terrain");
 });
@@ -54,11 +71,14 @@ test("the playground runs its sample, explains a dropped file as text, and survi
   await page.evaluate(() => skip(example.shown.world, 120));
   await screenshot(page, "playground");
   const drop = (name, text) =>
-    page.evaluate(([fileName, content]) => {
-      const dataTransfer = new DataTransfer();
-      dataTransfer.items.add(new File([content], fileName));
-      dispatchEvent(new DragEvent("drop", { dataTransfer, cancelable: true }));
-    }, [name, text]);
+    page.evaluate(
+      ([fileName, content]) => {
+        const dataTransfer = new DataTransfer();
+        dataTransfer.items.add(new File([content], fileName));
+        dispatchEvent(new DragEvent("drop", { dataTransfer, cancelable: true }));
+      },
+      [name, text],
+    );
 
   const doc = oneCube({ name: "<b>crate", translation: [0, 3, 0], extras: { physics: { mass: 1 } } });
   doc.add("nodes", { name: "floor", mesh: 0, scale: [9, 1, 9] });

@@ -13,7 +13,8 @@ import { host, visit } from "./support.mjs";
 const folder = mkdtempSync(join(tmpdir(), "kinemesh-"));
 after(() => rmSync(folder, { recursive: true }));
 
-const call = (cwd, program, ...words) => execFileSync(program, words, { cwd, encoding: "utf8", stdio: ["ignore", "pipe", "pipe"] }).trim();
+const call = (cwd, program, ...words) =>
+  execFileSync(program, words, { cwd, encoding: "utf8", stdio: ["ignore", "pipe", "pipe"] }).trim();
 
 const DROP = `
   const world = new K.World();
@@ -66,14 +67,25 @@ async function shows(t, origin, path) {
 test("the tarball runs with the oldest three: in Node, a plain page, a worker and Vite", async (t) => {
   const tarball = call(".", "npm", "pack", "--ignore-scripts", "--pack-destination", folder).split("\n").at(-1);
   const root = install("tarball", join(folder, tarball), "three@0.166.0", "@types/three@0.166.0");
-  call(root, "node", resolve("node_modules/typescript/bin/tsc"), "--noEmit", "--strict", "--module", "nodenext", "typed.ts");
+  call(
+    root,
+    "node",
+    resolve("node_modules/typescript/bin/tsc"),
+    "--noEmit",
+    "--strict",
+    "--module",
+    "nodenext",
+    "typed.ts",
+  );
   await t.test("with an import map", async (each) => shows(each, await host(each, { "/": root }), "/plain.html"));
   await t.test("built by Vite", async (each) => {
     await build({ root, logLevel: "error" });
     await shows(each, await host(each, { "/": join(root, "dist") }), "/");
   });
   await t.test("served by Vite", async (each) => {
-    const server = await (await createServer({ root, logLevel: "error", server: { host: "127.0.0.1", port: 0 } })).listen();
+    const server = await (
+      await createServer({ root, logLevel: "error", server: { host: "127.0.0.1", port: 0 } })
+    ).listen();
     try {
       await shows(each, server.resolvedUrls.local[0].slice(0, -1), "/");
     } finally {
@@ -84,10 +96,17 @@ test("the tarball runs with the oldest three: in Node, a plain page, a worker an
 
 test("a git URL builds it and runs", () => {
   const repository = join(folder, "repository");
-  for (const file of call(".", "git", "ls-files", "--cached", "--others", "--exclude-standard").split("\n").filter(existsSync)) {
+  for (const file of call(".", "git", "ls-files", "--cached", "--others", "--exclude-standard")
+    .split("\n")
+    .filter(existsSync)) {
     mkdirSync(dirname(join(repository, file)), { recursive: true });
     cpSync(file, join(repository, file));
   }
-  for (const words of [["init"], ["add", "."], ["-c", "user.name=test", "-c", "user.email=test@localhost", "commit", "-m", "All"]]) call(repository, "git", ...words);
+  for (const words of [
+    ["init"],
+    ["add", "."],
+    ["-c", "user.name=test", "-c", "user.email=test@localhost", "commit", "-m", "All"],
+  ])
+    call(repository, "git", ...words);
   install("git", `git+file://${repository}`);
 });

@@ -8,7 +8,8 @@ import { chromium } from "playwright-core";
 import { serve } from "../../../js/examples/serve.mjs";
 
 const browser = await chromium.launch({
-  executablePath: process.env.CHROMIUM ?? execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim(),
+  executablePath:
+    process.env.CHROMIUM ?? execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim(),
   args: ["--enable-unsafe-swiftshader", "--disable-background-networking", "--disable-component-update"],
 });
 after(() => browser.close());
@@ -18,9 +19,15 @@ export async function visit(t, origin, path) {
   const page = await browser.newPage({ viewport: { width: 800, height: 500 } });
   const faults = [];
   page.setDefaultTimeout(120000);
-  page.on("console", (message) => (message.type() === "error" || message.text().startsWith("Kinemesh")) && faults.push(message.text()));
+  page.on(
+    "console",
+    (message) => (message.type() === "error" || message.text().startsWith("Kinemesh")) && faults.push(message.text()),
+  );
   page.on("pageerror", (error) => faults.push(error.message));
-  page.on("request", (request) => /^https?:/.test(request.url()) && !request.url().startsWith(origin) && faults.push(request.url()));
+  page.on(
+    "request",
+    (request) => /^https?:/.test(request.url()) && !request.url().startsWith(origin) && faults.push(request.url()),
+  );
   t.after(async () => {
     await page.close();
     assert.deepEqual(faults, []);

@@ -1,0 +1,182 @@
+// Times the package beside its peers: main.mjs [NAME...] runs the named rows, or all of them.
+import { readFileSync, readdirSync } from "node:fs";
+import { gzipSync } from "node:zlib";
+
+import * as THREE from "three";
+import { MeshBVH, acceleratedRaycast } from "three-mesh-bvh";
+
+import * as jolt from "./jolt.mjs";
+import * as kinemesh from "./kinemesh.mjs";
+import * as rapier from "./rapier.mjs";
+import { dynamics, groundHeight, levels, seeded } from "./scenes.mjs";
+
+const RUNS = 3;
+const wanted = (name) => process.argv.length === 2 || process.argv.includes(name);
+const print = (name, ...cells) =>
+  console.log(name.padEnd(46) + cells.map((cell) => (cell.toFixed?.(cell < 10 ? 3 : 1) ?? cell).padStart(11)).join(""));
+const ratio = (value) => `${value.toFixed(value < 100 ? 2 : 0)} x`;
+
+function cpuMs(work) {
+  const start = process.cpuUsage();
+  work();
+  const { user, system } = process.cpuUsage(start);
+  return (user + system) / 1000;
+}
+
+// The engines take turns, so that a noisy spell does not fall on just one.
+function bestOf(trials) {
+  const best = trials.map(() => ({ ms: Infinity }));
+  for (let run = 0; run < RUNS; run++)
+    trials.map((trial) => trial()).forEach((result, i) => (best[i] = result.ms < best[i].ms ? result : best[i]));
+  return best;
+}
+
+function simulate(engine, scene) {
+  const { step, position, free } = engine.simulate(scene);
+  const fates = new Map();
+  let ms = 0;
+  for (let done = 0; done < scene.steps; done += 10) {
+    ms += cpuMs(() => Array.from({ length: 10 }, step)) / scene.steps;
+    for (let i = 0; scene.ground && i < scene.bodies.length; i++) {
+      const { x, y, z } = position(i);
+      const off = Math.max(Math.abs(x), Math.abs(z)) > 64;
+      if (!fates.has(i) && (off || y < groundHeight(x, z) - 0.5)) fates.set(i, !off);
+    }
+  }
+  const [from, to] = [scene.bodies.at(-1), position(scene.bodies.length - 1)];
+  const moved = `${(100 * Math.hypot(to.x - from.x, to.z - from.z)).toFixed(1)}, ${(100 * (from.y - to.y)).toFixed(1)}`;
+  free();
+  return { ms, quality: scene.ground ? String([...fates.values()].filter(Boolean).length) : moved };
+}
+
+function compareDynamics(name, scene) {
+  const results = bestOf([kinemesh, rapier, jolt].map((engine) => () => simulate(engine, scene)));
+  print(
+    `${name}, ms a step`,
+    ...results.map(({ ms }) => ms),
+    ratio(Math.min(results[1].ms, results[2].ms) / results[0].ms),
+    "1.7 x",
+  );
+  print(scene.ground ? "  fell through" : "  top box aside, down (cm)", ...results.map(({ quality }) => quality));
+}
+
+function wander(walker, level) {
+  const random = seeded(5);
+  const result = { ms: 0, metres: 0 };
+  for (let walks = 0; walks < 20;) {
+    const [x, z] = [random(-0.7, 0.7) * level.half, random(-0.7, 0.7) * level.half];
+    if (level.objects.slice(1).some(({ at }) => Math.hypot(at[0] - x, at[2] - z) < 3.5)) continue;
+    walks++;
+    let heading = random(0, 2 * Math.PI);
+    const velocities = Array.from({ length: 600 }, () => ({
+      x: 5 * Math.cos((heading += random(-0.2, 0.2))),
+      y: 0,
+      z: 5 * Math.sin(heading),
+    }));
+    walker.place({ x, y: level.height(x, z) + 0.3, z });
+    result.ms += cpuMs(() => velocities.forEach(walker.move)) / 12000;
+    result.metres += Math.hypot(walker.position().x - x, walker.position().z - z) / 20;
+  }
+  return result;
+}
+
+function comparePlayers(name, level, scene) {
+  const walkers = [kinemesh.walker(scene, false), jolt.walker(level), kinemesh.walker(scene, true)];
+  const [ours, theirs, looking] = bestOf(walkers.map((walker) => () => wander(walker, level)));
+  print(`player on ${name}, µs`, 1000 * ours.ms, "", 1000 * theirs.ms, ratio(theirs.ms / ours.ms), "2 x");
+  print("  with autoUpdate", 1000 * looking.ms, "", "", ratio(theirs.ms / looking.ms));
+  print("  metres from the start", ours.metres, "", theirs.metres);
+  for (const walker of walkers) walker.free();
+}
+
+function compareRays(name, level, scene) {
+  const [count, random] = [1e6, seeded(3)];
+  const rays = { count, origins: new Float32Array(3 * count), directions: new Float32Array(3 * count) };
+  for (let i = 0; i < count; i++) {
+    const [x, z, up, round] = [
+      random(-1, 1) * level.half,
+      random(-1, 1) * level.half,
+      random(-1, 1),
+      random(0, 2 * Math.PI),
+    ];
+    rays.origins.set([x, level.height(x, z) + random(2, 20), z], 3 * i);
+    rays.directions.set(
+      [Math.sqrt(1 - up * up) * Math.cos(round), up, Math.sqrt(1 - up * up) * Math.sin(round)],
+      3 * i,
+    );
+  }
+  const castOurs = kinemesh.tracer(scene, rays);
+  const distances = castOurs();
+  const raycaster = Object.assign(new THREE.Raycaster(), { firstHitOnly: true });
+  // They are slower, so they get only the first so many rays.
+  const castTheirs = (few) => () => {
+    let differing = 0;
+    const ms = cpuMs(() => {
+      for (let i = 0; i < few; i++) {
+        raycaster.ray.origin.fromArray(rays.origins, 3 * i);
+        raycaster.ray.direction.fromArray(rays.directions, 3 * i);
+        differing += Math.abs((raycaster.intersectObject(scene)[0]?.distance ?? Infinity) - distances[i]) > 0.01;
+      }
+    });
+    return { ms: ms / few, differing };
+  };
+  const [plain] = bestOf([castTheirs(name === "terrain" ? 20 : 500)]);
+
+  // One tree over all of the triangles is three-mesh-bvh at its fastest.
+  const merged = kinemesh.sceneOf({ objects: [merge(level.objects)] }).children[0];
+  merged.geometry.boundsTree = new MeshBVH(merged.geometry);
+  scene = Object.assign(merged, { raycast: acceleratedRaycast });
+  const [ours, theirs] = bestOf([() => ({ ms: cpuMs(castOurs) / count }), castTheirs(100000)]);
+  print(
+    `rays on ${name}, millions a second`,
+    1e-3 / ours.ms,
+    1e-3 / theirs.ms,
+    (1e-3 / plain.ms).toPrecision(2),
+    ratio(theirs.ms / ours.ms),
+    "3 x",
+  );
+  print(
+    "  rays that differ from ours; speed over three's",
+    "",
+    String(theirs.differing),
+    String(plain.differing),
+    ratio(plain.ms / ours.ms),
+    name === "terrain" ? "1000 x" : "",
+  );
+}
+
+function merge(objects) {
+  const total = (key) => objects.reduce((sum, object) => sum + object[key].length, 0);
+  const [positions, indices] = [new Float32Array(total("positions")), new Uint32Array(total("indices"))];
+  let [numbers, corners] = [0, 0];
+  for (const object of objects) {
+    for (const index of object.indices) indices[corners++] = index + numbers / 3;
+    for (let i = 0; i < object.positions.length; i++) positions[numbers++] = object.positions[i] + object.at[i % 3];
+  }
+  return { positions, indices, at: [0, 0, 0] };
+}
+
+function printSizes() {
+  const gzipped = (...paths) =>
+    gzipSync(Buffer.concat(paths.map((path) => readFileSync(new URL(path, import.meta.url)))), { level: 9 }).length /
+    1024;
+  const peers = ["@dimforge/rapier3d-simd-compat", "jolt-physics/wasm-compat-multithread"].map((name) =>
+    gzipped(import.meta.resolve(name)),
+  );
+  const scripts = readdirSync(new URL("../../dist", import.meta.url)).filter((name) => name.endsWith(".js"));
+  print("module, gzipped (KB)", gzipped("../../build/wasm/kinemesh.wasm"), "", "", "", "150");
+  print("  as a script", gzipped("../../dist/binary.js"));
+  print("  with all of its JavaScript", gzipped(...scripts.map((name) => `../../dist/${name}`)), ...peers);
+}
+
+print("\nWebAssembly, in Node", " Kinemesh", "Rapier", "Jolt", "speed", "target");
+for (const [name, make] of Object.entries(dynamics)) if (wanted(name)) compareDynamics(name, make());
+if (wanted("size")) printSizes();
+for (const [name, make] of Object.entries(wanted("player") || wanted("rays") ? levels : {})) {
+  const level = make();
+  const scene = kinemesh.sceneOf(level);
+  if (wanted("player")) comparePlayers(name, level, scene);
+  if (wanted("rays")) print("", "", "mesh-bvh", "three");
+  if (wanted("rays")) compareRays(name, level, scene);
+}
+process.exit();
