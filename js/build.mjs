@@ -30,7 +30,7 @@ const flags = [
 
 // What a step, a ray or a player's move spends its time in is built for speed, and the rest for size.
 const HOT =
-  /collision\/|solver\/|_phase|manifolds|integrate|seams|tumble|ray_kernel|triangle_tree\.|query\/rays|split|space\.c|nearby|bounds/;
+  /collision\/(?!sweep)|solver\/|_phase|manifolds|integrate|seams|tumble|ray_kernel|triangle_tree\.|query\/rays|space\.c|bounds/;
 
 async function compile() {
   const sources = ["src", "js/native"]
@@ -65,12 +65,8 @@ async function compile() {
 // Nothing is kept in the lowest kilobyte, which is the far end of the stack.
 function optimise() {
   const passes = [
-    "--low-memory-unused",
-    "-Os",
-    "--one-caller-inline-max-function-size=0",
-    "--strip-debug",
-    "--strip-producers",
-    "--strip-target-features",
+    ...["--low-memory-unused", "--traps-never-happen", "--one-caller-inline-max-function-size=0"],
+    ...["--flatten", "--rereloop", "-Oz", "-Oz", "--strip-debug", "--strip-producers", "--strip-target-features"],
   ];
   execFileSync(process.execPath, [
     resolve("binaryen/bin/wasm-opt"),

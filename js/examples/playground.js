@@ -32,7 +32,6 @@ function show(name, model) {
   const world = new World();
   const physics = world.use(new ScenePhysics({ onWarning: (message) => addRow(message, "fault") }));
   const copy = model.clone();
-  copy.traverse(shadowed);
   physics.addScene(copy, { scenery: true });
 
   const rows = new Map();

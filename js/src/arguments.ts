@@ -6,6 +6,7 @@ export type Numbers = number[] | Float64Array;
 function describe(value: unknown): string {
   if (typeof value === "string") return JSON.stringify(value);
   if (Array.isArray(value)) return "an array";
+  if (typeof value === "function") return `the function or class ${value.name}`;
   return typeof value === "object" && value ? "an object of another kind" : String(value);
 }
 

@@ -80,6 +80,8 @@ export class Binding implements Follower {
       m[4 + i] = numbers[at + 4 + i] / scale.y;
       m[8 + i] = numbers[at + 8 + i] / scale.z;
     }
+    // While it is scaled to nothing, or is at NaN, it has no pose to be given.
+    if (!(Math.abs(turn.determinant()) > 0 && Number.isFinite(dot(m, 0, 4) + m[8]))) return;
     // Turning under a stretched parent takes shear, which only a matrix can hold.
     const exact = isRotation(m);
     if (!exact && object.matrixAutoUpdate) node.sheared = !(object.matrixAutoUpdate = false);

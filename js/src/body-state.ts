@@ -100,7 +100,9 @@ export class BodyState {
     let status = 0;
     if (world) {
       native.bodyRead(world.address, this.slot);
-      io().set(given, field);
+      // The drawn position is up to a step behind, so an axis that was left alone keeps its real value.
+      for (let i = 0; i < given.length; i++)
+        if (field !== POSITION || given[i] !== values[field + i]) io()[field + i] = given[i];
       status = native.bodyWrite(world.address, world.mirror.scene, this.slot, isPose ? POSITION : field);
     }
     for (let i = 0; i < given.length && status === 0; i++) values[field + i] = given[i];

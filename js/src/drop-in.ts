@@ -34,13 +34,19 @@ export interface Physics {
   dispose(): void;
 }
 
-// A late step moves the next one on, so a slow machine sees slow motion and steps never pile up.
+// A late step moves the next one on, so a slow machine sees slow motion and steps never pile up. One
+// cheap step is made up, which keeps real time on a page that draws at 30 frames a second.
 function keepStepping(world: World): void {
   const period = 1000 * world.timeStep;
   let due = performance.now() + period;
   let timer = setTimeout(function tick() {
     try {
+      const start = performance.now();
       world.step();
+      if (world.address && start > due + period && performance.now() - start < period / 4) {
+        due += period;
+        world.step();
+      }
     } finally {
       const now = performance.now();
       due = Math.max(due + period, now);

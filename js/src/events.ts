@@ -77,12 +77,19 @@ export class EventPump {
       pairs[i] = slot ? inSlot<Attachment>(slot) : (this.#departed.get(io()[2 * (i % 2) + 1]) ?? null);
     }
     if (stepped && this.#departed.size > 0) this.#departed.clear();
+    // A listener that throws does not cost the others their events.
+    let failure: { error: unknown } | undefined;
     for (let i = 0; i < count && world.address; i++) {
       const a = pairs[2 * i];
       const b = pairs[2 * i + 1];
-      if (a && b) this.#dispatch(native.eventRead(world.address, 0, i), a, b);
+      try {
+        if (a && b) this.#dispatch(native.eventRead(world.address, 0, i), a, b);
+      } catch (error) {
+        failure ??= { error };
+      }
     }
     pairs.fill(null, 0, 2 * count);
+    if (failure) throw failure.error;
   }
 
   #dispatch(kind: number, a: Attachment, b: Attachment): void {

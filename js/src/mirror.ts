@@ -63,10 +63,14 @@ export class Mirror {
     return node;
   }
 
-  reportWarnings(): void {
+  takeWarnings(): string[] {
     const warnings: string[] = [];
     for (let text; (text = native.sceneWarning(this.scene, warnings.length));) warnings.push(readText(text));
-    for (const warning of warnings) this.onWarning(warning);
+    return warnings;
+  }
+
+  reportWarnings(): void {
+    for (const warning of this.takeWarnings()) this.onWarning(warning);
   }
 
   /** Marks a node as in use, or with -1 as no longer so. */

@@ -1,7 +1,7 @@
 import type { Mesh, Object3D, Vector3Like } from "three";
 
 import { Arena } from "./arena.js";
-import { NO_OPTIONS, flag, knownOptions, object3D, wrongType } from "./arguments.js";
+import { NO_OPTIONS, flag, knownOptions, object3D, whole, wrongType } from "./arguments.js";
 import { Binding, type BindingOwner } from "./binding.js";
 import type { Axes, Body, BodyType } from "./body.js";
 import { positionOf } from "./geometry.js";
@@ -101,7 +101,8 @@ export class ScenePhysics implements Plugin {
   }
 
   /**
-   * Adds one object, marked or not, with `physics` over its own markup. Returns what it writes to
+   * Adds one object, marked or not, with `physics` over its own markup; one that has a body is left alone.
+   * Returns what it writes to
    * `userData.physics.body`: the body, or for an InstancedMesh a list with null where one could not be made.
    */
   addObject(object: Object3D, physics?: PhysicsMarkup | string): Body | (Body | null)[] {
@@ -112,11 +113,18 @@ export class ScenePhysics implements Plugin {
     if (isMesh && children.length === 0 && !positionOf(geometry))
       throw new RangeError(`addObject: the geometry of "${name || type}" has no position attribute`);
     const node = mirror.trackTree(object, true);
+    mirror.reportWarnings();
     const status = Arena.use((arena) =>
       native.objectAddBody(mirror.scene, address, node.slot, writeValue(arena, plain(physics ?? {}, 1))),
     );
-    const binding = status === 0 ? this.#bind(node) : undefined;
-    this.#conclude(status);
+    const error = status === 0 ? null : lastError();
+    const warnings = mirror.takeWarnings();
+    // What is only a warning in a scene's markup is a bad argument here.
+    const fault = physics === undefined ? undefined : warnings.find((warning) => /": physics[. ]/.test(warning));
+    if (fault) native.objectRemoveBody(mirror.scene, node.slot);
+    if (error ?? fault) throw error ?? new RangeError(fault?.replace(", so it is ignored", ""));
+    const binding = this.#bind(node);
+    for (const warning of warnings) mirror.onWarning(warning);
     if (!binding) throw new RangeError(`addObject: "${name || type}" has no instances`);
     return binding.published;
   }
@@ -131,7 +139,10 @@ export class ScenePhysics implements Plugin {
 
   /** The body of an object, or of one of its instances. */
   getBody(object: Object3D, instance = 0): Body | null {
-    return this.#bindingOf(object3D("getBody: object", object))?.bodies[instance] ?? null;
+    return (
+      this.#bindingOf(object3D("getBody: object", object))?.bodies[whole("getBody: instance", instance, 0, 2 ** 32)] ??
+      null
+    );
   }
 
   beforeStep(): void {

@@ -117,8 +117,10 @@ static km_gap gap_to_triangle(const km_piece *piece, const km_probe *probe, dvec
     const vec3 rounded[3] = {v3_from(corners[0]), v3_from(corners[1]), v3_from(corners[2])};
     km_convex triangle = convex_of_triangle(rounded, piece->rounding);
     aabb box = triangle_bounds(rounded);
-    return gap_by_search(&triangle, v3_length(v3_max(v3_abs(box.min), v3_abs(box.max))), probe,
-                         v3_from(point_from_triangle(corners, DVEC3_ZERO).normal));
+    bool inside;
+    return gap_by_search(
+        &triangle, v3_length(v3_max(v3_abs(box.min), v3_abs(box.max))), probe,
+        v3_normalize_or(v3_neg(km_nearest_on_triangle(rounded, VEC3_ZERO, &inside)), v3(0, 1, 0)));
 }
 
 static km_gap gap_to_half_space(const km_piece *piece, const km_probe *probe, dvec3 position) {

@@ -134,8 +134,8 @@ static path cover_path(km_nearby *nearby, dvec3 at, dvec3 shift, double margin) 
 }
 
 // Most obstacles are ruled out by their box, or by a plane that the capsule keeps to one side of.
-KM_INLINE bool may_come_within(const km_nearby *nearby, const km_obstacle *obstacle, const path *p,
-                               double gap) {
+static inline bool may_come_within(const km_nearby *nearby, const km_obstacle *obstacle,
+                                   const path *p, double gap) {
     const km_shape *capsule = nearby->capsule.shape;
     double start = d3_dot(p->from, obstacle->normal),
            end = start + d3_dot(p->shift, obstacle->normal);

@@ -114,55 +114,6 @@ KM_INLINE void cast(caster *c, const km_ray *ray) {
     }
 }
 
-static km_status begin(km_search *search, const km_query *query, const km_ray *rays, uint32_t count,
-                       km_error *error) {
-    KM_TRY(km_begin_search(search, query, error));
-    search->honours_bounds_only = true;
-    return check_rays(rays, count, error);
-}
-
-static km_status cast_each(const km_query *query, ray_mode mode, const km_ray *rays, uint32_t count,
-                           km_hit *hits, km_error *error) {
-    km_search search;
-    KM_TRY(begin(&search, query, rays, count, error));
-    if (count > 0)
-        KM_REQUIRE(hits, "query: the place for the hit", error);
-    caster c;
-    c.search = &search;
-    c.mode = mode;
-    for (uint32_t i = 0; i < count && !search.out_of_memory; i++) {
-        cast(&c, &rays[i]);
-        // In place where it fits, since copying what has just been written stalls.
-        km_hit spare, *hit = search.query.hit_size == sizeof(km_hit) ? &hits[i] : &spare;
-        if (c.best_id == KM_NONE)
-            *hit = km_no_hit;
-        else
-            describe(&c, c.best_id, &c.best_solid, &c.best, hit);
-        if (hit == &spare)
-            search_write(&search, hit, hits, i);
-    }
-    return search_status(&search, error);
-}
-
-km_status km_query_closest_hit(const km_query *query, const km_ray *ray, km_hit *hit,
-                               km_error *error) {
-    return cast_each(query, CLOSEST, ray, 1, hit, error);
-}
-
-km_status km_query_any_hit(const km_query *query, const km_ray *ray, km_hit *hit, km_error *error) {
-    return cast_each(query, ANY, ray, 1, hit, error);
-}
-
-km_status km_query_closest_hits(const km_query *query, const km_ray *rays, uint32_t count,
-                                km_hit *hits, km_error *error) {
-    return cast_each(query, CLOSEST, rays, count, hits, error);
-}
-
-km_status km_query_any_hits(const km_query *query, const km_ray *rays, uint32_t count, km_hit *hits,
-                            km_error *error) {
-    return cast_each(query, ANY, rays, count, hits, error);
-}
-
 static bool is_on_an_edge(const km_hit *hit) {
     return minf(minf(hit->u, hit->v), 1 - hit->u - hit->v) < 1e-3f;
 }
@@ -180,25 +131,81 @@ static bool repeats_earlier(const km_hit *hits, uint32_t at) {
     return false;
 }
 
+// The caller's arrays. Only ALL has counts.
+typedef struct answers {
+    km_hit *hits;
+    uint32_t capacity, written;
+    uint32_t *counts;
+} answers;
+
+static void write_all(caster *c, answers *out, uint32_t ray) {
+    c->search->out_of_memory |= !km_sort_hits(&c->all, c->search->allocator);
+    out->counts[ray] = 0;
+    for (uint32_t at = 0; at < c->all.count; at++) {
+        if (repeats_earlier(c->all.items, at))
+            continue;
+        out->counts[ray]++;
+        if (out->written < out->capacity)
+            search_write(c->search, &c->all.items[at], out->hits, out->written++);
+    }
+    c->all.count = 0;
+}
+
+// In place where it fits, since copying what has just been written stalls.
+KM_INLINE void write_best(const caster *c, km_hit *hits, uint32_t ray) {
+    km_hit spare, *hit = c->search->query.hit_size == sizeof(km_hit) ? &hits[ray] : &spare;
+    if (c->best_id == KM_NONE)
+        *hit = km_no_hit;
+    else
+        describe(c, c->best_id, &c->best_solid, &c->best, hit);
+    if (hit == &spare)
+        search_write(c->search, hit, hits, ray);
+}
+
+static km_status cast_each(const km_query *query, ray_mode mode, const km_ray *rays, uint32_t count,
+                           answers out, km_error *error) {
+    km_search search;
+    KM_TRY(km_begin_search(&search, query, error));
+    KM_TRY(check_rays(rays, count, error));
+    KM_REQUIRE(out.hits || out.capacity == 0, "query: the place for the hit", error);
+    search.honours_bounds_only = true;
+    caster c;
+    c.search = &search;
+    c.mode = mode;
+    c.all = (km_hit_list){0};
+    for (uint32_t i = 0; i < count && !search.out_of_memory; i++) {
+        cast(&c, &rays[i]);
+        if (mode == ALL)
+            write_all(&c, &out, i);
+        else
+            write_best(&c, out.hits, i);
+    }
+    if (mode == ALL)
+        km_free(search.allocator, c.all.items);
+    return search_status(&search, error);
+}
+
+km_status km_query_closest_hit(const km_query *query, const km_ray *ray, km_hit *hit,
+                               km_error *error) {
+    return cast_each(query, CLOSEST, ray, 1, (answers){hit, 1, 0, NULL}, error);
+}
+
+km_status km_query_any_hit(const km_query *query, const km_ray *ray, km_hit *hit, km_error *error) {
+    return cast_each(query, ANY, ray, 1, (answers){hit, 1, 0, NULL}, error);
+}
+
+km_status km_query_closest_hits(const km_query *query, const km_ray *rays, uint32_t count,
+                                km_hit *hits, km_error *error) {
+    return cast_each(query, CLOSEST, rays, count, (answers){hits, count, 0, NULL}, error);
+}
+
+km_status km_query_any_hits(const km_query *query, const km_ray *rays, uint32_t count, km_hit *hits,
+                            km_error *error) {
+    return cast_each(query, ANY, rays, count, (answers){hits, count, 0, NULL}, error);
+}
+
 km_status km_query_all_hits(const km_query *query, const km_ray *rays, uint32_t count, km_hit *hits,
                             uint32_t capacity, uint32_t *counts, km_error *error) {
-    km_search search;
-    KM_TRY(begin(&search, query, rays, count, error));
-    KM_REQUIRE(hits || capacity == 0, "query: the place for the hits", error);
     KM_REQUIRE(counts || count == 0, "query: the place for the counts", error);
-    caster c = {.search = &search, .mode = ALL};
-    for (uint32_t i = 0, written = 0; i < count && !search.out_of_memory; i++) {
-        c.all.count = counts[i] = 0;
-        cast(&c, &rays[i]);
-        search.out_of_memory |= !km_sort_hits(&c.all, search.allocator);
-        for (uint32_t at = 0; at < c.all.count; at++) {
-            if (repeats_earlier(c.all.items, at))
-                continue;
-            counts[i]++;
-            if (written < capacity)
-                search_write(&search, &c.all.items[at], hits, written++);
-        }
-    }
-    km_free(search.allocator, c.all.items);
-    return search_status(&search, error);
+    return cast_each(query, ALL, rays, count, (answers){hits, capacity, 0, counts}, error);
 }

@@ -77,6 +77,23 @@ static bool adopt_transform(const km_scene *scene, km_binding *binding, km_pose 
     return true;
 }
 
+static double unless_as_drawn(double wanted, double drawn, double real) {
+    return fabs(wanted - drawn) <= 2 * FLT_EPSILON * (1 + fabs(drawn)) ? real : wanted;
+}
+
+// Its object is up to a step behind it. What the user left alone must not be dragged back to there,
+// or a body that is turned every frame would never fall.
+static km_pose keep_untouched(const km_world *world, km_body handle, const km_body_record *body,
+                              km_pose target) {
+    km_pose drawn = target;
+    km_body_get_drawn_pose(world, handle, &drawn, NULL);
+    vec3 turn = quat_vector(quat_mul(target.rotation, quat_inverse(drawn.rotation)));
+    return (km_pose){{unless_as_drawn(target.position.x, drawn.position.x, body->origin.x),
+                      unless_as_drawn(target.position.y, drawn.position.y, body->origin.y),
+                      unless_as_drawn(target.position.z, drawn.position.z, body->origin.z)},
+                     v3_length(turn) < 1e-6f ? body->rotation : target.rotation};
+}
+
 // Returns whether the body still has some way to go.
 static bool follow_object(km_scene *scene, km_binding *binding, km_frame frame) {
     km_world *world = scene->world;
@@ -91,7 +108,8 @@ static bool follow_object(km_scene *scene, km_binding *binding, km_frame frame) 
         return true;
     }
     if (body->type != KM_KINEMATIC) {
-        km_body_set_pose(world, binding->body, target, NULL);
+        km_body_set_pose(world, binding->body, keep_untouched(world, binding->body, body, target),
+                         NULL);
         return false;
     }
     // While the user keeps moving it, the object is where the body should be at the end of the

@@ -53,14 +53,15 @@ test("a heightfield lies under its mesh, as drawn", async (t) => {
   assert.equal(physics.world.bodies.size, 0);
 });
 
-test("it steps by itself, takes one step after a stall, and stops when disposed of", async (t) => {
+test("it steps by itself, makes up one step at most after a stall, and stops when disposed of", async (t) => {
   const { world, dispose } = await start(t);
   while (world.stepCount < 3) await sleep(5);
   const before = world.stepCount;
   Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 200);
   while (world.stepCount === before) await new Promise(setImmediate);
-  assert.equal(world.stepCount, before + 1);
+  const after = world.stepCount;
+  assert.ok(after <= before + 2);
   dispose();
   await sleep(50);
-  assert.equal(world.stepCount, before + 1);
+  assert.equal(world.stepCount, after);
 });

@@ -133,6 +133,23 @@ test("a kinematic object that the game moves carries things, and others are tele
   near(wall.position, [1, 60, 3]);
 });
 
+test("a body that is turned or nudged every frame still falls, and one that blinks comes back", (t) => {
+  const boxes = [0, 1, 2, 3].map((i) => cube({ at: [9 * i, 100, 0], physics: { mass: 1 } }));
+  const { world } = stage(t, ...boxes);
+  for (let frame = 0; frame < 60; frame++) {
+    boxes[1].rotation.y += 0.01;
+    boxes[2].userData.physics.body.position.x += 0.01;
+    boxes[3].scale.setScalar(frame < 5 || frame > 10 ? 1 : 0);
+    world.update(1 / 60);
+  }
+  near(
+    [boxes[1].position.y, boxes[2].position.y, boxes[2].position.x],
+    [boxes[0].position.y, boxes[0].position.y, 18.6],
+  );
+  near(boxes[3].position, [27, boxes[0].position.y, 0], 0.3);
+  assert.ok(boxes[3].matrixAutoUpdate);
+});
+
 test("adding twice adds nothing, markup may come later, and the body is not cloned or saved", (t) => {
   const shared = { mass: 1 };
   const objects = [cube({ physics: shared }), cube({ physics: shared }), cube({ physics: "mass: 2" }), cube(), cube()];
@@ -174,6 +191,7 @@ test("faults are warnings in a scene, and errors for one object", (t) => {
     message: /"a_b".*not a number/,
   });
   assert.throws(() => physics.addScene(cube({ physics: { mass: -1 } }), { strict: true }), /mass/);
+  assert.throws(() => physics.addObject(cube(), { mass: NaN }), { name: "RangeError", message: /physics.mass is/ });
   assert.throws(() => new K.ScenePhysics().addScene(empty), /world.use/);
   assert.equal(world.bodies.size, 1);
 });

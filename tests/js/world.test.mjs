@@ -107,6 +107,15 @@ test("events begin and end, even for a body that a listener removes", (t) => {
   ]);
 });
 
+test("a listener that throws costs no other event", (t) => {
+  const [world] = grounded(t);
+  for (const x of [0, 3, 6]) world.addBody(ball({ position: v(x, 0.5, 0) }));
+  let calls = 0;
+  world.addEventListener("contactbegin", () => assert.ok(calls++ > 0, "the first"));
+  assert.throws(() => world.step(), /the first/);
+  assert.equal(calls, 3);
+});
+
 test("queries name bodies and colliders, and take options", (t) => {
   const [world, ground] = grounded(t);
   const body = world.addBody(ball({ position: v(0, 2, 0) }, { collisionGroups: 2 }));
