@@ -16,16 +16,22 @@ export interface BindingOwner {
 
 let turn: Matrix4 | undefined;
 
-const dot = (m: number[], a: number, b: number) => m[a] * m[b] + m[a + 1] * m[b + 1] + m[a + 2] * m[b + 2];
-
-const isRotation = (m: number[]) =>
-  Math.abs(dot(m, 0, 0) - 1) +
-    Math.abs(dot(m, 4, 4) - 1) +
-    Math.abs(dot(m, 8, 8) - 1) +
-    Math.abs(dot(m, 0, 4)) +
-    Math.abs(dot(m, 4, 8)) +
-    Math.abs(dot(m, 8, 0)) <
-  1e-4;
+/**
+ * What a matrix's first three columns are. They are worked out in one place, since a helper that returned a fraction
+ * would put it on the heap whenever it was not inlined.
+ */
+function classify(m: number[]): "rotation" | "sheared" | "collapsed" {
+  const volume =
+    m[0] * (m[5] * m[10] - m[6] * m[9]) - m[1] * (m[4] * m[10] - m[6] * m[8]) + m[2] * (m[4] * m[9] - m[5] * m[8]);
+  if (!(Math.abs(volume) > 0 && Math.abs(volume) < Infinity)) return "collapsed";
+  let error = 0;
+  for (let a = 0; a < 12; a += 4) {
+    for (let b = a; b < 12; b += 4) {
+      error += Math.abs(m[a] * m[b] + m[a + 1] * m[b + 1] + m[a + 2] * m[b + 2] - (a === b ? 1 : 0));
+    }
+  }
+  return error < 1e-4 ? "rotation" : "sheared";
+}
 
 export class Binding implements Follower {
   readonly bodies: (Body | null)[] = [];
@@ -81,9 +87,10 @@ export class Binding implements Follower {
       m[8 + i] = numbers[at + 8 + i] / scale.z;
     }
     // While it is scaled to nothing, or is at NaN, it has no pose to be given.
-    if (!(Math.abs(turn.determinant()) > 0 && Number.isFinite(dot(m, 0, 4) + m[8]))) return;
+    const kind = classify(m);
+    if (kind === "collapsed") return;
     // Turning under a stretched parent takes shear, which only a matrix can hold.
-    const exact = isRotation(m);
+    const exact = kind === "rotation";
     if (!exact && object.matrixAutoUpdate) node.sheared = !(object.matrixAutoUpdate = false);
     if (!exact) turn.extractRotation(turn);
     object.quaternion.setFromRotationMatrix(turn);
