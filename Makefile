@@ -64,7 +64,7 @@ format:
 
 bench: wasm
 	@scripts/need bench
-	$(call build,build/bench,-DKINEMESH_BENCH=ON -DKINEMESH_IO=OFF -DCMAKE_PREFIX_PATH=$(CURDIR)/build/peers)
+	$(call build,build/bench,-DKINEMESH_BENCH=ON -DKINEMESH_CLI=OFF -DCMAKE_PREFIX_PATH=$(CURDIR)/build/peers)
 	build/bench/kinemesh-bench $(ROWS)
 	npm ci --prefix bench/wasm --no-audit --no-fund
 	node --no-liftoff --no-wasm-lazy-compilation bench/wasm/main.mjs $(ROWS)

@@ -7,7 +7,8 @@ file(GLOB sources CONFIGURE_DEPENDS *.c)
 file(GLOB jolt_sources CONFIGURE_DEPENDS jolt_*.cpp)
 add_executable(kinemesh-bench ${sources} ${jolt_sources})
 target_include_directories(kinemesh-bench SYSTEM PRIVATE ${jolt_headers} ${embree_headers})
-target_link_libraries(kinemesh-bench PRIVATE kinemesh ${jolt_library} ${embree_library} pthread)
+target_compile_definitions(kinemesh-bench PRIVATE _XOPEN_SOURCE=700)
+target_link_libraries(kinemesh-bench PRIVATE kinemesh-io ${jolt_library} ${embree_library} pthread)
 
 # These must match the way that conda-forge builds the library.
 set_source_files_properties(${jolt_sources} PROPERTIES

@@ -59,12 +59,20 @@ KM_API double bench_now_ms(void);
 KM_API void *bench_allocate(size_t count, size_t size);
 KM_API void bench_check(km_status status, const km_error *error);
 
+// An allocator that counts bytes, for one thread.
+typedef struct bench_ledger {
+    size_t held, peak;
+} bench_ledger;
+
+KM_API km_allocator bench_counting_allocator(bench_ledger *ledger);
+
 // `names` ends with NULL, and an empty list wants everything.
 KM_API bool bench_is_wanted(const char *name, char **names);
 
 // Each prints its rows.
 KM_API void bench_dynamics(char **names);
 KM_API void bench_scene_loading(void);
+KM_API void bench_level_loading(void);
 KM_API void bench_rays(void);
 KM_API void bench_player(void);
 

@@ -9,24 +9,15 @@ enum { BATCH = 4096 };
 typedef struct stage {
     km_scene *scene;
     km_player *player;
-    size_t bytes;
+    bench_ledger ledger;
 } stage;
 
 static km_error error;
 
-static void *allocate(void *user, size_t size) {
-    ((stage *)user)->bytes += size;
-    return malloc(size);
-}
-
-static void release(void *user, void *memory, size_t size) {
-    ((stage *)user)->bytes -= size;
-    free(memory);
-}
-
 static void *build(const bench_level *level) {
     stage *s = bench_allocate(1, sizeof(stage));
-    bench_check(km_scene_create(&(km_allocator){allocate, release, s}, &s->scene, &error), &error);
+    km_allocator allocator = bench_counting_allocator(&s->ledger);
+    bench_check(km_scene_create(&allocator, &s->scene, &error), &error);
     for (const bench_object *o = level->objects; o < level->objects + level->object_count; o++) {
         km_geometry geometry = km_geometry_default();
         geometry.positions = o->vertices;
@@ -46,7 +37,7 @@ static void *build(const bench_level *level) {
     return s;
 }
 
-static size_t bytes(void *scene) { return ((stage *)scene)->bytes; }
+static size_t bytes(void *scene) { return ((stage *)scene)->ledger.held; }
 
 static km_ray ray_of(bench_ray ray) {
     return km_ray_default((km_position){ray.origin.x, ray.origin.y, ray.origin.z}, ray.direction);

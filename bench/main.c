@@ -15,6 +15,22 @@ void *bench_allocate(size_t count, size_t size) {
     return memory;
 }
 
+static void *allocate_counted(void *user, size_t size) {
+    bench_ledger *ledger = user;
+    ledger->held += size;
+    ledger->peak = ledger->held > ledger->peak ? ledger->held : ledger->peak;
+    return malloc(size);
+}
+
+static void release_counted(void *user, void *memory, size_t size) {
+    ((bench_ledger *)user)->held -= size;
+    free(memory);
+}
+
+km_allocator bench_counting_allocator(bench_ledger *ledger) {
+    return (km_allocator){allocate_counted, release_counted, ledger};
+}
+
 void bench_check(km_status status, const km_error *error) {
     if (status == KM_OK)
         return;
@@ -36,6 +52,8 @@ int main(int argc, char **argv) {
     bench_dynamics(names);
     if (bench_is_wanted("scene", names))
         bench_scene_loading();
+    if (bench_is_wanted("level", names))
+        bench_level_loading();
     if (bench_is_wanted("rays", names))
         bench_rays();
     if (bench_is_wanted("player", names))

@@ -16,6 +16,12 @@ enum { EXIT_DONE = 0, EXIT_REFUSED = 1, EXIT_USAGE = 2 };
 typedef struct stage stage;
 typedef bool verb(stage *s);
 
+// A --type or --prefab.
+typedef struct registration {
+    char *name, *path; // one block, which `name` owns
+    bool prefab;
+} registration;
+
 // The strings are owned.
 typedef struct options {
     verb *verb;
@@ -25,6 +31,8 @@ typedef struct options {
     uint32_t threads, drop_count;
     km_position from, direction, velocity;
     double radius, max_distance, height, step, slope;
+    registration *registrations;
+    size_t registration_count;
 } options;
 
 // A body, by what the user knows it as.
@@ -58,6 +66,7 @@ void free_options(options *parsed);
 extern const char no_bodies_hint[];
 bool open_stage(stage *s);
 bool list_bodies(stage *s);
+entry entry_of(const stage *s, km_object object, uint32_t instance);
 void close_stage(stage *s);
 bool warn(stage *s, const char *message);
 bool fail(stage *s, const char *message);
@@ -89,8 +98,7 @@ bool read_rays(const char *path, ray_list *list, km_error *error);
 // Returns what is wrong with it, or NULL.
 const char *make_ray(km_position origin, km_position direction, km_ray *ray);
 
-// drop.c. The objects that it adds have `drop_marker` as their user pointer.
-extern const char drop_marker;
+// drop.c
 bool drop_bodies(stage *s);
 
 // values.c

@@ -9,8 +9,6 @@
 
 enum { STEPS = 32, MOST_RINGS = STEPS / 2 + 2, KINDS = 5 };
 
-const char drop_marker = 0;
-
 typedef struct point {
     double x, y;
 } point;
@@ -90,13 +88,15 @@ static bool add_objects(stage *s, const km_position *sites, double radius, km_ma
                                km_value_number("rollingResistance", 0.05)};
     const km_value physics = km_value_object(NULL, fields, 2);
     uint64_t random = 2;
+    uint32_t number = 0;
     for (uint32_t kind = 0; kind < KINDS && kind < s->options->drop_count; kind++) {
         km_object_def def = km_object_def_default();
         def.name = "drop";
-        def.user = (void *)&drop_marker;
+        def.number = number;
         def.instances = instances;
         for (uint32_t i = kind; i < s->options->drop_count; i += KINDS)
             instances[def.instance_count++] = random_placement(sites[i], radius, &random);
+        number += def.instance_count;
         profile p = profile_of((int)kind);
         km_object object;
         if (add_lathed_mesh(s, &p, &def.mesh) != KM_OK ||

@@ -3,7 +3,7 @@
 const char help[] =
     "Usage: kinemesh VERB FILE [flags]\n"
     "\n"
-    "Physics from a scene. FILE is a .glb, .gltf or .obj.\n"
+    "Physics from a scene. FILE is a .glb, .gltf, .obj or LittleJS level .json.\n"
     "\n"
     "Verbs:\n"
     "  inspect           list the bodies that the scene gets, with each collider's reason\n"
@@ -18,6 +18,9 @@ const char help[] =
     "  --rate HZ         steps a second (default 60)\n"
     "  --threads N       the most threads to use; this version uses one\n"
     "  --no-sleep        keep still bodies awake\n"
+    "  --type NAME=MODEL make a level's type of all that a file draws; repeatable\n"
+    "  --prefab NAME=LEVEL\n"
+    "                    make a level's prefab of another level; repeatable\n"
     "  -h, --help        print this\n"
     "  --version         print the version\n"
     "\n"

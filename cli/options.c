@@ -13,7 +13,7 @@ static const struct {
     verb *perform;
 } verbs[] = {{"inspect", inspect}, {"run", run}, {"ray", ray}, {"walk", walk}};
 
-typedef enum flag_kind { SWITCH, NUMBER, WHOLE, VECTOR, PATH } flag_kind;
+typedef enum flag_kind { SWITCH, NUMBER, WHOLE, VECTOR, PATH, TYPE, PREFAB } flag_kind;
 
 typedef struct flag {
     const char *name;
@@ -35,6 +35,8 @@ static const flag flags[] = {
     {"no-sleep", 0, ANY, SWITCH, AT(no_sleep), 0, 0},
     {"rate", 0, ANY, NUMBER, AT(rate), 1, 100000},
     {"threads", 0, ANY, WHOLE, AT(threads), 1, 1024},
+    {"type", 0, ANY, TYPE, 0, 0, 0},
+    {"prefab", 0, ANY, PREFAB, 0, 0, 0},
     {"seconds", 0, RUN | WALK, NUMBER, AT(seconds), 0, 1e7},
     {"trace", 0, RUN | WALK, PATH, AT(trace_path), 0, 0},
     {"drop", 0, RUN, WHOLE, AT(drop_count), 0, 1e6},
@@ -93,7 +95,25 @@ static bool wrong_value(const flag *f, const char *text) {
     return flag_misused(f, problem);
 }
 
+static bool read_registration(const flag *f, const char *text, options *parsed) {
+    size_t length = strcspn(text, "=");
+    if (length == 0 || !text[length] || !text[length + 1])
+        return flag_misused(f, "it needs NAME=FILE");
+    registration *grown =
+        realloc(parsed->registrations, (parsed->registration_count + 1) * sizeof(registration));
+    parsed->registrations = grown ? grown : parsed->registrations;
+    char *name = grown ? strdup(text) : NULL;
+    if (!name)
+        return flag_misused(f, "out of memory");
+    name[length] = 0;
+    grown[parsed->registration_count++] =
+        (registration){name, name + length + 1, f->kind == PREFAB};
+    return true;
+}
+
 static bool read_flag(const flag *f, const char *text, options *parsed) {
+    if (f->kind == TYPE || f->kind == PREFAB)
+        return read_registration(f, text, parsed);
     void *field = (char *)parsed + f->offset;
     double numbers[3];
     if (f->kind == SWITCH) {
@@ -220,4 +240,7 @@ void free_options(options *parsed) {
     free(parsed->baked_path);
     free(parsed->trace_path);
     free(parsed->rays_path);
+    for (size_t i = 0; i < parsed->registration_count; i++)
+        free(parsed->registrations[i].name);
+    free(parsed->registrations);
 }

@@ -20,16 +20,10 @@ static bool cast(stage *s, const km_ray *rays, uint32_t count, km_hit *hits) {
     return status == KM_OK;
 }
 
-static entry entry_of(const stage *s, const km_hit *hit) {
-    km_object_def def = km_object_def_default();
-    km_scene_get_object(s->scene, hit->object, &def, NULL);
-    return (entry){def.name, hit->instance, def.instances != NULL, hit->body, KM_STATIC};
-}
-
 static json_t *hit_json(const stage *s, const km_hit *hit) {
     if (!hit->found)
         return json_null();
-    entry e = entry_of(s, hit);
+    entry e = entry_of(s, hit->object, hit->instance);
     bool on_triangle = hit->triangle != KM_NO_TRIANGLE;
     return json_pack(
         "{ss sI so sf so so so}", "name", e.name, "instance", (json_int_t)e.instance, "triangle",
@@ -59,7 +53,7 @@ static bool print_hits(const stage *s, const km_hit *hits, uint32_t count) {
     json_t *rows =
         json_pack("[[sssss]]", "Object", "Triangle", "Distance (m)", "Point (m)", "Normal");
     for (const km_hit *hit = hits; hit < hits + count; hit++) {
-        entry e = entry_of(s, hit);
+        entry e = entry_of(s, hit->object, hit->instance);
         json_array_append_new(
             rows, !hit->found
                       ? json_pack("[s]", "(no hit)")

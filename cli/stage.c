@@ -30,6 +30,22 @@ bool warn(stage *s, const char *message) {
     return check_strict(s);
 }
 
+static km_status load(stage *s) {
+    km_types *types = NULL;
+    km_status status = km_types_create(NULL, &types, &s->error);
+    for (size_t i = 0; i < s->options->registration_count && status == KM_OK; i++) {
+        const registration *r = &s->options->registrations[i];
+        status = (r->prefab ? km_types_load_prefab : km_types_load_mesh)(types, r->name, r->path,
+                                                                         &s->error);
+    }
+    km_file_def def = km_file_def_default();
+    def.types = types;
+    if (status == KM_OK)
+        status = km_file_load(s->options->path, &def, &s->file, &s->error);
+    km_types_destroy(types);
+    return status;
+}
+
 bool open_stage(stage *s) {
     km_world_def world = km_world_def_default();
     world.time_step = 1 / s->options->rate;
@@ -38,7 +54,7 @@ bool open_stage(stage *s) {
     bodies.scenery = s->options->scenery;
 
     s->warnings = json_array();
-    if (km_file_load(s->options->path, NULL, &s->file, &s->error) != KM_OK)
+    if (load(s) != KM_OK)
         return false;
     s->scene = km_file_get_scene(s->file);
     if (km_world_create(&world, &s->world, &s->error) != KM_OK ||
@@ -49,21 +65,27 @@ bool open_stage(stage *s) {
     return check_strict(s) && list_bodies(s);
 }
 
+entry entry_of(const stage *s, km_object object, uint32_t instance) {
+    km_object_def def = km_object_def_default();
+    km_body_def about = km_body_def_default();
+    km_body body = km_scene_get_body(s->scene, object, instance);
+    km_scene_get_object(s->scene, object, &def, NULL);
+    km_body_get_def(s->world, body, &about, NULL);
+    return (entry){def.name, def.number + instance, def.instances || def.number > 0, body,
+                   about.type};
+}
+
 // With no entries to fill, it only counts.
 static size_t find_bodies(const stage *s, entry *entries) {
     size_t count = 0;
-    uint32_t drops = 0;
     for (km_object object = {0}; (object = km_scene_get_next_object(s->scene, object)).id;) {
         km_object_def def = km_object_def_default();
         km_scene_get_object(s->scene, object, &def, NULL);
         for (uint32_t i = 0; i < (def.instances ? def.instance_count : 1); i++) {
-            km_body body = km_scene_get_body(s->scene, object, i);
-            km_body_def about = km_body_def_default();
-            if (km_body_get_def(s->world, body, &about, NULL) != KM_OK)
+            if (km_scene_get_body(s->scene, object, i).id == 0)
                 continue;
             if (entries)
-                entries[count] = (entry){def.name, def.user == &drop_marker ? drops++ : i,
-                                         def.instances != NULL, body, about.type};
+                entries[count] = entry_of(s, object, i);
             count++;
         }
     }

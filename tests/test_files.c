@@ -12,7 +12,7 @@ static km_status load_and_bake(const km_allocator *allocator, const char *baked)
     km_recording *recording = NULL;
     km_world *world = new_world(true);
     km_status status =
-        km_file_load(sample, &(km_file_def){sizeof(km_file_def), allocator}, &file, &error);
+        km_file_load(sample, &(km_file_def){sizeof(km_file_def), allocator, NULL}, &file, &error);
     if (status == KM_OK) {
         uint64_t empty = km_world_get_hash(world);
         status = km_scene_add_bodies(km_file_get_scene(file), world, NULL, &error);

@@ -39,6 +39,11 @@ typedef struct km_pose {
     km_quat rotation;
 } km_pose;
 
+// Each from 0 to 1. Red, green and blue are sRGB, as in "#rrggbb".
+typedef struct km_color {
+    float r, g, b, a;
+} km_color;
+
 typedef struct km_bounds {
     km_position min, max;
 } km_bounds;

@@ -5,7 +5,7 @@
 #ifndef KINEMESH_IO_H
 #define KINEMESH_IO_H
 
-#include "scene.h"
+#include "level.h"
 
 // A scene, with the rest of the file that it came from.
 typedef struct km_file km_file;
@@ -19,14 +19,16 @@ typedef struct km_recording km_recording;
 typedef struct km_file_def {
     uint32_t size;
     const km_allocator *allocator;
+    const km_types *types; // for a level; default NULL: only those that are built in
 } km_file_def;
 
 static inline km_file_def km_file_def_default(void) {
-    km_file_def def = {sizeof(km_file_def), NULL};
+    km_file_def def = {sizeof(km_file_def), NULL, NULL};
     return def;
 }
 
-// Reads a .glb, .gltf or .obj, told by its content. A NULL definition means the defaults.
+// Reads a .glb, .gltf, .obj or level .json, told by its content. A NULL definition means the
+// defaults.
 KM_API km_status km_file_load(const char *path, const km_file_def *def, km_file **file,
                               km_error *error);
 
@@ -35,6 +37,15 @@ KM_API void km_file_destroy(km_file *file);
 
 // The file owns it. It may be changed and added to like any other.
 KM_API km_scene *km_file_get_scene(const km_file *file);
+
+// What the scene was built from, or NULL if the file is no level. The file owns it.
+KM_API const km_level *km_file_get_level(const km_file *file);
+
+// Registers a level file as a prefab, or all that any file draws as one mesh type.
+KM_API km_status km_types_load_prefab(km_types *types, const char *name, const char *path,
+                                      km_error *error);
+KM_API km_status km_types_load_mesh(km_types *types, const char *name, const char *path,
+                                    km_error *error);
 
 // Follows the bodies that the file's scene has now and that are not static, and takes the first
 // frame. The file and the world must outlive it.

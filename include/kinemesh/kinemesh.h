@@ -6,11 +6,13 @@
 #include "body.h"
 #include "debug.h"
 #include "events.h"
+#include "level.h"
 #include "player.h"
 #include "query.h"
 #include "scene.h"
 #include "shape.h"
 #include "value.h"
+#include "voxels.h"
 #include "world.h"
 
 #endif

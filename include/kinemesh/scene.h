@@ -27,12 +27,15 @@ enum {
     KM_SCENE_MAX_DRAWN_TRIANGLES = 1000000000  // counting every object and instance
 };
 
-// How queries and the player treat an object and all that is under it. Bodies ignore them.
+// How queries and the player treat an object. All but the last go for what is under it too.
 enum {
     KM_OBJECT_HIDDEN = 1,      // not drawn: queries pass through it, but the player does not
     KM_OBJECT_NO_COLLIDER = 2, // the player passes through it; `collider: false` in its extras
     KM_OBJECT_COLLIDER = 4,    // undoes that of an object above; `collider: true`
-    KM_OBJECT_BOUNDS_ONLY = 8  // rays and sweeps meet each mesh's box; `raycastBoundsOnly: true`
+    KM_OBJECT_BOUNDS_ONLY = 8, // rays and sweeps meet each mesh's box; `raycastBoundsOnly: true`
+    // Its mesh is not drawn, and stands in for those that are: a body that has any such is made of
+    // them alone. The player meets it, as do queries for `only_colliders`. `collisionOnly: true`.
+    KM_OBJECT_COLLISION_ONLY = 16
 };
 
 typedef struct km_mesh_def {
@@ -40,10 +43,11 @@ typedef struct km_mesh_def {
     const km_geometry *parts; // copied; triangles are numbered through them in order
     uint32_t part_count;
     const km_value *extras; // an object that may hold `physics`, for objects that have none
+    km_shape *voxels;       // a block map in place of parts, which the mesh takes a reference to
 } km_mesh_def;
 
 static inline km_mesh_def km_mesh_def_default(const km_geometry *parts, uint32_t part_count) {
-    km_mesh_def def = {sizeof(km_mesh_def), parts, part_count, NULL};
+    km_mesh_def def = {sizeof(km_mesh_def), parts, part_count, NULL, NULL};
     return def;
 }
 
@@ -60,6 +64,7 @@ typedef struct km_object_def {
     void *user;             // its bodies get this too
     uint32_t flags;         // KM_OBJECT_* bits, which `extras` add to; default none
     uint32_t tags;          // bits of the game's choosing that queries can skip it by; default none
+    uint32_t number;        // tells it from others of its name in warnings and reports; default 0
 } km_object_def;
 
 static inline km_object_def km_object_def_default(void) {
@@ -72,6 +77,7 @@ static inline km_object_def km_object_def_default(void) {
                          0,
                          NULL,
                          NULL,
+                         0,
                          0,
                          0};
     return def;
@@ -116,6 +122,8 @@ KM_API km_status km_scene_get_object(const km_scene *scene, km_object object, km
                                      km_error *error);
 KM_API km_status km_scene_get_mesh(const km_scene *scene, km_mesh mesh, km_geometry *geometry,
                                    km_error *error);
+// The block map that a mesh stands for in place of geometry, or NULL.
+KM_API km_shape *km_scene_get_voxels(const km_scene *scene, km_mesh mesh);
 
 // The object's own transform in the world, without any instance's.
 KM_API km_status km_scene_get_world_transform(const km_scene *scene, km_object object,
@@ -145,7 +153,8 @@ KM_API km_status km_scene_set_flags(km_scene *scene, km_object object, uint32_t 
 KM_API km_status km_scene_set_tags(km_scene *scene, km_object object, uint32_t tags,
                                    km_error *error);
 
-// Of every mesh, hidden or not. There are no bounds, and false comes back, if that is nothing.
+// Of every mesh that is not only for collision, hidden or not. There are no bounds, and false comes
+// back, if that is nothing.
 KM_API uint64_t km_scene_get_triangle_count(const km_scene *scene);
 KM_API bool km_scene_get_bounds(const km_scene *scene, km_bounds *bounds);
 

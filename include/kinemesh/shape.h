@@ -19,7 +19,8 @@ typedef enum km_shape_kind {
     // Surfaces, which only static and kinematic bodies can carry.
     KM_SHAPE_MESH,
     KM_SHAPE_HEIGHTFIELD,
-    KM_SHAPE_PLANE
+    KM_SHAPE_PLANE,
+    KM_SHAPE_VOXELS // see voxels.h
 } km_shape_kind;
 
 // Of each of a position's three numbers. The normalised ones stand for -1 to 1, or 0 to 1.
@@ -121,7 +122,8 @@ KM_API void km_shape_release(km_shape *shape);
 
 KM_API km_shape_kind km_shape_get_kind(const km_shape *shape);
 
-// "sphere", "capsule", "box", "cylinder", "cone", "convex", "mesh", "heightfield" or "plane".
+// "sphere", "capsule", "box", "cylinder", "cone", "convex", "mesh", "heightfield", "plane" or
+// "voxels".
 KM_API const char *km_shape_kind_name(km_shape_kind kind);
 
 // Cubic metres; 0 for a surface.

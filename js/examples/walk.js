@@ -1,8 +1,8 @@
 import { Player, ScenePhysics, World } from "kinemesh";
 import * as THREE from "three";
-import { PointerLockControls } from "three/addons/controls/PointerLockControls.js";
 
-import { animate, camera, paint, renderer, scene, shadowed } from "./view.js";
+import { firstPerson } from "./first-person.js";
+import { animate, paint, scene, shadowed } from "./view.js";
 
 function block(size, at, color, physics) {
   const mesh = shadowed(new THREE.Mesh(new THREE.BoxGeometry(...size), paint(color)));
@@ -31,29 +31,11 @@ export const world = new World();
 world.use(new ScenePhysics()).addScene(scene, { scenery: true });
 export const player = new Player({ scene, world, position: new THREE.Vector3(0, 0, 8), pushes: true });
 
-const controls = new PointerLockControls(camera, renderer.domElement);
-renderer.domElement.addEventListener("click", () => controls.lock());
-const held = new Set();
-addEventListener("keydown", ({ code }) => held.add(code));
-addEventListener("keyup", ({ code }) => held.delete(code));
-addEventListener("blur", () => held.clear());
-
-const [velocity, heading] = [new THREE.Vector3(), new THREE.Euler(0, 0, 0, "YXZ")];
+const walk = firstPerson(player);
 let time = 0;
-camera.position.y = player.height - 0.15;
 animate((seconds) => {
   time += seconds;
   lift.position.y = 1 - Math.cos(time * 0.8);
   world.update(seconds);
-
-  heading.setFromQuaternion(camera.quaternion).x = 0;
-  velocity.set(held.has("KeyD") - held.has("KeyA"), 0, held.has("KeyS") - held.has("KeyW"));
-  velocity.applyEuler(heading).setLength(player.crouching ? 2 : 4.5);
-  player.crouching = held.has("KeyC");
-  if (held.has("Space")) player.jump(5);
-  player.move(velocity, seconds);
-
-  // The eye follows a little behind, which smooths out stairs.
-  const eye = THREE.MathUtils.damp(camera.position.y, player.position.y + player.height - 0.15, 18, seconds);
-  camera.position.copy(player.position).setY(eye);
+  walk(seconds);
 });

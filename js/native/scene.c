@@ -28,9 +28,10 @@ EXPORT km_scene *sceneCreate(void) {
 }
 
 EXPORT km_status meshAdd(km_scene *scene, slot s, const float *positions, uint32_t vertex_count,
-                         const uint32_t *indices, uint32_t index_count) {
+                         const uint32_t *indices, uint32_t index_count, km_shape *voxels) {
     km_geometry geometry = geometry_of(positions, vertex_count, indices, index_count);
-    km_mesh_def def = km_mesh_def_default(&geometry, 1);
+    km_mesh_def def = km_mesh_def_default(&geometry, voxels ? 0 : 1);
+    def.voxels = voxels;
     km_mesh mesh = {0};
     km_status status = km_scene_add_mesh(scene, &def, &mesh, &error);
     handles[s] = mesh.id;

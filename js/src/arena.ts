@@ -29,7 +29,7 @@ export class Arena {
   }
 
   /** Gives 0 for null. */
-  copy(array: Float32Array | Float64Array | Uint32Array | null): number {
+  copy(array: Float32Array | Float64Array | Uint32Array | Uint8Array | null): number {
     if (!array) return 0;
     const address = this.take(array.byteLength);
     heap().u8.set(new Uint8Array(array.buffer, array.byteOffset, array.byteLength), address);

@@ -15,6 +15,7 @@ export const SHAPES = [
   "mesh",
   "heightfield",
   "plane",
+  "voxels",
 ] as const;
 export type ShapeName = (typeof SHAPES)[number];
 

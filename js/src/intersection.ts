@@ -3,6 +3,7 @@ import type { BufferGeometry, Intersection, Mesh, Vector2, Vector3 } from "three
 
 import { type Attribute, firstCorner } from "./geometry.js";
 import { DISTANCE, INSTANCE, POINT, SLOT, TRIANGLE, U, V, NORMAL } from "./hits.js";
+import type { BlockMap } from "./level/block-map.js";
 import { type MirrorNode, instancesOf } from "./mirror-node.js";
 import { inSlot } from "./slots.js";
 import { three } from "./three.js";
@@ -10,6 +11,8 @@ import { three } from "./three.js";
 export interface MeshIntersection extends Intersection<Mesh> {
   /** Of the triangle, in the world and turned towards the ray. Three.js's `normal` is in the object's space. */
   worldNormal: Vector3;
+  /** On a BlockMap, which block it is, in place of a face. */
+  cell?: Vector3;
 }
 
 function blend(attribute: Attribute, corners: number[], weights: Vector3): Vector3 {
@@ -59,6 +62,11 @@ function describeFace(hit: MeshIntersection, triangle: number, barycoord: Vector
   if (hit.normal.dot(intoObject(hit, direction)) > 0) hit.normal.negate();
 }
 
+function cellOf({ size }: BlockMap, triangle: number): Vector3 {
+  const block = Math.floor(triangle / 12);
+  return new (three().Vector3)(block % size.x, (block / size.x) % size.y, block / (size.x * size.y)).floor();
+}
+
 export const meshInSlot = (slot: number): Mesh | null =>
   (inSlot<MirrorNode>(slot)?.object.deref() as Mesh | undefined) ?? null;
 
@@ -80,6 +88,9 @@ export function readIntersection(
   };
   if (instancesOf(object)) hit.instanceId = numbers[at + INSTANCE];
   const [u, v] = [numbers[at + U], numbers[at + V]];
-  if (numbers[at + TRIANGLE] >= 0) describeFace(hit, numbers[at + TRIANGLE], new Vector3(1 - u - v, u, v), direction);
+  const triangle = numbers[at + TRIANGLE];
+  if (triangle < 0) return hit;
+  if ("isBlockMap" in object) hit.cell = cellOf(object as BlockMap, triangle);
+  else describeFace(hit, triangle, new Vector3(1 - u - v, u, v), direction);
   return hit;
 }

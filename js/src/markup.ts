@@ -10,8 +10,9 @@ export interface Marked extends Object3D {
   raycastBoundsOnly?: unknown;
 }
 
-const isPhysicsKey = (key: string) => /^\s*physics\s*(\.|$)/i.test(key);
-const isMarkupKey = (key: string) => isPhysicsKey(key) || /^\s*(collider|raycastBoundsOnly)\s*$/i.test(key);
+export const isPhysicsKey = (key: string): boolean => /^\s*physics\s*(\.|$)/i.test(key);
+export const isMarkupKey = (key: string): boolean =>
+  isPhysicsKey(key) || /^\s*(collider|collisionOnly|raycastBoundsOnly)\s*$/i.test(key);
 
 // Games keep things of their own under these names too, and those are objects.
 const unlessObject = (value: unknown) => (typeof value === "object" ? undefined : value);

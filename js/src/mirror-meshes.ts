@@ -3,6 +3,7 @@ import type { BufferGeometry, Mesh } from "three";
 
 import { Arena } from "./arena.js";
 import { type Attribute, joinTriangles, positionOf, readTriangles, versionOf } from "./geometry.js";
+import type { BlockMap } from "./level/block-map.js";
 import { check, native } from "./native.js";
 import { giveSlot, takeSlot } from "./slots.js";
 
@@ -107,6 +108,7 @@ export class MeshCopies {
             positions.length / 3,
             arena.copy(indices),
             indices?.length ?? 0,
+            (parts[0] as Partial<BlockMap>).voxels ?? 0,
           ),
         ),
       );

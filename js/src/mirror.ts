@@ -14,9 +14,9 @@ export const TEXT_TAG = 1;
 
 const NO_PARTS: readonly Mesh[] = [];
 
-// A BatchedMesh's geometry is a store of others, and is not what it draws.
+// A BatchedMesh's geometry is a store of others, and is not what it draws. A block map is met as a grid.
 const isDrawn = (object: Object3D): object is Mesh =>
-  (object as Mesh).isMesh && !(object as { isBatchedMesh?: true }).isBatchedMesh;
+  (object as Mesh).isMesh && !("isBatchedMesh" in object) && !("isBlockPiece" in object);
 
 export class Mirror {
   onWarning: (message: string) => void = (message) => console.warn(`Kinemesh: ${message}`);

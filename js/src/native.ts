@@ -23,6 +23,10 @@ type Name =
   | `object${"Add" | "Remove" | "SetContent" | "SetHidden" | "SetTransform" | "SetParent"}`
   | `object${"AddBodies" | "AddBody" | "RemoveBody" | "AdoptBody"}`
   | `query${"Begin" | "Cast" | "CastMany" | "Overlaps" | "ClosestPoint"}`
+  | `voxels${"Create" | "Get" | "Set" | "Version" | "Mesh"}`
+  | `types${"Create" | "Destroy" | "Add" | "AddPrefab" | "Get"}`
+  | `level${"Read" | "Destroy" | "Warning" | "Voxels" | "Placement" | "Terrain" | "Look"}`
+  | "propertyRead"
   | `player${"Create" | "Destroy" | "Order" | "Read" | "AdoptBody"}`;
 
 type Exports = Record<Name, Call> & { memory: WebAssembly.Memory; worldHash(world: number): bigint };

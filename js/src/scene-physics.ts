@@ -16,7 +16,7 @@ export interface PhysicsMarkup {
   mass?: number;
   type?: BodyType;
   density?: number;
-  collider?: "box" | "sphere" | "capsule" | "cylinder" | "cone" | "convex" | "mesh";
+  collider?: "box" | "sphere" | "capsule" | "cylinder" | "cone" | "convex" | "mesh" | "heightfield";
   margin?: number;
   friction?: number;
   restitution?: number;

@@ -1,6 +1,6 @@
 // JavaScript values as the tree of km_value that markup is read from.
 import type { Arena } from "./arena.js";
-import { heap } from "./native.js";
+import { heap, readText } from "./native.js";
 
 /** Extras, `physics`, a field and its numbers. Anything deeper is no markup. */
 const DEPTH = 3;
@@ -29,23 +29,35 @@ function kindOf(value: Plain): number {
   return typeof value === "string" ? STRING : typeof value === "number" ? NUMBER : BOOL;
 }
 
-function fill(arena: Arena, address: number, key: string, value: Plain): void {
-  const entries = typeof value === "object" && value ? Object.entries(value) : [];
-  const items = arena.take(SIZE * entries.length);
-  entries.forEach(([name, item], i) => fill(arena, items + SIZE * i, name, item));
-  const words = [
-    arena.text(key),
-    kindOf(value),
-    entries.length,
-    items,
-    typeof value === "string" ? arena.text(value) : 0,
-  ];
+// The items of a list need no keys, and the same few keys come again and again.
+function fill(arena: Arena, keys: Map<string, number>, address: number, key: number, value: Plain): void {
+  const isList = Array.isArray(value);
+  const names = typeof value === "object" && value && !isList ? Object.keys(value) : [];
+  const count = isList ? value.length : names.length;
+  const items = count > 0 ? arena.take(SIZE * count) : 0;
+  for (let i = 0; i < count; i++) {
+    if (!isList && !keys.has(names[i])) keys.set(names[i], arena.text(names[i]));
+    const item = isList ? value[i] : (value as Record<string, Plain>)[names[i]];
+    fill(arena, keys, items + SIZE * i, isList ? 0 : (keys.get(names[i]) as number), item);
+  }
+  const words = [key, kindOf(value), count, items, typeof value === "string" ? arena.text(value) : 0];
   heap().u32.set(words, address >>> 2);
   heap().f64[(address >>> 3) + 3] = typeof value === "number" || typeof value === "boolean" ? Number(value) : 0;
 }
 
 export function writeValue(arena: Arena, value: Plain): number {
   const address = arena.take(SIZE);
-  fill(arena, address, "", value);
+  fill(arena, new Map(), address, 0, value);
   return address;
+}
+
+export function readValue(address: number): Plain {
+  const { u32, f64 } = heap();
+  const [, kind, count, items, text] = u32.subarray(address >>> 2, (address >>> 2) + 5);
+  const number = f64[(address >>> 3) + 3];
+  if (kind < ARRAY) return kind === STRING ? readText(text) : [null, number !== 0, number][kind];
+  const addresses = Array.from({ length: count }, (_, i) => items + SIZE * i);
+  return kind === ARRAY
+    ? addresses.map(readValue)
+    : Object.fromEntries(addresses.map((item) => [readText(u32[item >>> 2]), readValue(item)]));
 }

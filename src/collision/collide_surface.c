@@ -1,4 +1,4 @@
-// A convex shape against a mesh, a heightfield or a plane. The work is in the surface's axes about
+// A convex shape against a mesh, a field or a plane. The work is in the surface's axes about
 // the shape's position, where triangles need only be shifted and floats are at their best.
 #include "collision/facet_contact.h"
 
@@ -91,6 +91,23 @@ static float gather_half_space(gatherer *g, vec3 normal, float offset, uint32_t 
     return gap;
 }
 
+// Sunk in, perhaps out of reach of any triangle: one of them draws it out.
+static void gather_way_out(gatherer *g, uint32_t triangle) {
+    km_facet facet = km_surface_facet(g->surface, triangle);
+    vec3 normal = front_of(&facet);
+    gather_half_space(g, normal, v3_dot(d3_between(g->origin, d3_from(facet.corners[0])), normal),
+                      triangle);
+}
+
+static void gather_voxels(gatherer *g, aabb box) {
+    uint32_t way_out =
+        km_voxels_way_out(g->surface->voxels, v3_from(d3_offset(g->origin, g->center)));
+    if (way_out != KM_NONE)
+        gather_way_out(g, way_out);
+    else
+        km_surface_visit(g->surface, box, gather_facet, g);
+}
+
 static void gather_heightfield(gatherer *g, aabb box) {
     const km_heightfield *field = &g->surface->heightfield;
     vec3 center = v3_from(d3_offset(g->origin, g->center));
@@ -99,11 +116,7 @@ static void gather_heightfield(gatherer *g, aabb box) {
         km_heightfield_visit_base(field, box, gather_facet, g);
     } else if (center.y <
                km_heightfield_height(field, over, center.x, center.z) + g->tolerances.flush) {
-        // Sunk in, perhaps out of reach of any triangle: the one overhead lifts it out.
-        km_facet facet = km_heightfield_facet(field, over);
-        vec3 normal = front_of(&facet);
-        gather_half_space(g, normal,
-                          v3_dot(d3_between(g->origin, d3_from(facet.corners[0])), normal), over);
+        gather_way_out(g, over);
         return;
     }
     km_heightfield_visit(field, box, gather_facet, g);
@@ -127,6 +140,8 @@ void km_collide_surface(const km_placed *a, const km_placed *b, km_touch *touch)
         touch->gap = gather_half_space(&g, v3(0, 1, 0), (float)-g.origin.y, 0);
     } else if (a->shape->kind == KM_SHAPE_HEIGHTFIELD) {
         gather_heightfield(&g, box);
+    } else if (a->shape->kind == KM_SHAPE_VOXELS) {
+        gather_voxels(&g, box);
     } else {
         remember_sides(&g, touch, rotation);
         km_surface_visit(a->shape, box, gather_facet, &g);

@@ -5,6 +5,8 @@
 // All is in the target's space, about where the mover starts.
 #include "collision/sweep.h"
 
+#include "geometry/field.h"
+
 enum { MAX_ADVANCES = 48 };
 
 typedef struct sweep {
@@ -131,7 +133,7 @@ static void sweep_past_facet(void *context, const km_facet *facet) {
     km_convex triangle = facet_about(facet, s->target->shape->rounding, s->origin);
     vec3 normal = v3_normalize_or(triangle_area_vector(facet->corners), v3(0, 1, 0));
     if (v3_dot(v3_sub(convex_center(&s->start), triangle.corners[0]), normal) < 0) {
-        if (s->target->shape->kind == KM_SHAPE_HEIGHTFIELD)
+        if (shape_is_field(s->target->shape))
             return;
         normal = v3_neg(normal);
     }
@@ -207,9 +209,10 @@ km_impact km_sweep(const km_mover *target, const km_mover *mover, float depth) {
         aabb box = aabb_pad(km_shape_bounds(mover->shape, &s.start.axes),
                             s.swing + minf(s.spin, 2 * mover->shape->outer_radius));
         box = aabb_at(aabb_sweep(box, velocity), s.origin);
-        km_surface_visit(shape, box, sweep_past_facet, &s);
-        if (shape->kind == KM_SHAPE_HEIGHTFIELD)
-            km_heightfield_visit_base(&shape->heightfield, box, sweep_past_facet, &s);
+        if (shape_is_field(shape))
+            field_visit(shape, KM_SKIN_SOLID, box, sweep_past_facet, &s);
+        else
+            km_surface_visit(shape, box, sweep_past_facet, &s);
     }
     s.first.normal = quat_rotate(target_start.rotation, s.first.normal);
     return s.first;

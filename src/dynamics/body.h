@@ -66,6 +66,10 @@ typedef struct km_collider_record {
     float density;
     km_material material;
     void *user;
+
+    // If its shape is a block map.
+    uint32_t next_block_map;
+    uint64_t blocks_version; // the last that its contacts were brought up to
 } km_collider_record;
 
 static inline bool body_is_awake(const km_body_record *body) {

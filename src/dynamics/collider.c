@@ -70,10 +70,20 @@ void km_place_colliders(km_world *world, const km_body_record *body, vec3 ahead)
             km_list_for_pairing(world, index);
 }
 
-static void take_def(km_collider_record *collider, const km_collider_def *def) {
-    km_shape *old = collider->shape;
-    collider->shape = km_shape_retain(def->shape);
-    km_shape_release(old);
+static void set_shape(km_world *world, uint32_t index, km_shape *shape) {
+    km_collider_record *collider = world_collider(world, index);
+    if (shape == collider->shape)
+        return;
+    km_unwatch_blocks(world, index);
+    km_shape_retain(shape);
+    km_shape_release(collider->shape);
+    collider->shape = shape;
+    km_watch_blocks(world, index);
+}
+
+static void take_def(km_world *world, uint32_t index, const km_collider_def *def) {
+    km_collider_record *collider = world_collider(world, index);
+    set_shape(world, index, def->shape);
     collider->offset = def->offset;
     collider->rotation = def->rotation;
     collider->density = def->density;
@@ -93,7 +103,7 @@ uint32_t km_attach_collider(km_world *world, km_body_record *body, const km_coll
                                      .paired_box = AABB_EMPTY,
                                      .listed_for_pairing = reused && collider->listed_for_pairing,
                                      .generation = handle_next_generation(&world->handles)};
-    take_def(collider, def);
+    take_def(world, index, def);
     if (body->first_collider == KM_NONE)
         body->first_collider = index;
     else
@@ -106,8 +116,7 @@ uint32_t km_attach_collider(km_world *world, km_body_record *body, const km_coll
 void km_free_collider(km_world *world, uint32_t index) {
     km_collider_record *collider = world_collider(world, index);
     km_space_remove(&world->space, index);
-    km_shape_release(collider->shape);
-    collider->shape = NULL;
+    set_shape(world, index, NULL);
     collider->generation = 0;
     KM_POOL_GIVE(world->colliders, index);
 }
@@ -172,7 +181,7 @@ km_status km_collider_set_def(km_world *world, km_collider handle, const km_coll
     // Contacts outlive a new material, filter or offset, so those bring no end and begin events.
     if (def.shape != collider->shape || def.sensor != collider->sensor)
         km_reset_contacts(world, body, index);
-    take_def(collider, &def);
+    take_def(world, index, &def);
     km_space_remove(&world->space, index);
     km_enter_space(world, index);
     km_update_mass(world, body);

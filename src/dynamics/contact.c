@@ -101,14 +101,17 @@ static void wake_if_touching(km_world *world, const km_contact *contact) {
             km_wake(world, world_body(world, contact->bodies[side]));
 }
 
+void km_refresh_contact(km_world *world, uint32_t index) {
+    km_contact *contact = world_contact(world, index);
+    wake_if_touching(world, contact);
+    contact->stale = true;
+    km_activate_contact(world, index);
+}
+
 void km_refresh_contacts(km_world *world, km_body_record *body) {
     km_wake(world, body);
-    KM_EACH_LINK (link, world, body) {
-        km_contact *contact = world_contact(world, link_contact(link));
-        wake_if_touching(world, contact);
-        contact->stale = true;
-        km_activate_contact(world, link_contact(link));
-    }
+    KM_EACH_LINK (link, world, body)
+        km_refresh_contact(world, link_contact(link));
 }
 
 void km_refilter_contacts(km_world *world, km_body_record *body) {

@@ -4,6 +4,7 @@
 
 static bool prepare(km_world *world) {
     km_space_tidy(&world->space);
+    km_notice_block_edits(world);
     return km_find_pairs(world) && km_update_contacts(world) && km_reserve_events(world) &&
            KM_RESERVE(&world->allocator, world->islands, world->moving_count) &&
            KM_RESERVE(&world->allocator, world->threatened, world->moving_count) &&

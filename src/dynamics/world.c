@@ -25,6 +25,7 @@ km_status km_world_create(const km_world_def *given, km_world **world, km_error 
     made->max_steps = def.max_steps;
     made->hit_speed = def.hit_speed;
     made->sleep = def.sleep;
+    made->first_block_map = KM_NONE;
     km_space_init(&made->space);
     km_solver_init(&made->solver, def.simd, (float)def.time_step);
     *world = made;

@@ -47,6 +47,7 @@ struct km_world {
     km_space space;
     KM_ARRAY(uint64_t) exceptions; // sorted keys of pairs of bodies that do not collide
     KM_ARRAY(km_target) targets;
+    uint32_t first_block_map; // a list of colliders
 
     // Each of these always has room for all that it could hold, so waking and moving never fail.
     km_indices awake;        // bodies
@@ -166,12 +167,19 @@ void km_destroy_contact(km_world *world, uint32_t contact);
 void km_count_manifolds(km_world *world, km_contact *contact, uint32_t count);
 void km_activate_contact(km_world *world, uint32_t contact);
 void km_deactivate_contact(km_world *world, km_contact *contact);
+// Has it collided again, and wakes what touches there.
+void km_refresh_contact(km_world *world, uint32_t contact);
 // After a change to a body, each of these wakes it and what it touches. Refreshing has its pairs
 // collided again. Refiltering also drops those that are now ruled out, and finds those now allowed.
 // Resetting starts one of its colliders, or with KM_NONE all, afresh with no pairs.
 void km_refresh_contacts(km_world *world, km_body_record *body);
 void km_refilter_contacts(km_world *world, km_body_record *body);
 void km_reset_contacts(km_world *world, km_body_record *body, uint32_t collider);
+
+// block_edits.c. The first two do nothing for a collider that is no block map.
+void km_watch_blocks(km_world *world, uint32_t collider);
+void km_unwatch_blocks(km_world *world, uint32_t collider);
+void km_notice_block_edits(km_world *world);
 
 // broad_phase.c
 void km_list_for_pairing(km_world *world, uint32_t collider);

@@ -1,4 +1,4 @@
-#include "geometry/shape.h"
+#include "geometry/field.h"
 
 static aabb disc_bounds(const mat3 *rotation, float height, float radius) {
     vec3 x = rotation->x, z = rotation->z;
@@ -52,9 +52,10 @@ aabb km_shape_tight_bounds(const km_shape *shape, const mat3 *rotation) {
         m.bounds = aabb_scale(m.bounds, shape->hull.scale);
     } else if (shape->kind == KM_SHAPE_MESH) {
         km_surface_visit(shape, shape->bounds, measure_facet, &m);
-    } else if (shape->kind == KM_SHAPE_HEIGHTFIELD) {
-        km_surface_visit(shape, shape->bounds, measure_facet, &m);
-        km_heightfield_visit_base(&shape->heightfield, shape->bounds, measure_facet, &m);
+    } else if (shape_is_field(shape)) {
+        field_visit(shape, KM_SKIN_SOLID, shape->bounds, measure_facet, &m);
+        if (m.bounds.min.x > m.bounds.max.x)
+            return (aabb){VEC3_ZERO, VEC3_ZERO}; // all air
     } else {
         return km_shape_bounds(shape, rotation);
     }

@@ -136,4 +136,15 @@ KM_INLINE uint32_t waiting_choose(km_waiting *waiting, unsigned hits, const uint
     return key_low(nearest);
 }
 
+// Of the boxes in `hits`, takes out and returns the one entered first; -1 if none is within reach.
+static inline int take_nearest_entry(unsigned *hits, const float *entries, float reach) {
+    if (*hits == 0)
+        return -1;
+    int nearest = first_lane(*hits);
+    for (int i = nearest + 1; *hits >> i; i++)
+        nearest = (*hits >> i & 1) && entries[i] < entries[nearest] ? i : nearest;
+    *hits &= ~(1u << nearest);
+    return entries[nearest] > reach ? -1 : nearest;
+}
+
 #endif

@@ -182,16 +182,9 @@ static void follow_block(const follower *f, span columns, span rows) {
          {{x[1], x[2], x[1], x[2]}, {high, high, high, high}, {z[1], z[1], z[2], z[2]}}}};
     unsigned hits = course_cross(f->course, &quarters, *f->reach, entries);
     hits &= (columns.first < columns.last ? 15u : 5u) & (rows.first < rows.last ? 15u : 3u);
-    while (hits) {
-        int nearest = first_lane(hits);
-        for (int i = nearest + 1; i < 4; i++)
-            nearest = (hits >> i & 1) && entries[i] < entries[nearest] ? i : nearest;
-        if (entries[nearest] > *f->reach)
-            return;
-        hits &= ~(1u << nearest);
+    for (int nearest; (nearest = take_nearest_entry(&hits, entries, *f->reach)) >= 0;)
         follow_block(f, (span){column_cuts[nearest % 2], column_cuts[nearest % 2 + 1] - 1},
                      (span){row_cuts[nearest / 2], row_cuts[nearest / 2 + 1] - 1});
-    }
 }
 
 void km_heightfield_follow(const km_heightfield *field, aabb bounds, const km_course *course,

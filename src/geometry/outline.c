@@ -73,6 +73,13 @@ static void trace_facet(void *context, const km_facet *facet) {
                  facet_edge_is_active(facet, edge));
 }
 
+static void trace_folds(void *context, const km_facet *facet) {
+    const tracer *t = context;
+    for (int edge = 0; edge < 2; edge++)
+        if (facet_edge_is_active(facet, edge))
+            t->visit(t->context, facet->corners[edge], facet->corners[edge + 1], true);
+}
+
 void km_shape_outline(const km_shape *shape, km_outline_visitor *visit, void *context) {
     tracer t = {visit, context};
     switch (shape->kind) {
@@ -93,6 +100,9 @@ void km_shape_outline(const km_shape *shape, km_outline_visitor *visit, void *co
     case KM_SHAPE_MESH:
     case KM_SHAPE_HEIGHTFIELD:
         km_surface_visit(shape, shape->bounds, trace_facet, &t);
+        break;
+    case KM_SHAPE_VOXELS:
+        km_surface_visit(shape, shape->bounds, trace_folds, &t);
         break;
     case KM_SHAPE_PLANE:
         for (int i = -10; i <= 10; i++) {

@@ -131,12 +131,11 @@ static void cast_at_facet(void *caster, const km_facet *facet) {
         report_crossing(caster, &found, 0, facet->corners, facet->index);
 }
 
-static void cast_at_heightfield(const km_shape *shape, quad origin, quad direction,
-                                km_ray_sink *sink) {
+void km_field_cast_ray(const km_shape *shape, km_skin skin, quad origin, quad direction,
+                       km_ray_sink *sink) {
     km_caster caster = caster_for(origin, direction, sink);
     km_course course = course_along(origin, direction, slack_for(origin, &shape->bounds));
-    km_heightfield_follow(&shape->heightfield, shape->bounds, &course, &sink->reach, cast_at_facet,
-                          &caster);
+    field_follow(shape, skin, &course, &sink->reach, cast_at_facet, &caster);
 }
 
 static void report(km_ray_sink *sink, double distance, dvec3 normal) {
@@ -151,8 +150,8 @@ void km_shape_cast_ray(const km_shape *shape, dvec3 origin, vec3 direction, km_r
         float shrink = 1 / shape->mesh.scale;
         shape->mesh.tree->cast_ray(shape->mesh.tree, quad_of(v3_scale(v3_from(origin), shrink)),
                                    quad_of(v3_scale(direction, shrink)), sink);
-    } else if (shape->kind == KM_SHAPE_HEIGHTFIELD) {
-        cast_at_heightfield(shape, quad_of(v3_from(origin)), quad_of(direction), sink);
+    } else if (shape_is_field(shape)) {
+        km_field_cast_ray(shape, KM_SKIN_SOLID, quad_of(v3_from(origin)), quad_of(direction), sink);
     } else {
         stretch s = through_solid(shape, (line){origin, d3_from(direction)});
         if (s.enter > s.leave)

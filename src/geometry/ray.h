@@ -2,9 +2,13 @@
 #ifndef KM_GEOMETRY_RAY_H
 #define KM_GEOMETRY_RAY_H
 
-#include "geometry/shape.h"
+#include "geometry/field.h"
 
 // The direction is of unit length. A solid is crossed on the way in and on the way out.
 void km_shape_cast_ray(const km_shape *shape, dvec3 origin, vec3 direction, km_ray_sink *sink);
+
+// Distances are in lengths of `direction`.
+void km_field_cast_ray(const km_shape *shape, km_skin skin, quad origin, quad direction,
+                       km_ray_sink *sink);
 
 #endif

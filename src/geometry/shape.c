@@ -49,6 +49,8 @@ void km_shape_release(km_shape *shape) {
         km_mesh_free(&shape->mesh, &allocator);
     else if (shape->kind == KM_SHAPE_HEIGHTFIELD)
         km_heightfield_free(&shape->heightfield, &allocator);
+    else
+        km_voxels_free(shape_voxels(shape), &allocator);
     km_free(&allocator, shape);
 }
 
@@ -58,7 +60,7 @@ km_shape_kind km_shape_get_kind(const km_shape *shape) {
 
 const char *km_shape_kind_name(km_shape_kind kind) {
     static const char *const names[] = {"sphere", "capsule", "box",         "cylinder", "cone",
-                                        "convex", "mesh",    "heightfield", "plane"};
+                                        "convex", "mesh",    "heightfield", "plane",    "voxels"};
     return (size_t)kind < KM_COUNT_OF(names) ? names[kind] : "unknown";
 }
 
@@ -94,6 +96,8 @@ km_status km_shape_get_triangle(const km_shape *shape, uint32_t index, km_triang
 void km_surface_visit(const km_shape *shape, aabb box, km_facet_visitor *visit, void *context) {
     if (shape->kind == KM_SHAPE_MESH)
         km_mesh_visit(&shape->mesh, aabb_pad(box, shape->rounding), visit, context);
+    else if (shape->kind == KM_SHAPE_VOXELS)
+        km_voxels_visit(shape->voxels, KM_SKIN_SOLID, box, visit, context);
     else
         km_heightfield_visit(&shape->heightfield, box, visit, context);
 }
@@ -101,6 +105,8 @@ void km_surface_visit(const km_shape *shape, aabb box, km_facet_visitor *visit, 
 km_facet km_surface_facet(const km_shape *shape, uint32_t index) {
     if (shape->kind == KM_SHAPE_HEIGHTFIELD)
         return km_heightfield_facet(&shape->heightfield, index);
+    if (shape->kind == KM_SHAPE_VOXELS)
+        return km_voxels_facet(shape->voxels, index);
     km_tree_triangle triangle = tree_triangle_at(shape->mesh.tree, index);
     return mesh_facet(&shape->mesh, &triangle);
 }

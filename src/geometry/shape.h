@@ -6,6 +6,7 @@
 #include "geometry/hull.h"
 #include "geometry/mesh.h"
 #include "geometry/moments.h"
+#include "geometry/voxels.h"
 
 #include <stdatomic.h>
 
@@ -25,6 +26,7 @@ struct km_shape {
         km_hull hull;
         km_triangle_mesh mesh;
         km_heightfield heightfield;
+        km_voxels *voxels;
     };
     vec3 center;        // of its volume
     float inner_radius; // of a ball about the centre that is all inside; 0 for a surface
@@ -44,6 +46,11 @@ km_status km_shape_finish(km_status status, km_shape **shape, km_error *error);
 
 static inline bool shape_is_convex(const km_shape *shape) { return shape->kind <= KM_SHAPE_HULL; }
 
+// NULL for any other shape, or for none.
+static inline km_voxels *shape_voxels(const km_shape *shape) {
+    return shape && shape->kind == KM_SHAPE_VOXELS ? shape->voxels : NULL;
+}
+
 // Whether some of it is curved, and so can roll.
 static inline bool shape_is_round(const km_shape *shape) {
     return shape->kind < KM_SHAPE_HULL && shape->kind != KM_SHAPE_BOX;
@@ -53,7 +60,7 @@ static inline bool shape_is_round(const km_shape *shape) {
 aabb km_shape_bounds(const km_shape *shape, const mat3 *rotation);
 aabb km_shape_tight_bounds(const km_shape *shape, const mat3 *rotation);
 
-// The triangles of a mesh or heightfield that may touch a box.
+// The triangles of a mesh, heightfield or block map that may touch a box.
 void km_surface_visit(const km_shape *shape, aabb box, km_facet_visitor *visit, void *context);
 km_facet km_surface_facet(const km_shape *shape, uint32_t index);
 

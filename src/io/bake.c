@@ -5,15 +5,16 @@
 
 #include "base/check.h"
 #include "base/handle.h"
-#include "io/gltf/writer.h"
+#include "io/gltf/mesh_writer.h"
 
 typedef struct baker {
     km_writer writer;
     const km_recording *recording;
     const km_scene *scene;
-    km_indices nodes, meshes; // glTF indices, under those of the handles; KM_NONE if not yet known
-    km_indices lifted;        // 1 under each node that has left its parent
-    km_indices roots;         // what those nodes have become
+    km_mesh_writer meshes;
+    km_indices nodes;  // under each object's index
+    km_indices lifted; // 1 under each node that has left its parent
+    km_indices roots;  // what those nodes have become
     uint32_t next_track, times;
     json_t *animation;
 } baker;
@@ -31,32 +32,6 @@ static uint32_t *slot(baker *b, km_indices *table, uint32_t index, uint32_t blan
 
 static json_t *node_at(const baker *b, uint32_t index) {
     return writer_item(&b->writer, "nodes", index);
-}
-
-// For a mesh that is not from the file, in a colour of its own.
-static uint32_t write_mesh(baker *b, km_mesh mesh) {
-    static const double colors[][3] = {{0.8, 0.8, 0.8},  {0.9, 0.25, 0.1}, {0.1, 0.45, 0.85},
-                                       {0.95, 0.7, 0.1}, {0.15, 0.6, 0.3}, {0.55, 0.25, 0.7}};
-    km_geometry geometry = km_geometry_default();
-    km_writer *w = &b->writer;
-    if (km_scene_get_mesh(b->scene, mesh, &geometry, NULL) != KM_OK || geometry.index_count == 0)
-        return KM_NONE;
-    uint32_t *index = slot(b, &b->meshes, handle_index(mesh.id), KM_NONE);
-    if (*index != KM_NONE)
-        return *index;
-    const double *color = colors[handle_index(mesh.id) % KM_COUNT_OF(colors)];
-    json_int_t material = km_writer_add(w, w->root, "materials",
-                                        json_pack("{s{s[ffff] sf} sb}", "pbrMetallicRoughness",
-                                                  "baseColorFactor", color[0], color[1], color[2],
-                                                  1.0, "metallicFactor", 0.0, "doubleSided", 1));
-    json_int_t positions =
-        km_writer_add_accessor(w, geometry.positions, sizeof(vec3), geometry.vertex_count, 3);
-    json_int_t indices =
-        km_writer_add_accessor(w, geometry.indices, sizeof(uint32_t), geometry.index_count, 0);
-    return *index =
-               km_writer_add(w, w->root, "meshes",
-                             json_pack("{s[{s{sI} sI sI}]}", "primitives", "attributes", "POSITION",
-                                       positions, "indices", indices, "material", material));
 }
 
 static void add_channel(baker *b, uint32_t node, const char *path, const void *first,
@@ -141,7 +116,7 @@ static void write_object(baker *b, km_object object) {
     uint32_t at = handle_index(object.id), node;
     bool is_new = at >= source->origins.count || source->origins.items[at].object.id != object.id;
     if (is_new) {
-        uint32_t mesh = write_mesh(b, def.mesh);
+        uint32_t mesh = km_mesh_writer_add(&b->meshes, object);
         node =
             km_writer_add(w, w->root, "nodes", json_pack("{so*}", "name", json_string(def.name)));
         if (mesh != KM_NONE)
@@ -233,6 +208,7 @@ km_status km_recording_write(const km_recording *recording, const char *path, km
                .scene = recording->file->scene,
                .animation = json_pack("{ss}", "name", "Kinemesh")};
     km_writer_begin(&b.writer, &recording->file->gltf);
+    b.meshes = km_mesh_writer_begin(&b.writer, recording->file);
     if (recording->column_count > 0)
         b.times = km_writer_add_accessor(&b.writer, recording->times.items, sizeof(float),
                                          recording->times.count, 1);
@@ -249,10 +225,11 @@ km_status km_recording_write(const km_recording *recording, const char *path, km
     tidy(&b);
     km_status status = km_writer_save(&b.writer, path, error);
 
-    uint32_t *tables[] = {b.nodes.items, b.meshes.items, b.lifted.items, b.roots.items};
+    uint32_t *tables[] = {b.nodes.items, b.lifted.items, b.roots.items};
     for (size_t i = 0; i < KM_COUNT_OF(tables); i++)
         km_free(b.writer.allocator, tables[i]);
     json_decref(b.animation);
+    km_mesh_writer_free(&b.meshes);
     km_writer_free(&b.writer);
     return status;
 }

@@ -13,25 +13,38 @@ static km_status refuse_unknown(km_bytes raw, km_error *error) {
     for (size_t i = 0; i < KM_COUNT_OF(known); i++)
         if (bytes_start_with(raw, known[i].magic))
             return KM_FAIL(error, KM_UNSUPPORTED, "it is %s", known[i].what);
-    return KM_FAIL(error, KM_UNSUPPORTED, "it is not a glTF file, nor an OBJ file with vertices");
+    return KM_FAIL(error, KM_UNSUPPORTED,
+                   "it is not a glTF file, a level, or an OBJ file with vertices");
 }
 
-static km_status read_text(km_file *file, km_bytes raw, km_bytes text, km_error *error) {
+static km_status read_json(km_file *file, const char *path, const km_file_def *def, km_bytes text,
+                           km_error *error) {
+    json_t *root;
+    KM_TRY(km_parse_json(text, &root, error));
+    if (km_looks_like_level(root, path)) {
+        km_status status = km_read_level(file, root, def->types, error);
+        json_decref(root);
+        return status;
+    }
+    KM_TRY(km_gltf_open(&file->gltf, root, error));
+    return km_gltf_read_scene(&file->gltf, file->scene, error);
+}
+
+static km_status read_text(km_file *file, const char *path, const km_file_def *def, km_bytes text,
+                           km_error *error) {
     size_t first = 0;
     while (first < text.size && is_space((char)text.data[first]))
         first++;
     if (first == text.size)
         return KM_BAD(error, "the file is empty");
-    if (text.data[first] == '{' || text.data[first] == '[') {
-        KM_TRY(km_gltf_parse(&file->gltf, text, error));
-        return km_gltf_read_scene(&file->gltf, file->scene, error);
-    }
+    if (text.data[first] == '{' || text.data[first] == '[')
+        return read_json(file, path, def, text, error);
     if (!km_looks_like_obj(text))
-        return refuse_unknown(raw, error);
+        return refuse_unknown(file->gltf.file, error);
     return km_read_obj(text, "mesh", file->scene, &file->allocator, error);
 }
 
-static km_status load(km_file *file, const char *path, km_error *error) {
+static km_status load(km_file *file, const char *path, const km_file_def *def, km_error *error) {
     km_gltf *gltf = &file->gltf;
     KM_TRY(km_scene_create(&file->allocator, &file->scene, error));
     KM_TRY(km_gltf_begin(gltf, &file->allocator, path, error));
@@ -45,7 +58,7 @@ static km_status load(km_file *file, const char *path, km_error *error) {
 
     km_bytes text;
     KM_TRY(km_decode_text(gltf->file, &file->allocator, &text, error));
-    km_status status = read_text(file, gltf->file, text, error);
+    km_status status = read_text(file, path, def, text, error);
     km_free(&file->allocator, text.data);
     km_free(&file->allocator, gltf->file.data);
     gltf->file.data = NULL;
@@ -66,7 +79,7 @@ km_status km_file_load(const char *path, const km_file_def *given, km_file **fil
         return KM_NO_MEMORY(error, "file");
     made->allocator = allocator;
 
-    km_status status = load(made, path, error);
+    km_status status = load(made, path, &def, error);
     if (status == KM_OK) {
         *file = made;
         return KM_OK;
@@ -86,7 +99,10 @@ void km_file_destroy(km_file *file) {
     const km_allocator allocator = file->allocator;
     km_scene_destroy(file->scene);
     km_gltf_free(&file->gltf);
+    km_level_destroy(file->level);
     km_free(&allocator, file);
 }
 
 km_scene *km_file_get_scene(const km_file *file) { return file ? file->scene : NULL; }
+
+const km_level *km_file_get_level(const km_file *file) { return file ? file->level : NULL; }

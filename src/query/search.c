@@ -43,7 +43,8 @@ km_status km_begin_search(km_search *search, const km_query *given, km_error *er
         KM_TRY(check_lists(query, error));
 
     search->skipped_flags = (query->hidden ? 0u : KM_OBJECT_HIDDEN) |
-                            (query->only_colliders ? KM_OBJECT_NO_COLLIDER | KM_TRAIT_SENSOR : 0u);
+                            (query->only_colliders ? KM_OBJECT_NO_COLLIDER | KM_TRAIT_SENSOR
+                                                   : KM_OBJECT_COLLISION_ONLY);
     search->own_groups = UINT32_MAX;
     search->tree_count = 0;
     search->allocator = query->scene ? &query->scene->allocator : &query->world->allocator;
@@ -128,10 +129,16 @@ bool km_search_solid(km_search *search, uint32_t id, km_solid *solid) {
         solid->box = km_copy_bounds(search->query.scene, copy);
         return true;
     }
-    solid->kind = KM_SOLID_DRAWN;
-    solid->tree = mesh_tree(search->query.scene, copy->mesh);
     solid->to_world = &copy->to_world;
     solid->from_world = &copy->from_world;
+    solid->blocks = search->query.scene->meshes.items[copy->mesh].voxels;
+    if (solid->blocks) {
+        solid->kind = KM_SOLID_BLOCKS;
+        solid->skin = search->query.only_colliders ? KM_SKIN_SOLID : KM_SKIN_DRAWN;
+        return true;
+    }
+    solid->kind = KM_SOLID_DRAWN;
+    solid->tree = mesh_tree(search->query.scene, copy->mesh);
     search->out_of_memory |= !solid->tree;
     for (uintptr_t line = 0; solid->tree && line < 8; line++)
         KM_PREFETCH((const char *)solid->tree + 64 * line);

@@ -30,18 +30,19 @@ static void warn_of_skipping(km_scene *scene, const km_object_record *object, ui
     char which[32] = "";
     if (object->instances)
         km_format(which, sizeof(which), ", instance %u,", copy);
-    km_notes_add(&scene->warnings, &scene->allocator, "object \"%.200s\"%s gets no body: %s",
-                 object->name, which, cause->message);
+    km_notes_add(&scene->warnings, &scene->allocator, "%s%s gets no body: %s",
+                 km_label_of(object).text, which, cause->message);
 }
 
 // Returns KM_INVALID_ARGUMENT, with warnings that say why, if no copy of it could be a body.
 static km_status make_bodies(km_scene *scene, uint32_t index, km_markup markup, km_error *error) {
     km_object_record *object = scene_object(scene, index);
-    if (markup.collider == KM_SHAPE_MESH && markup_type(&markup) == KM_DYNAMIC) {
+    if (markup.collider != KM_MARKUP_CHOSEN && markup.collider >= KM_SHAPE_MESH &&
+        markup_type(&markup) == KM_DYNAMIC) {
         km_notes_add(&scene->warnings, &scene->allocator,
-                     "object \"%.200s\": physics.collider is \"mesh\", which a dynamic body cannot "
+                     "%s: physics.collider is \"%s\", which a dynamic body cannot "
                      "have, so it is ignored",
-                     object->name);
+                     km_label_of(object).text, km_shape_kind_name((km_shape_kind)markup.collider));
         markup.collider = KM_MARKUP_CHOSEN;
     }
     object->bodies = km_allocate_zeroed(&scene->allocator, object_copies(object), sizeof(km_body));
@@ -82,8 +83,7 @@ static bool wants_body(const km_scene *scene, const km_object_record *object, bo
     if (object->bodies || object->skipped)
         return false;
     return object->markup.present ||
-           (scenery && object->mesh != KM_NONE &&
-            scene->meshes.items[object->mesh].soup.triangles.count > 0 && !is_taken(scene, object));
+           (scenery && object_has_surface(scene, object) && !is_taken(scene, object));
 }
 
 static km_status add_all(km_scene *scene, const km_bodies_def *def, km_indices *tried,
@@ -155,7 +155,7 @@ km_status km_scene_add_body(km_scene *scene, km_world *world, km_object handle,
     km_notes faults = {0};
     if (physics)
         km_read_physics(&markup, physics, &faults, &scene->allocator);
-    km_warn_of(scene, object->name, &faults);
+    km_warn_of(scene, object, &faults);
     km_notes_free(&faults, &scene->allocator);
     markup.present = true;
 

@@ -10,13 +10,14 @@ typedef struct assembly {
     KM_ARRAY(km_reason) reasons;
     km_moments moments;
     uint32_t part_count;
+    uint32_t stand_ins; // KM_OBJECT_COLLISION_ONLY if it is made of those meshes, else 0
     km_error *error;
 } assembly;
 
 // A drawn copy of a mesh, in the body's space.
 typedef struct part {
     const km_object_record *object;
-    const km_soup *soup;
+    const km_mesh_record *mesh;
     affine transform;
 } part;
 
@@ -24,11 +25,12 @@ typedef km_status part_visitor(assembly *a, const part *p, void *context);
 
 static km_status visit_copies(assembly *a, const km_object_record *object, uint32_t first,
                               uint32_t end, part_visitor *visit, void *context) {
-    if (object->mesh == KM_NONE || a->scene->meshes.items[object->mesh].soup.triangles.count == 0)
+    if (!object_has_surface(a->scene, object) ||
+        (object->own.flags & KM_OBJECT_COLLISION_ONLY) != a->stand_ins)
         return KM_OK;
     for (uint32_t copy = first; copy < end; copy++) {
         affine drawn = copy_transform(object, copy);
-        part p = {object, &a->scene->meshes.items[object->mesh].soup,
+        part p = {object, &a->scene->meshes.items[object->mesh],
                   affine_mul(&a->from_world, &drawn)};
         KM_TRY(visit(a, &p, context));
     }
@@ -79,9 +81,10 @@ static km_status fit_part(assembly *a, const part *p) {
     if (!km_split_rotation(p->transform.linear, &rotation, &stretch))
         return KM_INVALID(a->error, "its scale or rotation is zero or not a number");
     km_fit fit;
-    KM_TRY(km_cached_fit(&a->scene->fits, &a->scene->allocator,
-                         mesh_handle(a->scene, p->object->mesh).id, p->soup, stretch, a->request,
-                         &fit, a->error));
+    KM_TRY(p->mesh->voxels ? km_fit_voxels(p->mesh->voxels, stretch, a->request, &fit, a->error)
+                           : km_cached_fit(&a->scene->fits, &a->scene->allocator,
+                                           mesh_handle(a->scene, p->object->mesh).id,
+                                           &p->mesh->soup, stretch, a->request, &fit, a->error));
     return add_collider(a, &fit, rotation, p->transform.translation);
 }
 
@@ -104,7 +107,8 @@ static km_status count_part(assembly *a, const part *p, void *context) {
 }
 
 static km_status join_part(assembly *a, const part *p, void *soup) {
-    return km_soup_add_transformed(soup, &a->scene->allocator, p->soup, &p->transform, a->error);
+    return km_soup_add_transformed(soup, &a->scene->allocator, &p->mesh->soup, &p->transform,
+                                   a->error);
 }
 
 // A collider that the markup names goes round all of the meshes together.
@@ -119,7 +123,12 @@ static km_status fit_all_as_one(assembly *a, uint32_t object, uint32_t copy) {
 }
 
 static km_status fit_colliders(assembly *a, uint32_t object, uint32_t copy) {
+    a->stand_ins = KM_OBJECT_COLLISION_ONLY;
     visit_parts(a, object, copy, count_part, NULL);
+    if (a->part_count == 0) {
+        a->stand_ins = 0;
+        visit_parts(a, object, copy, count_part, NULL);
+    }
     if (a->part_count == 0)
         return KM_INVALID(a->error, "there are no triangles at or under it");
     if (a->part_count > 1 && a->request.collider < KM_SHAPE_MESH)

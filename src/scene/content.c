@@ -22,17 +22,11 @@ static km_status check_limits(const km_scene *scene, const km_object_record *obj
     return KM_OK;
 }
 
-// Where one says that it collides and the other that it does not, the later wins.
-static uint32_t add_flags(uint32_t flags, uint32_t later) {
-    const uint32_t either = KM_OBJECT_COLLIDER | KM_OBJECT_NO_COLLIDER;
-    return (later & either ? flags & ~either : flags) | later;
-}
-
 static void read_markup(km_scene *scene, km_object_record *object, const km_object_def *def) {
     km_notes faults = {0};
     object->markup = km_markup_default();
     km_read_extras(&object->markup, def->extras, &faults, &scene->allocator);
-    km_warn_of(scene, object->name, &faults);
+    km_warn_of(scene, object, &faults);
     km_notes_free(&faults, &scene->allocator);
     object->own =
         (km_traits){.flags = add_flags(def->flags, object->markup.flags), .tags = def->tags};
@@ -41,7 +35,7 @@ static void read_markup(km_scene *scene, km_object_record *object, const km_obje
         object->own.flags = add_flags(mesh->markup.flags, object->own.flags);
         if (!object->markup.present) {
             object->markup = mesh->markup;
-            km_warn_of(scene, object->name, &mesh->faults);
+            km_warn_of(scene, object, &mesh->faults);
         }
     }
     km_mark_traits(&object->own, &object->markup);

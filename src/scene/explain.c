@@ -26,6 +26,8 @@ void km_explain(km_reason reason, const km_shape *shape, char *text, size_t size
     if (reason.kind == KM_REASON_ASKED)
         km_format(text, size, "The markup asks for collider \"%s\".",
                   km_shape_kind_name(shape->kind));
+    else if (reason.kind == KM_REASON_BLOCKS)
+        km_format(text, size, "It is a block map.");
     else if (reason.kind == KM_REASON_RECOGNISED)
         explain_recognised(reason, text, size);
     else if (reason.kind == KM_REASON_NEARLY_ROUND)

@@ -157,6 +157,8 @@ km_status km_fit_collider(km_soup *soup, km_fit_request request, const km_alloca
                           km_fit *fit, km_error *error) {
     fitter f = {.soup = soup, .allocator = allocator, .error = error};
     KM_TRY(km_soup_check_values(soup, error));
+    if (request.collider == KM_SHAPE_HEIGHTFIELD)
+        return km_fit_heightfield(soup, allocator, fit, error);
     if (!km_soup_weld(soup, allocator) || !km_survey_mesh(soup, allocator, &f.survey))
         return KM_NO_MEMORY(error, "collider");
 

@@ -13,7 +13,8 @@ typedef enum km_reason_kind {
     KM_REASON_OPEN,
     KM_REASON_ROOM,
     KM_REASON_HOLLOWS,
-    KM_REASON_MANY_CORNERS
+    KM_REASON_MANY_CORNERS,
+    KM_REASON_BLOCKS
 } km_reason_kind;
 
 typedef struct km_reason {
@@ -35,12 +36,18 @@ typedef struct km_fit {
     quat rotation;
     km_moments moments; // at density 1: the mesh's if it is closed, else the shape's
     km_reason reason;
-    bool thickened; // the mesh is flat, and the shape was given a thickness
+    bool thickened; // the shape was given a thickness in metres, so it cannot be scaled
 } km_fit;
 
 // Welds the soup on the way.
 km_status km_fit_collider(km_soup *soup, km_fit_request request, const km_allocator *allocator,
                           km_fit *fit, km_error *error);
+
+// fit_field.c. A mesh is a heightfield if its vertices make a regular grid in x and z.
+km_status km_fit_heightfield(const km_soup *soup, const km_allocator *allocator, km_fit *fit,
+                             km_error *error);
+km_status km_fit_voxels(km_shape *voxels, dmat3 stretch, km_fit_request request, km_fit *fit,
+                        km_error *error);
 
 void km_explain(km_reason reason, const km_shape *shape, char *text, size_t size);
 

@@ -120,7 +120,7 @@ static bool read_axes(const km_value *value, uint32_t *result) {
 
 static bool read_word(field_kind kind, const km_value *value, uint32_t *result) {
     static const char *const types[] = {"static", "kinematic", "dynamic"};
-    uint32_t last = kind == TYPE ? KM_DYNAMIC : KM_SHAPE_MESH;
+    uint32_t last = kind == TYPE ? KM_DYNAMIC : KM_SHAPE_HEIGHTFIELD;
     for (uint32_t i = 0; i <= last && value->kind == KM_VALUE_STRING; i++)
         if (km_loose_is(value->string,
                         kind == TYPE ? types[i] : km_shape_kind_name((km_shape_kind)i))) {
@@ -154,7 +154,7 @@ static void note_wrong_value(const reader *r, const field *f, const km_value *va
         [MASK] = "a whole number of 32 bits",
         [AXES] = "true, false, or axes such as \"xz\"",
         [TYPE] = "static, kinematic or dynamic",
-        [COLLIDER] = "box, sphere, capsule, cylinder, cone, convex or mesh"};
+        [COLLIDER] = "box, sphere, capsule, cylinder, cone, convex, mesh or heightfield"};
     char given[KM_LOOSE_TEXT], range[64];
     km_loose_describe(value, given, sizeof(given));
     km_format(range, sizeof(range), "%sa number from %g to %g",
@@ -202,7 +202,7 @@ static void read_beside_physics(const reader *r, const km_value *value) {
     bool truth;
     if (km_loose_is(value->key, "collider")) {
         if (km_loose_bool(value, &truth)) {
-            r->markup->flags &= KM_OBJECT_BOUNDS_ONLY;
+            r->markup->flags &= KM_OBJECT_BOUNDS_ONLY | KM_OBJECT_COLLISION_ONLY;
             r->markup->flags |= truth ? KM_OBJECT_COLLIDER : KM_OBJECT_NO_COLLIDER;
             return;
         }
@@ -211,6 +211,14 @@ static void read_beside_physics(const reader *r, const km_value *value) {
                      "collider is %s; beside physics it must be true or false, so it is ignored. A "
                      "shape goes in physics.collider",
                      given);
+    } else if (km_loose_is(value->key, "collisionOnly")) {
+        if (km_loose_bool(value, &truth)) {
+            r->markup->flags |= truth ? KM_OBJECT_COLLISION_ONLY : 0u;
+            return;
+        }
+        km_loose_describe(value, given, sizeof(given));
+        km_notes_add(r->faults, r->allocator,
+                     "collisionOnly is %s; it must be true or false, so it is ignored", given);
     } else if (km_loose_is(value->key, "raycastBoundsOnly")) {
         if (value->kind == KM_VALUE_BOOL && value->number != 0) {
             r->markup->flags |= KM_OBJECT_BOUNDS_ONLY;

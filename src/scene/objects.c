@@ -85,6 +85,7 @@ km_status km_scene_add_object(km_scene *scene, const km_object_def *given, km_ob
                                .first_child = KM_NONE,
                                .last_child = KM_NONE,
                                .local = affine_from_matrix(&def.transform),
+                               .number = def.number,
                                .user = def.user};
     uint32_t warning_count = km_scene_get_warning_count(scene), *ids;
     km_status status = read_object(scene, &object, &def, &ids, error);
@@ -178,7 +179,8 @@ km_status km_scene_get_object(const km_scene *scene, km_object handle, km_object
                          .instance_count = object->instance_count,
                          .user = object->user,
                          .flags = object->own.flags & KM_OBJECT_FLAGS,
-                         .tags = object->own.tags};
+                         .tags = object->own.tags,
+                         .number = object->number};
     return km_write_def(&def, given, "object", error);
 }
 
@@ -189,31 +191,4 @@ km_status km_scene_get_world_transform(const km_scene *scene, km_object handle,
     KM_REQUIRE(transform, "object: the place for the transform", error);
     *transform = matrix_from_affine(&scene_object(scene, index)->world);
     return KM_OK;
-}
-
-uint64_t km_scene_get_triangle_count(const km_scene *scene) {
-    return scene ? scene->drawn_triangles : 0;
-}
-
-bool km_scene_get_bounds(const km_scene *scene, km_bounds *result) {
-    km_bounds bounds = BOUNDS_EMPTY;
-    for (uint32_t index = 1; scene && index < scene->objects.count; index++) {
-        const km_object_record *object = scene_object(scene, index);
-        if (object->generation == 0 || object->mesh == KM_NONE)
-            continue;
-        const km_soup *soup = &scene->meshes.items[object->mesh].soup;
-        for (uint32_t copy = 0; copy < object_copies(object); copy++) {
-            affine transform = copy_transform(object, copy);
-            for (uint32_t i = 0; i < soup->vertices.count; i++) {
-                dvec3 point = affine_apply(&transform, d3_from(soup->vertices.items[i]));
-                if (isfinite(point.x + point.y + point.z))
-                    bounds = bounds_include(bounds, point);
-            }
-        }
-    }
-    if (bounds.min.x > bounds.max.x)
-        return false;
-    if (result)
-        *result = bounds;
-    return true;
 }

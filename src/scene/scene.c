@@ -31,6 +31,8 @@ km_status km_scene_create(const km_allocator *given, km_scene **scene, km_error 
 static void free_mesh(km_mesh_record *mesh, const km_allocator *allocator) {
     km_soup_free(&mesh->soup, allocator);
     km_notes_free(&mesh->faults, allocator);
+    km_shape_release(mesh->voxels);
+    mesh->voxels = NULL;
     mesh->generation = 0;
 }
 
@@ -52,6 +54,7 @@ void km_scene_destroy(km_scene *scene) {
     KM_POOL_FREE(&allocator, scene->objects);
     km_notes_free(&scene->warnings, &allocator);
     km_fit_cache_free(&scene->fits, &allocator);
+    km_free(&allocator, scene->shared.items);
     km_free(&allocator, scene->bindings.items);
     km_free(&allocator, scene->explanations.items);
     km_free(&allocator, scene->displaced.items);
@@ -84,10 +87,17 @@ static void measure_mesh(km_mesh_record *mesh) {
         if (is_somewhere(vertices[i]))
             radius_sq = maxf(v3_length_sq(v3_sub(vertices[i], center)), radius_sq);
     mesh->radius = sqrtf(radius_sq);
+    if (mesh->voxels) {
+        mesh->bounds = mesh->voxels->bounds;
+        mesh->radius = mesh->voxels->outer_radius;
+    }
 }
 
 static km_status read_mesh(km_scene *scene, km_mesh_record *mesh, const km_mesh_def *def,
                            km_error *error) {
+    if (def->voxels && (def->part_count > 0 || !shape_voxels(def->voxels)))
+        return KM_INVALID(error, "mesh: voxels must be a block map, and goes with no parts");
+    mesh->voxels = km_shape_retain(def->voxels);
     for (uint32_t i = 0; i < def->part_count; i++) {
         km_status status =
             km_soup_add(&mesh->soup, &scene->allocator, def_at(def->parts, i), error);
@@ -156,9 +166,23 @@ km_status km_scene_get_mesh(const km_scene *scene, km_mesh handle, km_geometry *
     return km_write_def(&geometry, given, "geometry", error);
 }
 
-void km_warn_of(km_scene *scene, const char *name, const km_notes *faults) {
+km_shape *km_scene_get_voxels(const km_scene *scene, km_mesh handle) {
+    uint32_t index;
+    return km_find_mesh(scene, handle, &index, NULL) == KM_OK ? scene->meshes.items[index].voxels
+                                                              : NULL;
+}
+
+km_label km_label_of(const km_object_record *object) {
+    km_label label;
+    km_format(label.text, sizeof(label.text),
+              object->number ? "object \"%.200s\" number %u" : "object \"%.200s\"", object->name,
+              object->number);
+    return label;
+}
+
+void km_warn_of(km_scene *scene, const km_object_record *object, const km_notes *faults) {
     for (uint32_t i = 0; i < faults->starts.count; i++)
-        km_notes_add(&scene->warnings, &scene->allocator, "object \"%.200s\": %s", name,
+        km_notes_add(&scene->warnings, &scene->allocator, "%s: %s", km_label_of(object).text,
                      notes_at(faults, i));
     scene->warnings.lost |= faults->lost;
 }

@@ -14,7 +14,7 @@ typedef struct km_index km_index;
 
 // Beyond the public KM_OBJECT_* flags.
 enum {
-    KM_OBJECT_FLAGS = 15,
+    KM_OBJECT_FLAGS = 31,
     KM_TRAIT_MARKED = 1 << 16, // the filter and the two below are its own
     KM_TRAIT_SENSOR = 1 << 17,
     KM_TRAIT_MOVES = 1 << 18
@@ -29,6 +29,7 @@ typedef struct km_mesh_record {
     _Atomic(km_triangle_tree *) tree; // NULL until it is needed
     atomic_uint last_used;            // the cache's count of moves then
     uint32_t generation;              // 0 while the slot is free
+    km_shape *voxels;                 // in place of the soup
     uint32_t user_count;
     km_soup soup;
     aabb bounds;
@@ -51,6 +52,7 @@ typedef struct km_object_record {
     km_markup markup;
     km_traits own, traits; // without its parents' and with them
     char *name;
+    uint32_t number;
     void *user;
 } km_object_record;
 
@@ -69,6 +71,12 @@ typedef struct km_explanation {
     km_reason reason;
 } km_explanation;
 
+// A mesh that is found again by its triangles.
+typedef struct km_shared_mesh {
+    uint64_t hash;
+    km_mesh mesh;
+} km_shared_mesh;
+
 typedef struct km_tree_cache {
     atomic_size_t size;
     size_t limit;
@@ -84,6 +92,7 @@ struct km_scene {
     KM_POOL(km_object_record) objects;
     uint64_t stored_triangles, drawn_triangles, instance_count;
     km_notes warnings;
+    KM_ARRAY(km_shared_mesh) shared;
 
     // Queries fill these in, though they take the scene as const.
     _Atomic(km_index *) index;
@@ -115,6 +124,18 @@ static inline km_mesh mesh_handle(const km_scene *scene, uint32_t index) {
     return (km_mesh){handle_make(scene->handles, index, scene->meshes.items[index].generation)};
 }
 
+static inline bool object_has_surface(const km_scene *scene, const km_object_record *object) {
+    const km_mesh_record *mesh =
+        object->mesh == KM_NONE ? NULL : &scene->meshes.items[object->mesh];
+    return mesh && (mesh->soup.triangles.count > 0 || mesh->voxels);
+}
+
+// Where one says that it collides and the other that it does not, the later wins.
+static inline uint32_t add_flags(uint32_t flags, uint32_t later) {
+    const uint32_t either = KM_OBJECT_COLLIDER | KM_OBJECT_NO_COLLIDER;
+    return (later & either ? flags & ~either : flags) | later;
+}
+
 // How many times its mesh is drawn, which is also how many bodies it can have.
 static inline uint32_t object_copies(const km_object_record *object) {
     return object->instances ? object->instance_count : 1;
@@ -142,8 +163,13 @@ static inline bool scene_made_collider(const km_scene *scene, km_collider collid
 
 // scene.c
 km_status km_find_mesh(const km_scene *scene, km_mesh handle, uint32_t *index, km_error *error);
-// Adds each fault as a warning about the named object.
-void km_warn_of(km_scene *scene, const char *name, const km_notes *faults);
+// Adds each fault as a warning about the object.
+void km_warn_of(km_scene *scene, const km_object_record *object, const km_notes *faults);
+// As messages name it.
+typedef struct km_label {
+    char text[232];
+} km_label;
+km_label km_label_of(const km_object_record *object);
 
 // content.c: what an object draws, and its markup.
 // Fills those in on a record that has its name and parent. Its instances are the caller's to free,

@@ -8,6 +8,8 @@ km_traits km_inherit_traits(const km_scene *scene, const km_object_record *objec
     const km_object_record *parent = scene_object(scene, object->parent);
     km_traits traits = object->own;
     uint32_t handed_down = KM_OBJECT_HIDDEN | KM_OBJECT_BOUNDS_ONLY;
+    if (traits.flags & KM_OBJECT_COLLISION_ONLY)
+        traits.flags &= ~(uint32_t)KM_OBJECT_HIDDEN; // which only keeps a renderer from drawing it
     if (!(traits.flags & KM_OBJECT_COLLIDER))
         handed_down |= KM_OBJECT_NO_COLLIDER;
     if (!(traits.flags & KM_TRAIT_MARKED) && !parent->instances) {

@@ -47,7 +47,8 @@ km_status km_scene_prepare(const km_scene *scene, km_object handle, km_error *er
         return KM_NO_MEMORY(error, "scene: preparing");
     for (uint32_t at = top; at != KM_NONE; at = km_next_object(scene, at, top, true)) {
         const km_object_record *object = scene_object(scene, at);
-        if (object->mesh != KM_NONE && !mesh_tree(scene, object->mesh))
+        if (object->mesh != KM_NONE && !scene->meshes.items[object->mesh].voxels &&
+            !mesh_tree(scene, object->mesh))
             return KM_FAIL(error, KM_OUT_OF_MEMORY, "object \"%.200s\": preparing: out of memory",
                            object->name);
     }

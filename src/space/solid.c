@@ -45,11 +45,21 @@ static void cast_at_box(km_bounds box, dvec3 origin, vec3 direction, km_ray_sink
     cast_at_collider(&placed, origin, direction, &once.sink);
 }
 
+KM_INLINE quad origin_in(const km_solid *solid, dvec3 origin) {
+    return quad_of(v3_from(affine_apply(solid->from_world, origin)));
+}
+
+KM_INLINE quad direction_in(const km_solid *solid, vec3 direction) {
+    return quad_of(v3_from(dmat3_apply(solid->from_world->linear, d3_from(direction))));
+}
+
 void km_solid_cast_ray(const km_solid *solid, dvec3 origin, vec3 direction, km_ray_sink *sink) {
     if (solid->kind == KM_SOLID_DRAWN)
-        solid->tree->cast_ray(
-            solid->tree, quad_of(v3_from(affine_apply(solid->from_world, origin))),
-            quad_of(v3_from(dmat3_apply(solid->from_world->linear, d3_from(direction)))), sink);
+        solid->tree->cast_ray(solid->tree, origin_in(solid, origin), direction_in(solid, direction),
+                              sink);
+    else if (solid->kind == KM_SOLID_BLOCKS)
+        km_field_cast_ray(solid->blocks, solid->skin, origin_in(solid, origin),
+                          direction_in(solid, direction), sink);
     else if (solid->kind == KM_SOLID_COLLIDER)
         cast_at_collider(solid->collider, origin, direction, sink);
     else
@@ -57,7 +67,7 @@ void km_solid_cast_ray(const km_solid *solid, dvec3 origin, vec3 direction, km_r
 }
 
 static dvec3 normal_in_world(const km_solid *solid, vec3 normal) {
-    if (solid->kind == KM_SOLID_DRAWN)
+    if (solid->kind == KM_SOLID_DRAWN || solid->kind == KM_SOLID_BLOCKS)
         return dmat3_unapply(solid->from_world->linear, d3_from(normal));
     return d3_from(solid->kind == KM_SOLID_COLLIDER
                        ? quat_rotate(solid->collider->pose.rotation, normal)
@@ -187,32 +197,27 @@ static void dig(km_piece_sink *sink, const km_piece *piece) {
     d->way_out = (km_piece){KM_PIECE_HALF_SPACE, piece->triangle, 0, .plane = {gap.point, out}};
 }
 
-static void find_in_heightfield(finder *f, const km_shape *shape, const affine *from_world,
-                                const km_region *region) {
-    const km_heightfield *field = &shape->heightfield;
+static void find_in_field(finder *f, const km_shape *shape, km_skin skin, const affine *from_world,
+                          const km_region *region) {
     local_region local = region_in(region, from_world, 0, &shape->bounds);
     km_course course = course_in(region, local, f->to_world, from_world);
     vec3 core = v3_from(affine_apply(from_world, region->core));
-    uint32_t over = km_heightfield_locate(field, core.x, core.z);
-    bool buried = over != KM_NONE && core.y > field->corner.y &&
-                  core.y < km_heightfield_height(field, over, core.x, core.z);
-    if (buried && region->kind == KM_ABOUT) {
+    uint32_t way_out = skin == KM_SKIN_SOLID ? field_way_out(shape, core) : KM_NONE;
+    if (way_out != KM_NONE && region->kind == KM_ABOUT) {
         digger d = {{FLT_MAX, dig}, region->core, {0}};
-        km_heightfield_follow(field, shape->bounds, &course, &d.sink.reach, give_facet,
-                              &(finder){f->to_world, 0, &d.sink});
+        field_follow(shape, skin, &course, &d.sink.reach, give_facet,
+                     &(finder){f->to_world, 0, &d.sink});
         f->sink->take(f->sink, &d.way_out);
         return;
     }
-    if (buried) {
-        km_facet facet = km_heightfield_facet(field, over);
-        give_half_space(f, facet.corners[0], triangle_area_vector(facet.corners), over);
+    if (way_out != KM_NONE) {
+        km_facet facet = km_surface_facet(shape, way_out);
+        give_half_space(f, facet.corners[0], triangle_area_vector(facet.corners), way_out);
     }
-    if (region->kind == KM_WITHIN) {
-        km_heightfield_visit(field, box_of(local), give_facet, f);
-        km_heightfield_visit_base(field, box_of(local), give_facet, f);
-    } else {
-        km_heightfield_follow(field, shape->bounds, &course, &f->sink->reach, give_facet, f);
-    }
+    if (region->kind == KM_WITHIN)
+        field_visit(shape, skin, box_of(local), give_facet, f);
+    else
+        field_follow(shape, skin, &course, &f->sink->reach, give_facet, f);
 }
 
 static void find_in_collider(const km_placed *placed, const km_region *region,
@@ -229,8 +234,8 @@ static void find_in_collider(const km_placed *placed, const km_region *region,
     finder f = {&to_world, shape->rounding, sink};
     if (shape->kind == KM_SHAPE_PLANE) {
         give_half_space(&f, VEC3_ZERO, v3(0, 1, 0), KM_NONE);
-    } else if (shape->kind == KM_SHAPE_HEIGHTFIELD) {
-        find_in_heightfield(&f, shape, &from_world, region);
+    } else if (shape_is_field(shape)) {
+        find_in_field(&f, shape, KM_SKIN_SOLID, &from_world, region);
     } else {
         find_in_tree(&f, shape->mesh.tree, &from_world, region);
     }
@@ -239,6 +244,9 @@ static void find_in_collider(const km_placed *placed, const km_region *region,
 void km_solid_find_pieces(const km_solid *solid, const km_region *region, km_piece_sink *sink) {
     if (solid->kind == KM_SOLID_DRAWN) {
         find_in_tree(&(finder){solid->to_world, 0, sink}, solid->tree, solid->from_world, region);
+    } else if (solid->kind == KM_SOLID_BLOCKS) {
+        find_in_field(&(finder){solid->to_world, 0, sink}, solid->blocks, solid->skin,
+                      solid->from_world, region);
     } else if (solid->kind == KM_SOLID_COLLIDER) {
         find_in_collider(solid->collider, region, sink);
     } else {

@@ -1,18 +1,28 @@
-// One thing that a query can meet, in the world: a collider, a drawn mesh, or a plain box.
+// One thing that a query can meet, in the world: a collider, a drawn mesh or block map, or a plain
+// box.
 #ifndef KM_SPACE_SOLID_H
 #define KM_SPACE_SOLID_H
 
 #include "collision/piece.h"
 #include "geometry/ray.h"
 
-typedef enum km_solid_kind { KM_SOLID_COLLIDER, KM_SOLID_DRAWN, KM_SOLID_BOX } km_solid_kind;
+typedef enum km_solid_kind {
+    KM_SOLID_COLLIDER,
+    KM_SOLID_DRAWN,
+    KM_SOLID_BLOCKS,
+    KM_SOLID_BOX
+} km_solid_kind;
 
 typedef struct km_solid {
     km_solid_kind kind;
+    km_skin skin; // of blocks
     union {
         const km_placed *collider;
         struct {
-            const km_triangle_tree *tree;
+            union {
+                const km_triangle_tree *tree;
+                const km_shape *blocks;
+            };
             const affine *to_world, *from_world;
         };
         km_bounds box;
@@ -47,8 +57,8 @@ vec3 km_solid_normal(const km_solid *solid, vec3 normal, vec3 direction);
 // Whether a mesh shows a point only the backs of its triangles, whichever way that looks.
 bool km_solid_encloses(const km_solid *solid, dvec3 point);
 
-// A heightfield that the region's core is buried in also gives a half-space: the one under its
-// surface there, or for KM_ABOUT the one behind its nearest point. A box's piece lasts only for the
+// A field that the region's core is buried in also gives a half-space: the one behind its
+// way out, or for KM_ABOUT the one behind its nearest point. A box's piece lasts only for the
 // call.
 void km_solid_find_pieces(const km_solid *solid, const km_region *region, km_piece_sink *sink);
 

@@ -53,5 +53,5 @@ test("faults name their line", () => {
   refused(save("v 0 0 0\nv 1,5 0 0\n"), /line 2: "1,5" is not a number/);
   refused(save("v 0 0 0\n\nf 1 1 2\n"), /line 3: vertex index 2 is out of range/);
   refused(save("v 0 0 0\nv 1 0"), /line 2: .*truncated/);
-  refused(save("a shopping list"), /not a glTF file, nor an OBJ/);
+  refused(save("a shopping list"), /not a glTF file, a level, or an OBJ/);
 });

@@ -87,32 +87,8 @@ static km_status check_extensions(const json_t *root, km_error *error) {
     return KM_OK;
 }
 
-static km_status refuse_json(const json_error_t *fault, km_error *error) {
-    switch (json_error_code(fault)) {
-    case json_error_out_of_memory:
-        return KM_NO_MEMORY(error, "JSON");
-    case json_error_stack_overflow:
-        return KM_FAIL(error, KM_LIMIT_PASSED,
-                       "line %d: the JSON is nested deeper than the limit of %d", fault->line,
-                       JSON_PARSER_MAX_DEPTH);
-    case json_error_premature_end_of_input:
-        return KM_BAD(error, "line %d: the JSON is truncated", fault->line);
-    default:
-        return KM_BAD(error, "line %d, column %d: JSON syntax error: %s", fault->line,
-                      fault->column, fault->text);
-    }
-}
-
-km_status km_gltf_parse(km_gltf *gltf, km_bytes text, km_error *error) {
-    json_error_t fault;
-    gltf->root = json_loadb((const char *)text.data, text.size, JSON_ALLOW_NUL, &fault);
-    // JSON allows integers of any size. Reading all as reals is kept for when it must be, since
-    // they would be written back that way.
-    if (!gltf->root && json_error_code(&fault) == json_error_numeric_overflow)
-        gltf->root = json_loadb((const char *)text.data, text.size,
-                                JSON_ALLOW_NUL | JSON_DECODE_INT_AS_REAL, &fault);
-    if (!gltf->root)
-        return refuse_json(&fault, error);
+km_status km_gltf_open(km_gltf *gltf, json_t *root, km_error *error) {
+    gltf->root = root;
     gltf->bytes_read = gltf->file.size;
     KM_TRY(check_version(gltf->root, error));
     KM_TRY(check_extensions(gltf->root, error));
@@ -152,7 +128,8 @@ km_status km_gltf_parse_binary(km_gltf *gltf, km_error *error) {
     while (json.size > 0 && json.data[json.size - 1] == 0)
         json.size--;
     KM_TRY(km_decode_text(json, gltf->allocator, &text, error));
-    km_status status = km_gltf_parse(gltf, text, error);
+    json_t *root;
+    km_status status = km_parse_json(text, &root, error);
     km_free(gltf->allocator, text.data);
-    return status;
+    return status == KM_OK ? km_gltf_open(gltf, root, error) : status;
 }

@@ -3,10 +3,8 @@
 #define KM_IO_GLTF_DOCUMENT_H
 
 #include "base/math.h"
-#include "io/bytes.h"
+#include "io/json.h"
 #include "kinemesh/scene.h"
-
-#include <jansson.h>
 
 enum {
     KM_GLB_JSON = 0x4E4F534A,
@@ -40,11 +38,16 @@ typedef struct km_gltf {
 // document.c
 km_status km_gltf_begin(km_gltf *gltf, const km_allocator *allocator, const char *path,
                         km_error *error);
-km_status km_gltf_parse(km_gltf *gltf, km_bytes text, km_error *error);
+// Takes over the JSON.
+km_status km_gltf_open(km_gltf *gltf, json_t *root, km_error *error);
 km_status km_gltf_parse_binary(km_gltf *gltf, km_error *error);
 void km_gltf_free(km_gltf *gltf);
 
-// fields.c. A field that is missing leaves the result as it was, unless it is required.
+// fields.c. A copy as deep as markup goes, in one block for the caller to free. NULL without
+// extras.
+km_status km_gltf_extras(const km_gltf *gltf, const json_t *object, km_value **extras,
+                         km_error *error);
+// A field that is missing leaves the result as it was, unless it is required.
 km_status km_gltf_item(const km_gltf *gltf, const char *list, uint32_t index, json_t **item,
                        km_error *error);
 km_status km_gltf_whole(const json_t *value, const char *key, uint64_t most, uint64_t *number,
@@ -102,11 +105,6 @@ km_status km_gltf_read_indices(km_gltf *gltf, uint32_t accessor, km_accessor_dat
 km_status km_gltf_read_draco(km_gltf *gltf, const json_t *primitive, const json_t *extension,
                              km_accessor_data *positions, km_accessor_data *indices,
                              km_error *error);
-
-// extras.c: a copy as deep as markup goes, in one block for the caller to free. NULL without
-// extras.
-km_status km_gltf_extras(const km_gltf *gltf, const json_t *object, km_value **extras,
-                         km_error *error);
 
 // meshes.c. `weights` is a node's own list, or NULL.
 km_status km_gltf_check_triangle_count(const km_gltf *gltf, km_error *error);

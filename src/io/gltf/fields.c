@@ -56,3 +56,13 @@ km_status km_gltf_numbers(const json_t *object, const char *key, size_t count, d
     }
     return KM_OK;
 }
+
+km_status km_gltf_extras(const km_gltf *gltf, const json_t *object, km_value **extras,
+                         km_error *error) {
+    enum { MARKUP_DEPTH = 3 }; // extras, `physics`, a field and its numbers
+    json_t *json = json_object_get(object, "extras");
+    *extras = NULL;
+    return json_is_object(json)
+               ? km_convert_json(json, MARKUP_DEPTH, gltf->allocator, extras, error)
+               : KM_OK;
+}

@@ -21,7 +21,7 @@ async function open(t, name) {
 
 test("the index links to every page", async (t) => {
   const page = await visit(t, await host(t, EXAMPLES), "/");
-  assert.equal(await page.locator("a").count(), 4);
+  assert.equal(await page.locator("a").count(), 5);
 });
 
 test("instances fall into the tray by themselves, and one is found under the pointer", async (t) => {
@@ -89,4 +89,38 @@ test("the playground runs its sample, explains a dropped file as text, and survi
   await page.getByText("junk.glb cannot be read").waitFor();
   await page.evaluate(() => skip(example.shown.world, 120));
   near(await page.evaluate(() => example.shown.copy.children[0].position.toArray()), [0, 1, 0], 0.01);
+});
+
+test("the level is walked up its path into the keep, past its coins, and a block is dug", async (t) => {
+  const page = await open(t, "level");
+  await screenshot(page, "level");
+  await page.evaluate(() => {
+    for (let i = 0; i < 200; i++) {
+      example.player.move({ x: 0, y: 0, z: -9 }, 1 / 60);
+      example.collect();
+    }
+  });
+  near(await page.evaluate(() => example.player.position.toArray()), [0, 0, -10.7], 0.02);
+  await page.waitForFunction(
+    () => example.level.blocks.getBlock(5, 1, 0) === 1 && document.querySelector("output").value === "7",
+  );
+  await page.evaluate(() => new Promise(requestAnimationFrame));
+  await page.keyboard.press("KeyE");
+  assert.equal(await page.evaluate(() => example.level.blocks.getBlock(5, 1, 0)), 0);
+});
+
+test("a level's sky box comes after the level does, and one that is no image is a warning", async (t) => {
+  const page = await open(t, "level");
+  const outcome = await page.evaluate(async () => {
+    const [{ LevelTypes }, { Scene }] = await Promise.all([import("kinemesh/level"), import("three")]);
+    const scene = new Scene();
+    const [skyBox, environment] = [document.createElement("canvas").toDataURL(), "data:,"].map((url) =>
+      Array(6).fill(url),
+    );
+    const level = new LevelTypes({ onWarning() {} }).load({ scene: { skyBox, environment } }, { scene });
+    const before = scene.background;
+    await level.ready;
+    return [before, scene.background.isCubeTexture, scene.environment, level.warnings.length];
+  });
+  assert.deepEqual(outcome, [null, true, null, 1]);
 });

@@ -1,0 +1,165 @@
+import {
+  BufferAttribute,
+  BufferGeometry,
+  Color,
+  Float32BufferAttribute,
+  InterleavedBuffer,
+  InterleavedBufferAttribute,
+  type Material,
+  Mesh,
+  MeshStandardMaterial,
+  SRGBColorSpace,
+  Vector3,
+  type Vector3Like,
+} from "three";
+
+import { Arena } from "../arena.js";
+import { knownOptions, whole, wrongType } from "../arguments.js";
+import { check, checkAddress, checkCount, heap, native } from "../native.js";
+import { type BlockStyle, blockTable, sheetSize } from "./block-style.js";
+
+export interface BlockMapOptions extends BlockStyle {
+  /** How many blocks along each axis; at most 2²⁴ in all. */
+  size: Vector3Like;
+  /** Their types, at x + size.x × (y + size.y × z). Copied. By default all are 0, which is air. */
+  blocks?: Uint8Array;
+}
+
+/** It is drawn in cubes of this many blocks, so that an edit makes only a little again. */
+const PIECE = 32;
+const VERTEX_SIZE = 12;
+
+const unreachable = new FinalizationRegistry<number>((shape) => native.shapeRelease(shape));
+
+const cellIndex = (name: string, value: number): number => whole(name, value, -(2 ** 31), 2 ** 31 - 1);
+
+/** sRGB in every `stride` numbers, in place. */
+export function makeLinear(numbers: Float32Array, first: number, stride: number): Float32Array {
+  const color = new Color();
+  for (let at = first; at < numbers.length; at += stride)
+    color.setRGB(numbers[at], numbers[at + 1], numbers[at + 2], SRGBColorSpace).toArray(numbers, at);
+  return numbers;
+}
+
+/**
+ * A grid of one-metre cubes, with its origin at its lowest corner. It draws itself, rays and the player
+ * meet it, and ScenePhysics gives it a still body with no seams.
+ */
+export class BlockMap extends Mesh {
+  readonly isBlockMap = true;
+  readonly size: Readonly<Vector3>;
+  /** For its opaque faces and its see-through ones. */
+  readonly materials: readonly [Material, Material];
+  /** @internal */
+  readonly voxels: number;
+  readonly #flipped: boolean;
+  readonly #pieces = new Map<string, { version: number; meshes: Mesh[] }>();
+  #stale = true;
+
+  constructor(options: BlockMapOptions);
+  /** @internal Takes over a native shape. */
+  constructor(options: BlockMapOptions, voxels: number); // eslint-disable-line @typescript-eslint/unified-signatures
+  constructor(options: BlockMapOptions, voxels = 0) {
+    super(new BufferGeometry().setAttribute("position", new Float32BufferAttribute([], 3)));
+    knownOptions("BlockMap", options, ["size", "blocks", "tileSheet", "blockType"]);
+    const [x, y, z] = (["x", "y", "z"] as const).map((axis) =>
+      cellIndex(`BlockMap: size.${axis}`, options.size?.[axis]),
+    );
+    const { blocks, tileSheet } = options;
+    if (blocks !== undefined && !(blocks instanceof Uint8Array && blocks.length === x * y * z))
+      throw wrongType("BlockMap: blocks", blocks, `a Uint8Array of ${x * y * z}`);
+    this.voxels =
+      voxels ||
+      Arena.use((arena) =>
+        checkAddress(
+          native.voxelsCreate(
+            x,
+            y,
+            z,
+            arena.copy(blocks ?? null),
+            ...sheetSize(options),
+            arena.copy(blockTable(options)),
+          ),
+        ),
+      );
+    unreachable.register(this, this.voxels);
+    this.size = new Vector3(x, y, z);
+    this.name = "voxels";
+    this.userData.physics = {};
+    this.castShadow = this.receiveShadow = true;
+    this.#flipped = tileSheet?.texture.flipY ?? false;
+    const common = { map: tileSheet?.texture ?? null, vertexColors: true };
+    this.materials = [
+      new MeshStandardMaterial(common),
+      new MeshStandardMaterial({ ...common, transparent: true, alphaTest: 0.01 }),
+    ];
+  }
+
+  /** Off the map there is air. */
+  getBlock(x: number, y: number, z: number): number {
+    return native.voxelsGet(
+      this.voxels,
+      cellIndex("getBlock: x", x),
+      cellIndex("getBlock: y", y),
+      cellIndex("getBlock: z", z),
+    );
+  }
+
+  /** Rays and the player see it at once, and the next step wakes what is near. */
+  setBlock(x: number, y: number, z: number, type: number): void {
+    check(
+      native.voxelsSet(
+        this.voxels,
+        cellIndex("setBlock: x", x),
+        cellIndex("setBlock: y", y),
+        cellIndex("setBlock: z", z),
+        whole("setBlock: type", type, 0, 255),
+      ),
+    );
+    this.#stale = true;
+  }
+
+  /** Brings the meshes under it up to date, as rendering does by itself. */
+  refresh(): void {
+    if (!this.#stale) return;
+    for (let z = 0; z < this.size.z; z += PIECE)
+      for (let y = 0; y < this.size.y; y += PIECE)
+        for (let x = 0; x < this.size.x; x += PIECE) this.#refreshPiece(x, y, z);
+    this.#stale = false;
+  }
+
+  override updateMatrixWorld(force?: boolean): void {
+    this.refresh();
+    super.updateMatrixWorld(force);
+  }
+
+  #refreshPiece(x: number, y: number, z: number): void {
+    const key = `${x} ${y} ${z}`;
+    const old = this.#pieces.get(key);
+    const version = native.voxelsVersion(this.voxels, x, y, z, PIECE);
+    if (old?.version === version) return;
+    const meshes = this.materials.flatMap((material, i) => {
+      const count = checkCount(native.voxelsMesh(this.voxels, x, y, z, PIECE, i + 1));
+      const marks = { isBlockPiece: true, castShadow: this.castShadow && i === 0, receiveShadow: this.receiveShadow };
+      return count > 0 ? [Object.assign(new Mesh(this.#takeGeometry(count), material), marks)] : [];
+    });
+    for (const mesh of old?.meshes ?? []) mesh.removeFromParent().geometry.dispose();
+    for (const mesh of meshes) this.add(mesh);
+    this.#pieces.set(key, { version, meshes });
+  }
+
+  #takeGeometry(count: number): BufferGeometry {
+    const start = native.scratchAddress() >>> 2;
+    const numbers = makeLinear(heap().f32.slice(start, start + VERTEX_SIZE * count), 8, VERTEX_SIZE);
+    for (let at = 7; this.#flipped && at < numbers.length; at += VERTEX_SIZE) numbers[at] = 1 - numbers[at];
+    const buffer = new InterleavedBuffer(numbers, VERTEX_SIZE);
+    const corners = [0, 1, 2, 0, 2, 3];
+    const indices = new Uint32Array(1.5 * count).map((_, i) => 4 * Math.floor(i / 6) + corners[i % 6]);
+    return new BufferGeometry()
+      .setIndex(new BufferAttribute(indices, 1))
+      .setAttribute("position", new InterleavedBufferAttribute(buffer, 3, 0))
+      .setAttribute("normal", new InterleavedBufferAttribute(buffer, 3, 3))
+      .setAttribute("uv", new InterleavedBufferAttribute(buffer, 2, 6))
+      .setAttribute("color", new InterleavedBufferAttribute(buffer, 4, 8));
+  }
+}

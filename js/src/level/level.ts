@@ -1,0 +1,166 @@
+import { Euler, Group, type Light, type Mesh, type Object3D, type Quaternion, type Scene, Vector3 } from "three";
+
+import { native, readText } from "../native.js";
+import type { ScenePhysics } from "../scene-physics.js";
+import type { Plain } from "../values.js";
+import { BlockMap } from "./block-map.js";
+import { makeLight, makeTerrain } from "./built-in.js";
+import { type Look, type ShadowSwitch, applyLook, readLook } from "./look.js";
+import { type Placement, readPlacement } from "./placement.js";
+import type { Properties } from "./properties.js";
+import { makeSolid } from "./solidity.js";
+import type { LevelTypes, Registered, SpawnOptions } from "./types.js";
+
+export interface LevelOptions {
+  /** Gets the level's objects and, if it is a Scene, its sky, sun and fog. */
+  scene?: Object3D;
+  /** Gives what is solid its bodies. */
+  physics?: ScenePhysics;
+  /** Has its shadows switched as the level says. */
+  renderer?: ShadowSwitch;
+  /** What the URLs of images are relative to; by default the page. */
+  baseUrl?: string;
+}
+
+/** A place in a level where nothing was made, such as a player start or an unregistered type. */
+export interface Marker {
+  type: string;
+  /** In the level's space. */
+  position: Vector3;
+  quaternion: Quaternion;
+  scale: Vector3;
+  properties: Properties;
+}
+
+type Constructor = new (...given: unknown[]) => unknown;
+
+// Functions of the old kind have prototypes too, but nothing on them.
+function isClass(make: unknown): make is Constructor {
+  const prototype = (make as { prototype?: object } | null)?.prototype;
+  if (!prototype) return false;
+  return (
+    /^class\b/.test(Function.prototype.toString.call(make)) ||
+    Object.getPrototypeOf(prototype) !== Object.prototype ||
+    Reflect.ownKeys(prototype).length > 1
+  );
+}
+
+function callMaker({ make }: Registered, { position, quaternion, scale, properties, declared }: Placement): unknown {
+  const given = [position.clone(), new Euler().setFromQuaternion(quaternion, "YXZ"), scale.clone(), properties];
+  const made = isClass(make)
+    ? new make(...given)
+    : (make as ((...given: unknown[]) => unknown) | undefined)?.(...given);
+  if (typeof made === "object" && made) for (const name of declared) (made as Properties)[name] = properties[name];
+  return made;
+}
+
+/** What loading made. */
+export class Level {
+  /** Holds every object that it made. */
+  readonly root = new Group();
+  /** The block map, the terrain, and then what each of its objects became. A prefab is a Group. */
+  readonly objects: unknown[] = [];
+  readonly markers: Marker[] = [];
+  readonly lights: Light[] = [];
+  readonly warnings: string[] = [];
+  readonly look: Look;
+  blocks: BlockMap | null = null;
+  terrain: Mesh | null = null;
+  /** Settles once its sky box and environment have loaded or failed. Nothing else waits for them. */
+  ready: Promise<void> = Promise.resolve();
+  readonly #types: LevelTypes;
+  readonly #prefabs: Plain;
+  #options: LevelOptions = {};
+
+  /** @internal `given` goes over the first object's undeclared properties. */
+  constructor(types: LevelTypes, address: number, prefabs: Plain, given: Properties = {}) {
+    this.#types = types;
+    this.#prefabs = prefabs;
+    this.look = readLook(address);
+    for (let text; (text = native.levelWarning(address, this.warnings.length));) this.#warn(readText(text));
+    // A callback may register types, which must not change those of a level that is under way.
+    const registered = new Map(types.registered);
+    const made: unknown[] = [];
+    for (
+      let placement;
+      (placement = readPlacement(address, made.length, (type) => registered.get(type)?.defaults ?? {}));
+    ) {
+      const own = registered.get(placement.type);
+      for (const name of made.length === 0 ? Object.keys(given) : [])
+        if (!placement.declared.includes(name)) placement.properties[name] = given[name];
+      made.push(this.#place(address, placement, own, (made[placement.parent] as Object3D | undefined) ?? this.root));
+    }
+  }
+
+  /** Adds one object or prefab to the level, and may name the level's own prefabs. */
+  spawn(type: string, options: SpawnOptions = {}): unknown {
+    return this.#types.spawnWith(this.#prefabs, type, { scene: this.root, physics: this.#options.physics, ...options });
+  }
+
+  /** Takes its objects out of the scene and their bodies out of the world. */
+  remove(): void {
+    this.#options.physics?.removeObject(this.root);
+    this.root.removeFromParent();
+  }
+
+  /** @internal */
+  enter(options: LevelOptions): void {
+    const { scene, physics, renderer, baseUrl } = (this.#options = options);
+    scene?.add(this.root);
+    physics?.addScene(this.root);
+    if ((scene as Scene | undefined)?.isScene)
+      this.ready = applyLook(this.look, scene as Scene, renderer, baseUrl, (message) => this.#warn(message));
+  }
+
+  #warn(message: string): void {
+    this.warnings.push(message);
+    this.#types.onWarning(message);
+  }
+
+  #make(address: number, placement: Placement, own: Registered | undefined): unknown {
+    const { kind, properties } = placement;
+    const { wardrobe, style } = this.#types;
+    if (kind === "box" || kind === "sphere" || kind === "cylinder")
+      return wardrobe.dress(wardrobe.shapes[kind], properties);
+    if (kind === "loose" || kind === "attached") return new Group();
+    if (kind === "light") return this.lights[this.lights.push(makeLight(properties)) - 1];
+    if (kind === "terrain") return (this.terrain = makeTerrain(address));
+    if (kind === "voxels")
+      return (this.blocks = new BlockMap({ ...style, size: placement.box.max }, native.levelVoxels(address)));
+    return own?.geometry ? wardrobe.dress(own.geometry, properties) : own && callMaker(own, placement);
+  }
+
+  #place(address: number, placement: Placement, own: Registered | undefined, parent: Object3D): unknown {
+    const { type, position, quaternion, scale, properties } = placement;
+    let made: unknown;
+    try {
+      made = this.#make(address, placement, own);
+    } catch (error) {
+      this.#warn(
+        `type "${type}", instance ${placement.number}, is skipped, since its callback failed: ${String(error)}`,
+      );
+      return undefined;
+    }
+    const object = made as Object3D | null | undefined;
+    if (object?.isObject3D) {
+      object.name ||= type;
+      object.position.copy(position);
+      object.quaternion.copy(quaternion);
+      object.scale.multiply(scale);
+      object.updateMatrix();
+      if (placement.kind !== "custom") object.userData.properties = properties;
+      makeSolid(object, placement, this.#types.wardrobe.shapes.box);
+      parent.add(object);
+    }
+    if (object === undefined || object === null) {
+      const place = {
+        position: parent.localToWorld(position),
+        quaternion: quaternion.premultiply(parent.getWorldQuaternion(quaternion.clone())),
+      };
+      this.markers.push({ type, ...place, scale: scale.multiply(parent.getWorldScale(new Vector3())), properties });
+    } else if (parent === this.root) {
+      this.objects.push(made);
+    }
+    return made;
+  }
+}

@@ -1,0 +1,156 @@
+// A level's `scene` block, and putting it on a three.js scene.
+import {
+  Color,
+  CubeTextureLoader,
+  DataTexture,
+  DirectionalLight,
+  EquirectangularReflectionMapping,
+  Fog,
+  HemisphereLight,
+  LinearFilter,
+  type Object3D,
+  SRGBColorSpace,
+  type Scene,
+  type Texture,
+  Vector3,
+} from "three";
+
+import { io, native, readText } from "../native.js";
+
+/** It has only what the level gives. */
+export interface Look {
+  /** Zenith, horizon and nadir. */
+  sky?: Color[];
+  /** From above and from below. */
+  ambient?: Color[];
+  /** Towards the sun. */
+  sunDirection?: Vector3;
+  sunColor?: Color;
+  /** Its start and end; an end of 0 means none. */
+  fog?: number[];
+  fogColor?: Color;
+  shadows?: boolean;
+  lensFlare?: boolean;
+  skyBox?: string[];
+  environment?: string[];
+}
+
+export interface ShadowSwitch {
+  shadowMap: { enabled: boolean };
+}
+
+/** three.js divides diffuse light by π, and a level's numbers are for a renderer that does not. */
+export const FULL_LIGHT = Math.PI;
+
+export function readLook(level: number): Look {
+  native.levelLook(level);
+  const numbers = Array.from(io());
+  const color = (at: number) => new Color().setRGB(numbers[at], numbers[at + 1], numbers[at + 2], SRGBColorSpace);
+  const urls = (at: number) => numbers.slice(at, at + 6).map(readText);
+  // In the order of the bits that say which are given.
+  const parts: (() => Look)[] = [
+    () => ({ sky: [1, 4, 7].map(color), ambient: [10, 13].map(color) }),
+    () => ({ sunDirection: new Vector3().fromArray(numbers, 16) }),
+    () => ({ sunColor: color(19) }),
+    () => ({ fog: numbers.slice(22, 24) }),
+    () => ({ fogColor: color(24) }),
+    () => ({ shadows: numbers[27] !== 0 }),
+    () => ({ lensFlare: numbers[28] !== 0 }),
+    () => ({ skyBox: urls(29) }),
+    () => ({ environment: urls(35) }),
+  ];
+  return parts.reduce<Look>((look, part, bit) => ((numbers[0] >> bit) & 1 ? { ...look, ...part() } : look), {});
+}
+
+function skyTexture([zenith, horizon, nadir]: Color[]): Texture {
+  const [width, height] = [4, 128];
+  const pixels = new Uint8Array(4 * width * height);
+  for (let row = 0; row < height; row++) {
+    const up = Math.sin(Math.PI * ((row + 0.5) / height - 0.5));
+    const hex = horizon
+      .clone()
+      .lerp(up > 0 ? zenith : nadir, Math.abs(up))
+      .getHex();
+    for (let column = 0; column < width; column++)
+      pixels.set([hex >> 16, hex >> 8, hex, 255], 4 * (row * width + column));
+  }
+  const settings = {
+    mapping: EquirectangularReflectionMapping,
+    colorSpace: SRGBColorSpace,
+    magFilter: LinearFilter,
+    needsUpdate: true,
+  };
+  return Object.assign(new DataTexture(pixels, width, height), settings);
+}
+
+function findOrAdd<T extends Object3D>(scene: Scene, mark: string, make: () => T): T {
+  const light = (scene.getObjectByProperty(mark, true) as T | undefined) ?? make();
+  if (!light.parent) scene.add(light);
+  return light;
+}
+
+function makeSun(): DirectionalLight {
+  const sun = new DirectionalLight(0xffffff, FULL_LIGHT);
+  sun.position.set(-0.3, 1, 0.5).setLength(100);
+  sun.shadow.mapSize.setScalar(2048);
+  sun.shadow.normalBias = 0.05;
+  Object.assign(sun.shadow.camera, { left: -40, right: 40, top: 40, bottom: -40 });
+  return sun;
+}
+
+function applySun(look: Look, scene: Scene): void {
+  if (
+    !(look.sky ?? look.sunDirection ?? look.sunColor ?? look.shadows ?? look.lensFlare) &&
+    !scene.getObjectByProperty("isDirectionalLight", true)
+  )
+    return;
+  const sun = findOrAdd(scene, "isDirectionalLight", makeSun);
+  const distance = sun.position.distanceTo(sun.target.position) || 1;
+  if (look.sunDirection) sun.position.copy(sun.target.position).addScaledVector(look.sunDirection, distance);
+  if (look.sunColor) sun.color.copy(look.sunColor);
+  if (look.shadows !== undefined) sun.castShadow = look.shadows;
+  if (look.lensFlare !== undefined) sun.userData.lensFlare = look.lensFlare;
+}
+
+/** The last request for each of a scene's textures, so that a slow one does not land on a later level. */
+const latest = { background: new WeakMap<Scene, Look>(), environment: new WeakMap<Scene, Look>() };
+
+async function loadCube(
+  look: Look,
+  key: "skyBox" | "environment",
+  scene: Scene,
+  base: string | undefined,
+  warn: (message: string) => void,
+): Promise<void> {
+  const slot = key === "skyBox" ? "background" : key;
+  const urls = look[key];
+  if (urls ?? (key === "skyBox" && look.sky)) latest[slot].set(scene, look);
+  if (!urls) return;
+  try {
+    const texture = await new CubeTextureLoader().loadAsync(urls.map((url) => (base ? new URL(url, base).href : url)));
+    if (latest[slot].get(scene) === look) scene[slot] = texture;
+  } catch {
+    warn(`scene.${key} could not be loaded from ${urls.join(", ")}, so it is ignored`);
+  }
+}
+
+/** It uses the scene's own sun and hemisphere light, if it has them. Settles when the images have loaded or failed. */
+export async function applyLook(
+  look: Look,
+  scene: Scene,
+  renderer: ShadowSwitch | undefined,
+  base: string | undefined,
+  warn: (message: string) => void,
+): Promise<void> {
+  if (look.sky) scene.background = skyTexture(look.sky);
+  if (look.ambient) {
+    const light = findOrAdd(scene, "isHemisphereLight", () => new HemisphereLight());
+    [light.color, light.groundColor] = look.ambient.map((color) => color.clone());
+    light.intensity = FULL_LIGHT;
+  }
+  applySun(look, scene);
+  if (look.fog) scene.fog = look.fog[1] > 0 ? new Fog(scene.fog?.color ?? 0xffffff, ...look.fog) : null;
+  if (look.fogColor) scene.fog?.color.copy(look.fogColor);
+  if (renderer && look.shadows !== undefined) renderer.shadowMap.enabled = look.shadows;
+  await Promise.all([loadCube(look, "skyBox", scene, base, warn), loadCube(look, "environment", scene, base, warn)]);
+}

@@ -1,0 +1,59 @@
+#include "io/json.h"
+
+static km_status refuse_json(const json_error_t *fault, km_error *error) {
+    switch (json_error_code(fault)) {
+    case json_error_out_of_memory:
+        return KM_NO_MEMORY(error, "JSON");
+    case json_error_stack_overflow:
+        return KM_FAIL(error, KM_LIMIT_PASSED,
+                       "line %d: the JSON is nested deeper than the limit of %d", fault->line,
+                       JSON_PARSER_MAX_DEPTH);
+    case json_error_premature_end_of_input:
+        return KM_BAD(error, "line %d: the JSON is truncated", fault->line);
+    default:
+        return KM_BAD(error, "line %d, column %d: JSON syntax error: %s", fault->line,
+                      fault->column, fault->text);
+    }
+}
+
+km_status km_parse_json(km_bytes text, json_t **root, km_error *error) {
+    json_error_t fault;
+    *root = json_loadb((const char *)text.data, text.size, JSON_ALLOW_NUL, &fault);
+    // JSON allows integers of any size. Reading all as reals is kept for when it must be, since
+    // they would be written back that way.
+    if (!*root && json_error_code(&fault) == json_error_numeric_overflow)
+        *root = json_loadb((const char *)text.data, text.size,
+                           JSON_ALLOW_NUL | JSON_DECODE_INT_AS_REAL, &fault);
+    return *root ? KM_OK : refuse_json(&fault, error);
+}
+
+// Fills `value` and takes its items from `spare`. With both NULL it only counts.
+static size_t convert(json_t *json, const char *key, int depth, km_value *value, km_value *spare) {
+    size_t count = depth > 0 ? json_object_size(json) + json_array_size(json) : 0, used = count;
+    void *field = json_object_iter(json);
+    for (size_t i = 0; i < count; i++, field = json_object_iter_next(json, field))
+        used += convert(field ? json_object_iter_value(field) : json_array_get(json, i),
+                        json_object_iter_key(field), depth - 1, spare ? spare + i : NULL,
+                        spare ? spare + used : NULL);
+    if (!value)
+        return used;
+
+    static const km_value_kind kinds[] = {
+        [JSON_OBJECT] = KM_VALUE_OBJECT, [JSON_ARRAY] = KM_VALUE_ARRAY,
+        [JSON_STRING] = KM_VALUE_STRING, [JSON_INTEGER] = KM_VALUE_NUMBER,
+        [JSON_REAL] = KM_VALUE_NUMBER,   [JSON_TRUE] = KM_VALUE_BOOL,
+        [JSON_FALSE] = KM_VALUE_BOOL,    [JSON_NULL] = KM_VALUE_NULL};
+    *value = (km_value){
+        key,   kinds[json_typeof(json)], (uint32_t)count,
+        spare, json_string_value(json),  json_is_true(json) ? 1 : json_number_value(json)};
+    return used;
+}
+
+km_status km_convert_json(json_t *json, int depth, const km_allocator *allocator, km_value **value,
+                          km_error *error) {
+    *value = KM_ALLOCATE(allocator, km_value, 1 + convert(json, NULL, depth, NULL, NULL));
+    if (!*value)
+        return KM_NO_MEMORY(error, "JSON");
+    convert(json, NULL, depth, *value, *value + 1);
+    return KM_OK;
+}

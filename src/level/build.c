@@ -1,0 +1,199 @@
+// From a level's placements to a scene's objects.
+#include "level/level.h"
+
+#include "scene/models.h"
+#include "scene/scene.h"
+
+// A box that stands in for a flat mesh still needs some thickness.
+#define THINNEST_BOX 1e-3
+
+typedef struct builder {
+    km_level *level;
+    km_scene *scene;
+    km_mesh *meshes; // under each type, and then the standing-in box; zero until it is needed
+    km_mesh own[2];  // the block map's and the terrain's
+    km_error *error;
+} builder;
+
+static km_status find_mesh(builder *b, const km_placed_type *placed, km_mesh *mesh) {
+    km_type_kind kind = placed->placement.kind;
+    if (kind == KM_TYPE_VOXELS || kind == KM_TYPE_TERRAIN) {
+        km_mesh_def def = km_mesh_def_default(&b->level->terrain.mesh, kind == KM_TYPE_TERRAIN);
+        def.voxels = kind == KM_TYPE_VOXELS ? b->level->voxels : NULL;
+        KM_TRY(km_scene_add_mesh(b->scene, &def, mesh, b->error));
+        b->own[kind == KM_TYPE_TERRAIN] = *mesh;
+    } else if (placed->type != KM_NONE && b->level->types[placed->type]->def.mesh) {
+        if (b->meshes[placed->type].id == 0)
+            KM_TRY(km_scene_share_mesh(b->scene, &b->level->types[placed->type]->soup,
+                                       &b->meshes[placed->type], b->error));
+        *mesh = b->meshes[placed->type];
+    }
+    return KM_OK;
+}
+
+static km_status add_stand_in(builder *b, const km_placement *placement) {
+    km_mesh *cube = &b->meshes[b->level->type_count];
+    if (cube->id == 0) {
+        km_soup soup = {0};
+        km_status status = km_model_box(&soup, &b->scene->allocator, v3_splat(1))
+                               ? km_scene_share_mesh(b->scene, &soup, cube, b->error)
+                               : KM_NO_MEMORY(b->error, "box");
+        km_soup_free(&soup, &b->scene->allocator);
+        KM_TRY(status);
+    }
+    dvec3 size = d3_sub(placement->box.max, placement->box.min);
+    size = d3(maxd(size.x, THINNEST_BOX), maxd(size.y, THINNEST_BOX), maxd(size.z, THINNEST_BOX));
+    uint32_t said = scene_object(b->scene, handle_index(placement->object.id))->markup.flags;
+    km_object_def def = km_object_def_default();
+    def.name = placement->type;
+    def.number = placement->number;
+    def.parent = placement->object;
+    def.transform =
+        matrix_from_affine(&(affine){dmat3_diagonal(size), bounds_center(placement->box)});
+    def.mesh = *cube;
+    def.flags = KM_OBJECT_COLLISION_ONLY | (said & KM_OBJECT_NO_COLLIDER ? 0u : KM_OBJECT_COLLIDER);
+    return km_scene_add_object(b->scene, &def, NULL, b->error);
+}
+
+static void strip_markup(km_scene *scene, uint32_t top) {
+    for (uint32_t at = top; at != KM_NONE; at = km_next_object(scene, at, top, true)) {
+        km_object_record *object = scene_object(scene, at);
+        km_destroy_bodies(scene, object);
+        object->markup = km_markup_default();
+        km_mark_traits(&object->own, &object->markup);
+        km_spread_traits(scene, at);
+    }
+}
+
+static km_status make_solid(builder *b, const km_placement *placement) {
+    km_scene *scene = b->scene;
+    uint32_t index = handle_index(placement->object.id);
+    km_solidity solidity = placement->solidity;
+    if (solidity == KM_SOLIDITY_NONE || solidity == KM_SOLIDITY_OF_PARENT)
+        strip_markup(scene, index);
+    if (solidity == KM_SOLIDITY_OF_PARENT || placement->kind == KM_TYPE_LOOSE_PREFAB ||
+        placement->kind == KM_TYPE_LIGHT)
+        return KM_OK;
+
+    km_object_record *object = scene_object(scene, index);
+    km_notes faults = {0};
+    km_read_extras(&object->markup, placement->extras, &faults, &scene->allocator);
+    km_warn_of(scene, object, &faults);
+    km_notes_free(&faults, &scene->allocator);
+    object->markup.present |= solidity != KM_SOLIDITY_NONE && solidity != KM_SOLIDITY_AS_MADE;
+    if (solidity == KM_SOLIDITY_TRIANGLES || placement->kind == KM_TYPE_TERRAIN)
+        object->markup.collider =
+            solidity == KM_SOLIDITY_TRIANGLES ? KM_SHAPE_MESH : KM_SHAPE_HEIGHTFIELD;
+    object->own.flags = add_flags(object->own.flags, object->markup.flags);
+    if (solidity == KM_SOLIDITY_NONE || solidity == KM_SOLIDITY_BOX)
+        object->own.flags = add_flags(object->own.flags, KM_OBJECT_NO_COLLIDER);
+    km_mark_traits(&object->own, &object->markup);
+    km_spread_traits(scene, index);
+    return solidity == KM_SOLIDITY_BOX ? add_stand_in(b, placement) : KM_OK;
+}
+
+// What a callback has made keeps its own scale, under the level's.
+static km_status adopt(km_scene *scene, km_object made, km_object parent,
+                       const km_placement *placement, km_error *error) {
+    uint32_t index;
+    KM_TRY(km_find_object(scene, made, &index, error));
+    km_object_record *object = scene_object(scene, index);
+    affine transform = placement_transform(placement);
+    dmat3 stretch = object->local.linear;
+    km_split_rotation(object->local.linear, &(quat){0}, &stretch);
+    transform.linear = dmat3_mul(transform.linear, stretch);
+    object->number = placement->number;
+    km_matrix matrix = matrix_from_affine(&transform);
+    KM_TRY(km_scene_set_transform(scene, made, &matrix, error));
+    return km_scene_set_parent(scene, made, parent, error);
+}
+
+static km_status call_back(const builder *b, const km_type_def *type, km_placement *placement,
+                           km_object parent) {
+    km_error fault = {KM_OK, "it gave no reason"};
+    km_object made = {0};
+    km_status status =
+        type->make ? type->make(type->user, b->scene, placement, &made, &fault) : KM_OK;
+    if (status == KM_OK && made.id != 0)
+        status = adopt(b->scene, made, parent, placement, &fault);
+    if (status == KM_OK) {
+        placement->object = made;
+        return KM_OK;
+    }
+    km_scene_remove_object(b->scene, made, NULL);
+    if (status == KM_OUT_OF_MEMORY)
+        return KM_NO_MEMORY(b->error, "its callback");
+    km_notes_add(&b->scene->warnings, &b->scene->allocator,
+                 "type \"%.100s\", instance %u, is skipped, since its callback failed: %.400s",
+                 placement->type, placement->number, fault.message);
+    return KM_OK;
+}
+
+static km_status make(builder *b, km_placed_type *placed) {
+    km_placement *placement = &placed->placement;
+    km_object_def def = km_object_def_default();
+    if (placement->parent != KM_NO_PARENT)
+        def.parent = b->level->placed.items[placement->parent].placement.object;
+    if (placement->kind == KM_TYPE_CUSTOM) {
+        KM_TRY(call_back(b, &b->level->types[placed->type]->def, placement, def.parent));
+    } else if (placement->kind != KM_TYPE_UNKNOWN) {
+        affine transform = placement_transform(placement);
+        def.name = placement->type;
+        def.number = placement->number;
+        def.transform = matrix_from_affine(&transform);
+        KM_TRY(find_mesh(b, placed, &def.mesh));
+        KM_TRY(km_scene_add_object(b->scene, &def, &placement->object, b->error));
+    }
+    return placement->object.id != 0 ? make_solid(b, placement) : KM_OK;
+}
+
+static km_status make_all(builder *b) {
+    km_scene *scene = b->scene;
+    const char *warning;
+    for (uint32_t i = 0; (warning = km_level_get_warning(b->level, i)); i++)
+        km_notes_add(&scene->warnings, &scene->allocator, "%s", warning);
+    for (uint32_t i = 0; i < b->level->placed.count; i++)
+        KM_TRY(make(b, &b->level->placed.items[i]));
+    return scene->warnings.lost ? KM_NO_MEMORY(b->error, "warnings") : KM_OK;
+}
+
+static void forget_objects(km_level *level, km_scene *remove_from) {
+    for (uint32_t i = 0; i < level->placed.count; i++) {
+        km_object *object = &level->placed.items[i].placement.object;
+        if (remove_from)
+            km_scene_remove_object(remove_from, *object, NULL);
+        *object = (km_object){0};
+    }
+}
+
+km_status km_level_build(km_level *level, km_scene *scene, km_error *error) {
+    KM_REQUIRE(level, "level", error);
+    KM_REQUIRE(scene, "scene", error);
+    builder b = {.level = level, .scene = scene, .error = error};
+    b.meshes = km_allocate_zeroed(&scene->allocator, level->type_count + 1, sizeof(km_mesh));
+    if (!b.meshes)
+        return KM_NO_MEMORY(error, "level");
+    uint32_t warning_count = km_scene_get_warning_count(scene);
+    forget_objects(level, NULL);
+    km_status status = make_all(&b);
+    km_free(&scene->allocator, b.meshes);
+    if (status == KM_OK)
+        return KM_OK;
+    forget_objects(level, scene);
+    for (size_t i = 0; i < KM_COUNT_OF(b.own); i++)
+        km_scene_remove_mesh(scene, b.own[i], NULL);
+    km_notes_truncate(&scene->warnings, warning_count);
+    km_add_context(error, "level");
+    return status;
+}
+
+km_status km_level_spawn(const km_types *types, const km_spawn_def *def, km_scene *scene,
+                         km_object *object, km_error *error) {
+    km_level *level;
+    KM_TRY(km_level_read_one(types, def, &level, error));
+    km_status status = km_level_build(level, scene, error);
+    if (status == KM_OK && object)
+        *object = km_level_get_placement(level, 0)->object;
+    km_level_destroy(level);
+    return status;
+}

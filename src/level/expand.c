@@ -1,0 +1,161 @@
+// From a level's objects to placements, with each instance of a prefab replaced by its parts.
+#include "level/entries.h"
+
+// The instance that parts are being placed for.
+typedef struct frame {
+    uint32_t parent, depth;
+    km_pose pose;
+    vec3 scale;
+    bool attached;
+} frame;
+
+typedef struct expander {
+    km_catalog catalog;
+    uint32_t parts_left; // of the level's object at hand
+    bool too_deep, too_many;
+} expander;
+
+static km_entry_list parts_of(expander *e, km_name *prefab) {
+    if (!prefab->parts.items)
+        prefab->parts = km_decode_entries(&e->catalog, prefab->objects, prefab->text);
+    return prefab->parts;
+}
+
+static bool may_open(expander *e, uint32_t depth) {
+    e->too_deep |= depth == KM_PREFAB_MAX_DEPTH;
+    return depth < KM_PREFAB_MAX_DEPTH;
+}
+
+static bool may_add_part(expander *e) {
+    e->too_many |= e->parts_left == 0;
+    e->parts_left -= !e->too_many;
+    return !e->too_many;
+}
+
+static void begin_object(expander *e) {
+    e->parts_left = KM_PREFAB_MAX_PARTS;
+    e->too_deep = e->too_many = false;
+}
+
+static void count_parts(expander *e, km_name *name, uint32_t depth) {
+    if (!is_prefab(name->kind) || !may_open(e, depth))
+        return;
+    km_entry_list parts = parts_of(e, name);
+    for (uint32_t i = 0; i < parts.count && may_add_part(e); i++)
+        count_parts(e, parts.items[i].name, depth + 1);
+}
+
+// An attached prefab is held by the middle of the box round its parts.
+static void center_on_parts(km_level *level, uint32_t index) {
+    km_bounds box = BOUNDS_EMPTY;
+    for (uint32_t i = index + 1; i < level->placed.count; i++) {
+        const km_placement *part = &level->placed.items[i].placement;
+        if (part->parent != index || part->kind == KM_TYPE_UNKNOWN)
+            continue;
+        affine transform = placement_transform(part);
+        const km_bounds b = part->box;
+        for (int k = 0; k < 8; k++)
+            box = bounds_include(box, affine_apply(&transform, d3(k & 1 ? b.max.x : b.min.x,
+                                                                  k & 2 ? b.max.y : b.min.y,
+                                                                  k & 4 ? b.max.z : b.min.z)));
+    }
+    if (box.min.x > box.max.x)
+        return;
+    dvec3 center = bounds_center(box);
+    for (uint32_t i = index + 1; i < level->placed.count; i++) {
+        km_placement *part = &level->placed.items[i].placement;
+        if (part->parent == index)
+            part->pose.position = d3_sub(part->pose.position, center);
+    }
+    km_placement *handle = &level->placed.items[index].placement;
+    affine transform = placement_transform(handle);
+    handle->pose.position = affine_apply(&transform, center);
+    handle->box = (km_bounds){d3_sub(box.min, center), d3_sub(box.max, center)};
+}
+
+// Scales multiply axis by axis, whatever the rotation, so a loose part is never sheared.
+static void place(expander *e, const km_entry *entry, const frame *in) {
+    km_level *level = e->catalog.level;
+    km_placement placement = entry->placement;
+    affine outer = affine_of_pose(in->pose, dmat3_diagonal(d3_from(in->scale)));
+    placement.pose = (km_pose){affine_apply(&outer, placement.pose.position),
+                               quat_mul(in->pose.rotation, placement.pose.rotation)};
+    placement.scale = v3_mul(in->scale, placement.scale);
+    placement.parent = in->parent;
+    placement.number = entry->name->placed++;
+    if (in->attached) {
+        placement.kind = is_prefab(placement.kind) ? KM_TYPE_ATTACHED_PREFAB : placement.kind;
+        placement.solidity = KM_SOLIDITY_OF_PARENT;
+    }
+
+    frame inner = {level->placed.count,
+                   in->depth + 1,
+                   {DVEC3_ZERO, QUAT_IDENTITY},
+                   {1, 1, 1},
+                   placement.kind == KM_TYPE_ATTACHED_PREFAB};
+    if (placement.kind == KM_TYPE_LOOSE_PREFAB) {
+        inner.pose = placement.pose;
+        inner.scale = placement.scale;
+        placement.pose = (km_pose){DVEC3_ZERO, QUAT_IDENTITY};
+        placement.scale = v3_splat(1);
+    }
+    KM_PUSH(level->placed) = (km_placed_type){placement, entry->name->type};
+    if (!is_prefab(placement.kind) || !may_open(e, in->depth))
+        return;
+    km_entry_list parts = entry->name->parts;
+    for (uint32_t i = 0; i < parts.count && may_add_part(e); i++)
+        place(e, &parts.items[i], &inner);
+    if (inner.attached)
+        center_on_parts(level, inner.parent);
+}
+
+static void warn_of_limits(const expander *e, const km_name *name, uint32_t number) {
+    km_level *level = e->catalog.level;
+    if (e->too_deep)
+        km_notes_add(&level->warnings, &level->arena.allocator,
+                     "prefab \"%.100s\", instance %u: prefabs are nested more than %d deep, so the "
+                     "deeper ones are empty",
+                     name->text, number, KM_PREFAB_MAX_DEPTH);
+    if (e->too_many)
+        km_notes_add(
+            &level->warnings, &level->arena.allocator,
+            "prefab \"%.100s\", instance %u: it has more than %d parts, so the rest are left out",
+            name->text, number, KM_PREFAB_MAX_PARTS);
+}
+
+// A few lines of nested prefabs can ask for billions, so they are counted before any is made.
+static km_status expand(expander *e, const km_value *objects, km_error *error) {
+    km_level *level = e->catalog.level;
+    km_entry_list list = km_decode_entries(&e->catalog, objects, NULL);
+    uint32_t total = 0;
+    for (uint32_t i = 0; i < list.count; i++) {
+        begin_object(e);
+        count_parts(e, list.items[i].name, 0);
+        total += 1 + KM_PREFAB_MAX_PARTS - e->parts_left;
+        if (total > KM_SCENE_MAX_OBJECTS)
+            return KM_FAIL(
+                error, KM_LIMIT_PASSED,
+                "level: with its prefabs' parts, it has more objects than the limit of %d",
+                KM_SCENE_MAX_OBJECTS);
+    }
+    if (e->catalog.scratch.failed ||
+        !KM_RESERVE_MORE(&level->arena.allocator, level->placed, total))
+        return KM_NO_MEMORY(error, "level");
+
+    const frame root = {KM_NO_PARENT, 0, {DVEC3_ZERO, QUAT_IDENTITY}, {1, 1, 1}, false};
+    for (uint32_t i = 0; i < list.count; i++) {
+        uint32_t number = list.items[i].name->placed;
+        begin_object(e);
+        place(e, &list.items[i], &root);
+        warn_of_limits(e, list.items[i].name, number);
+    }
+    return KM_OK;
+}
+
+km_status km_read_objects(km_level *level, const km_value *objects, km_error *error) {
+    expander e;
+    km_open_catalog(&e.catalog, level);
+    km_status status = expand(&e, objects, error);
+    km_arena_free(e.catalog.scratch);
+    return status;
+}

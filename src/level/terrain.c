@@ -1,0 +1,141 @@
+// A level's terrain, with its paint.
+#include "level/level.h"
+
+enum { MAX_PAINTS = 255 };
+
+static bool measure(const km_value *heights, km_terrain *terrain) {
+    uint32_t rows = value_count(heights, KM_VALUE_ARRAY),
+             columns = value_count(km_value_item(heights, 0), KM_VALUE_ARRAY);
+    for (uint32_t row = 0; row < rows; row++)
+        if (value_count(&heights->items[row], KM_VALUE_ARRAY) != columns)
+            return false;
+    if (rows < 2 || columns < 2 || (uint64_t)rows * columns > KM_MAX_TRIANGLES / 2)
+        return false;
+    terrain->rows = rows;
+    terrain->columns = columns;
+    return true;
+}
+
+static void place_samples(const km_section *section, const km_value *heights, dvec3 size,
+                          vec3 *vertices) {
+    const km_terrain *terrain = &section->level->terrain;
+    uint32_t wrong = 0;
+    for (uint32_t row = 0; row < terrain->rows; row++)
+        for (uint32_t column = 0; column < terrain->columns; column++) {
+            double sample = 0;
+            wrong += !km_value_to_number(&heights->items[row].items[column], &sample) ||
+                     sample < 0 || sample > 1;
+            *vertices++ = v3_from(d3(size.x * (column / (terrain->columns - 1.0) - 0.5),
+                                     size.y * clampd(sample, 0, 1),
+                                     size.z * (row / (terrain->rows - 1.0) - 0.5)));
+        }
+    if (wrong > 0)
+        km_notes_add(
+            &section->level->warnings, &section->level->arena.allocator,
+            "%sheights has %u that are no number from 0 to 1, so they are brought into that range",
+            section->path, wrong);
+}
+
+static void join_samples(const km_terrain *terrain, km_corners *triangles) {
+    for (uint32_t row = 0; row + 1 < terrain->rows; row++)
+        for (uint32_t column = 0; column + 1 < terrain->columns; column++) {
+            uint32_t near = row * terrain->columns + column, far = near + terrain->columns;
+            *triangles++ = (km_corners){{near, far, near + 1}};
+            *triangles++ = (km_corners){{far + 1, near + 1, far}};
+        }
+}
+
+static bool is_whole_within(const km_value *value, uint32_t low, uint32_t high) {
+    return value_is(value, KM_VALUE_NUMBER) && value->number >= low && value->number <= high &&
+           value->number == floor(value->number);
+}
+
+static void fill(km_color *colors, uint32_t count, km_color color) {
+    for (uint32_t i = 0; i < count; i++)
+        colors[i] = color;
+}
+
+// False if anything about it is wrong, which may leave some of it painted.
+static bool paint(const km_value *block, km_color plain, km_color *colors, uint32_t room) {
+    const km_value *names = km_value_field(block, "colors"), *runs = km_value_field(block, "cells");
+    uint32_t paint_count = value_count(names, KM_VALUE_ARRAY);
+    km_color palette[MAX_PAINTS + 1] = {plain};
+    if (!value_is(names, KM_VALUE_ARRAY) || paint_count > MAX_PAINTS)
+        return false;
+    for (uint32_t i = 0; i < paint_count; i++) {
+        km_property color = {.kind = KM_PROPERTY_COLOR};
+        if (!km_decode(&color, &names->items[i]))
+            return false;
+        palette[i + 1] = color_of(&color);
+    }
+    for (uint32_t i = 0; i < value_count(runs, KM_VALUE_ARRAY); i += 2) {
+        if (!is_whole_within(&runs->items[i], 1, room) ||
+            !is_whole_within(km_value_item(runs, i + 1), 0, paint_count))
+            return false;
+        uint32_t length = (uint32_t)runs->items[i].number;
+        fill(colors, length, palette[(uint32_t)runs->items[i + 1].number]);
+        colors += length;
+        room -= length;
+    }
+    return room == 0;
+}
+
+static void read_colors(const km_section *section, km_color *colors, uint32_t count) {
+    km_color plain = {1, 1, 1, 1};
+    km_read_color(section, "color", &plain);
+    const km_value *block = km_value_field(section->object, "paint");
+    if (block && paint(block, plain, colors, count))
+        return;
+    fill(colors, count, plain);
+    if (block)
+        km_warn_of_field(
+            section, "paint",
+            "up to 255 colors, with cells of counts and indices that cover each sample once",
+            "it is ignored");
+}
+
+void km_read_terrain(const km_section *section) {
+    km_level *level = section->level;
+    km_terrain *terrain = &level->terrain;
+    const km_value *heights = km_value_field(section->object, "heights");
+    double size[2], height = 1;
+    if (!km_value_to_numbers(km_value_field(section->object, "size"), 2, size) ||
+        !(size[0] > 0 && size[1] > 0)) {
+        km_warn_of_field(section, "size", "two positive numbers", "there is no terrain");
+        return;
+    }
+    if (!measure(heights, terrain)) {
+        km_warn_of_field(section, "heights", "two or more rows of one length, at least 2",
+                         "there is no terrain");
+        return;
+    }
+    if (km_read_number(section, "height", &height) && height <= 0) {
+        km_warn_of_field(section, "height", "positive", "it is ignored");
+        height = 1;
+    }
+
+    uint32_t count = terrain->rows * terrain->columns,
+             triangle_count = 2 * (terrain->rows - 1) * (terrain->columns - 1);
+    km_soup soup = {
+        {KM_TAKE(&level->arena, vec3, count), count, count},
+        {KM_TAKE(&level->arena, km_corners, triangle_count), triangle_count, triangle_count}};
+    km_color *colors = KM_TAKE(&level->arena, km_color, count);
+    if (level->arena.failed)
+        return;
+    place_samples(section, heights, d3(size[0], height, size[1]), soup.vertices.items);
+    join_samples(terrain, soup.triangles.items);
+    read_colors(section, colors, count);
+    terrain->mesh = km_soup_geometry(&soup);
+    terrain->colors = colors;
+
+    km_placement placement = {
+        .type = "terrain",
+        .kind = KM_TYPE_TERRAIN,
+        .parent = KM_NO_PARENT,
+        .pose.rotation = QUAT_IDENTITY,
+        .scale = {1, 1, 1},
+        .solidity = KM_SOLIDITY_AS_DRAWN,
+        .box = {{-size[0] / 2, 0, -size[1] / 2}, {size[0] / 2, height, size[1] / 2}}};
+    km_read_vector(section, "pos", &placement.pose.position);
+    km_add_placement(level, placement);
+}
