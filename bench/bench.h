@@ -4,13 +4,15 @@
 
 #include <kinemesh/base.h>
 
-// All of unit size: radius 0.5, but for the capsule's 0.3 with a segment of 0.6.
+// The first five are of unit size: radius 0.5, but for the capsule's 0.3 with a segment of 0.6.
 typedef enum bench_shape {
     BENCH_SPHERE,
     BENCH_BOX,
     BENCH_CAPSULE,
     BENCH_HULL,
     BENCH_CYLINDER,
+    BENCH_LIMB, // an upright capsule of its own size
+    BENCH_CAR,  // a box of 1.8 × 0.5 × 4 m and 1,200 kg, on four wheels that are rays
     BENCH_SHAPE_COUNT
 } bench_shape;
 
@@ -19,7 +21,25 @@ enum { BENCH_RUNS = 3, BENCH_HULL_POINTS = 16, BENCH_GROUND_CELLS = 128 };
 typedef struct bench_body {
     bench_shape shape;
     km_vec3 position;
+    float radius, length; // of a limb
 } bench_body;
+
+// A hinge about X that bends through `swing`, or a cone about Y with a twist.
+typedef struct bench_joint {
+    uint32_t bodies[2];
+    km_vec3 anchor;
+    bool hinge;
+    float swing, twist;
+} bench_joint;
+
+// Every car holds this steering and this torque on each wheel.
+#define BENCH_STEERING 0.45f
+#define BENCH_DRIVE 60.0f
+
+static inline km_vec3 bench_wheel_position(int wheel) {
+    km_vec3 at = {wheel % 2 ? 0.9f : -0.9f, -0.1f, wheel < 2 ? -1.4f : 1.4f};
+    return at;
+}
 
 typedef struct bench_ground {
     km_vec3 vertices[(BENCH_GROUND_CELLS + 1) * (BENCH_GROUND_CELLS + 1)];
@@ -31,23 +51,26 @@ typedef struct bench_scene {
     const bench_ground *ground; // NULL for a still box, 200 m across, with its top at y = 0
     km_vec3 hull[BENCH_HULL_POINTS];
     bench_body *bodies;
-    uint32_t body_count, steps;
+    bench_joint *joints;
+    uint32_t body_count, joint_count, steps;
 } bench_scene;
 
 typedef struct bench_engine {
     void *(*create)(const bench_scene *scene);
     void (*step)(void *world);
-    km_vec3 (*position)(void *world, uint32_t body);
+    km_vec3 (*position)(void *world, uint32_t body, km_vec3 local);
     void (*destroy)(void *world);
     void (*build_ground)(const bench_ground *ground); // and frees it
 } bench_engine;
 
 KM_API const bench_engine bench_kinemesh, bench_jolt;
 
-// The caller frees `bodies`.
+// The caller frees `bodies` and `joints`.
 KM_API bench_scene bench_balls(void);
 KM_API bench_scene bench_pyramid(void);
 KM_API bench_scene bench_pile(void);
+KM_API bench_scene bench_ragdolls(void);
+KM_API bench_scene bench_cars(void);
 
 KM_API const bench_ground *bench_get_ground(void);
 KM_API float bench_ground_height(float x, float z);
@@ -72,6 +95,7 @@ KM_API bool bench_is_wanted(const char *name, char **names);
 // Each prints its rows.
 KM_API void bench_dynamics(char **names);
 KM_API void bench_scene_loading(void);
+KM_API void bench_decomposition(void);
 KM_API void bench_level_loading(void);
 KM_API void bench_rays(void);
 KM_API void bench_player(void);

@@ -23,12 +23,28 @@ typedef struct row {
 static void note_fallen(const bench_engine *engine, void *world, const bench_scene *scene,
                         char *fates) {
     for (uint32_t i = 0; i < scene->body_count; i++) {
-        km_vec3 at = engine->position(world, i);
+        km_vec3 at = engine->position(world, i, (km_vec3){0, 0, 0});
         if (!fates[i] && fmaxf(fabsf(at.x), fabsf(at.z)) > BENCH_GROUND_CELLS / 2.0f)
             fates[i] = 'e';
         else if (!fates[i] && at.y < bench_ground_height(at.x, at.z) - 0.5f)
             fates[i] = 't';
     }
+}
+
+static km_vec3 between(km_vec3 a, km_vec3 b) { return (km_vec3){b.x - a.x, b.y - a.y, b.z - a.z}; }
+
+static float widest_joint(const bench_engine *engine, void *world, const bench_scene *scene) {
+    float widest = 0;
+    for (const bench_joint *j = scene->joints; j < scene->joints + scene->joint_count; j++) {
+        km_vec3 ends[2];
+        for (int side = 0; side < 2; side++)
+            ends[side] =
+                engine->position(world, j->bodies[side],
+                                 between(scene->bodies[j->bodies[side]].position, j->anchor));
+        km_vec3 gap = between(ends[0], ends[1]);
+        widest = fmaxf(widest, hypotf(hypotf(gap.x, gap.y), gap.z));
+    }
+    return widest;
 }
 
 static result simulate(const bench_engine *engine, const bench_scene *scene) {
@@ -48,8 +64,11 @@ static result simulate(const bench_engine *engine, const bench_scene *scene) {
     for (uint32_t i = 0; i < scene->body_count; i++)
         fallen += fates[i] == 't';
     km_vec3 from = scene->bodies[scene->body_count - 1].position,
-            to = engine->position(world, scene->body_count - 1);
-    if (scene->ground)
+            to = engine->position(world, scene->body_count - 1, (km_vec3){0, 0, 0});
+    if (scene->joint_count > 0)
+        (void)snprintf(r.quality, QUALITY_SIZE, "%u through, joints %.1f mm open", fallen,
+                       1000 * widest_joint(engine, world, scene));
+    else if (scene->ground)
         (void)snprintf(r.quality, QUALITY_SIZE, "%u fell through", fallen);
     else
         (void)snprintf(r.quality, QUALITY_SIZE, "top %.1f cm aside, %.1f down",
@@ -79,13 +98,13 @@ static void compare(const row *r) {
     printf("%-8s %11.3f %9.3f %6.2f x %6.1f x   %-30s %s\n", r->name, best[0].ms, best[1].ms,
            best[1].ms / best[0].ms, r->target, best[0].quality, best[1].quality);
     free(scene.bodies);
+    free(scene.joints);
 }
 
 void bench_dynamics(char **names) {
-    static const row rows[] = {{"balls", bench_balls, 2},
-                               {"pyramid", bench_pyramid, 4.5},
-                               {"pile", bench_pile, 2.5},
-                               {"ground", NULL, 2}};
+    static const row rows[] = {{"balls", bench_balls, 2}, {"pyramid", bench_pyramid, 4.5},
+                               {"pile", bench_pile, 2.5}, {"ragdolls", bench_ragdolls, 1},
+                               {"cars", bench_cars, 1},   {"ground", NULL, 2}};
     bool headed = false;
     for (size_t i = 0; i < sizeof(rows) / sizeof(rows[0]); i++) {
         if (!bench_is_wanted(rows[i].name, names))

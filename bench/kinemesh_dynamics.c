@@ -37,6 +37,42 @@ static km_body add_body(km_world *world, km_shape *shape, km_body_type type, km_
     return body;
 }
 
+static km_body add_limb(km_world *world, const bench_body *limb) {
+    km_shape *shape = NULL;
+    bench_check(km_shape_create_capsule(NULL, limb->radius, limb->length, &shape, &error), &error);
+    km_body body = add_body(world, shape, KM_DYNAMIC, limb->position);
+    km_shape_release(shape);
+    return body;
+}
+
+static void add_joint(const simulation *s, const bench_joint *joint) {
+    km_joint_def def =
+        km_joint_def_default(joint->hinge ? KM_JOINT_HINGE : KM_JOINT_BALL,
+                             s->bodies[joint->bodies[0]], s->bodies[joint->bodies[1]],
+                             (km_position){joint->anchor.x, joint->anchor.y, joint->anchor.z});
+    def.axis = (km_vec3){joint->hinge, !joint->hinge, 0};
+    def.axes[KM_AXIS_TURN_X].min = -joint->twist;
+    def.axes[KM_AXIS_TURN_X].max = joint->hinge ? joint->swing : joint->twist;
+    def.axes[KM_AXIS_SWING].max = joint->hinge ? FLT_MAX : joint->swing;
+    bench_check(km_joint_create(s->world, &def, NULL, &error), &error);
+}
+
+static void add_wheels(km_world *world, km_body body) {
+    km_wheel_def wheels[4];
+    for (int i = 0; i < 4; i++) {
+        wheels[i] = km_wheel_def_default(bench_wheel_position(i));
+        wheels[i].steering = i < 2 ? BENCH_STEERING : 0;
+        wheels[i].drive = BENCH_DRIVE;
+    }
+    km_collider_def collider = km_collider_def_default(NULL);
+    km_collider first = km_body_get_first_collider(world, body);
+    bench_check(km_collider_get_def(world, first, &collider, &error), &error);
+    collider.density = 1200 / km_shape_get_volume(collider.shape);
+    bench_check(km_collider_set_def(world, first, &collider, &error), &error);
+    km_vehicle_def def = km_vehicle_def_default(body, wheels, 4);
+    bench_check(km_vehicle_create(world, &def, NULL, &error), &error);
+}
+
 static void *create(const bench_scene *scene) {
     simulation *s = bench_allocate(1, sizeof(simulation));
     km_world_def def = km_world_def_default();
@@ -44,7 +80,7 @@ static void *create(const bench_scene *scene) {
     bench_check(km_world_create(&def, &s->world, &error), &error);
 
     km_shape *floor = scene->ground ? ground_shape(scene->ground) : NULL,
-             *shapes[BENCH_SHAPE_COUNT];
+             *shapes[BENCH_SHAPE_COUNT] = {0};
     if (!floor)
         bench_check(km_shape_create_box(NULL, (km_vec3){100, 1, 100}, &floor, &error), &error);
     add_body(s->world, floor, KM_STATIC, (km_vec3){0, scene->ground ? 0 : -1, 0});
@@ -59,10 +95,19 @@ static void *create(const bench_scene *scene) {
     bench_check(km_shape_create_capsule(NULL, 0.3f, 0.6f, &shapes[BENCH_CAPSULE], &error), &error);
     bench_check(km_shape_create_hull(NULL, &points, &shapes[BENCH_HULL], &error), &error);
     bench_check(km_shape_create_cylinder(NULL, 0.5f, 1, &shapes[BENCH_CYLINDER], &error), &error);
+    bench_check(km_shape_create_box(NULL, (km_vec3){0.9f, 0.25f, 2}, &shapes[BENCH_CAR], &error),
+                &error);
     s->bodies = bench_allocate(scene->body_count, sizeof(km_body));
-    for (uint32_t i = 0; i < scene->body_count; i++)
-        s->bodies[i] = add_body(s->world, shapes[scene->bodies[i].shape], KM_DYNAMIC,
-                                scene->bodies[i].position);
+    for (uint32_t i = 0; i < scene->body_count; i++) {
+        const bench_body *body = &scene->bodies[i];
+        s->bodies[i] = body->shape == BENCH_LIMB
+                           ? add_limb(s->world, body)
+                           : add_body(s->world, shapes[body->shape], KM_DYNAMIC, body->position);
+        if (body->shape == BENCH_CAR)
+            add_wheels(s->world, s->bodies[i]);
+    }
+    for (uint32_t i = 0; i < scene->joint_count; i++)
+        add_joint(s, &scene->joints[i]);
     for (int i = 0; i < BENCH_SHAPE_COUNT; i++)
         km_shape_release(shapes[i]);
     return s;
@@ -72,11 +117,19 @@ static void step(void *world) {
     bench_check(km_world_step(((simulation *)world)->world, &error), &error);
 }
 
-static km_vec3 position(void *world, uint32_t body) {
+static km_vec3 cross_plus(km_quat q, km_vec3 v, float scale, km_vec3 more) {
+    return (km_vec3){q.y * v.z - q.z * v.y + scale * more.x, q.z * v.x - q.x * v.z + scale * more.y,
+                     q.x * v.y - q.y * v.x + scale * more.z};
+}
+
+static km_vec3 position(void *world, uint32_t body, km_vec3 local) {
     const simulation *s = world;
     km_pose pose;
     bench_check(km_body_get_pose(s->world, s->bodies[body], &pose, &error), &error);
-    return (km_vec3){(float)pose.position.x, (float)pose.position.y, (float)pose.position.z};
+    km_vec3 half = cross_plus(
+        pose.rotation, cross_plus(pose.rotation, local, pose.rotation.w, local), 0.5f, local);
+    return (km_vec3){(float)pose.position.x + 2 * half.x, (float)pose.position.y + 2 * half.y,
+                     (float)pose.position.z + 2 * half.z};
 }
 
 static void destroy(void *world) {

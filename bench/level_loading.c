@@ -61,7 +61,8 @@ static cost load_once(const char *path) {
 
 static cost measure(void (*write)(FILE *, int), int size) {
     char path[] = "/tmp/kinemesh-level-XXXXXX";
-    FILE *file = fdopen(mkstemp(path), "w");
+    int descriptor = mkstemp(path);
+    FILE *file = descriptor < 0 ? NULL : fdopen(descriptor, "w");
     if (!file)
         abort();
     write(file, size);

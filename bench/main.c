@@ -52,6 +52,8 @@ int main(int argc, char **argv) {
     bench_dynamics(names);
     if (bench_is_wanted("scene", names))
         bench_scene_loading();
+    if (bench_is_wanted("decompose", names))
+        bench_decomposition();
     if (bench_is_wanted("level", names))
         bench_level_loading();
     if (bench_is_wanted("rays", names))

@@ -36,7 +36,7 @@ static bench_scene empty_scene(const bench_ground *ground, uint32_t room, uint32
 }
 
 static void add_body(bench_scene *scene, bench_shape shape, double x, double y, double z) {
-    scene->bodies[scene->body_count++] = (bench_body){shape, {(float)x, (float)y, (float)z}};
+    scene->bodies[scene->body_count++] = (bench_body){shape, {(float)x, (float)y, (float)z}, 0, 0};
 }
 
 bench_scene bench_balls(void) {
@@ -61,7 +61,59 @@ bench_scene bench_pile(void) {
     for (int y = 0; y < 10; y++)
         for (int x = 0; x < 20; x++)
             for (int z = 0; z < 20; z++)
-                add_body(&scene, (bench_shape)((x + 2 * y + 3 * z) % BENCH_SHAPE_COUNT),
-                         1.5 * (x - 9.5), 4 + 1.5 * y, 1.5 * (z - 9.5));
+                add_body(&scene, (bench_shape)((x + 2 * y + 3 * z) % BENCH_LIMB), 1.5 * (x - 9.5),
+                         4 + 1.5 * y, 1.5 * (z - 9.5));
+    return scene;
+}
+
+enum { LIMBS = 11 };
+
+static void add_ragdoll(bench_scene *scene, km_vec3 feet) {
+    static const struct {
+        uint32_t parent;
+        float x, y, radius, length, anchor_y, swing, twist;
+    } limbs[LIMBS] = {{0, 0, 1.0f, 0.12f, 0.04f, 0, 0, 0},
+                      {0, 0, 1.32f, 0.14f, 0.12f, 1.13f, 0.5f, 0.4f},
+                      {1, 0, 1.66f, 0.1f, 0.04f, 1.53f, 0.6f, 0.8f},
+                      {1, -0.22f, 1.32f, 0.05f, 0.2f, 1.47f, 1.5f, 0.8f},
+                      {3, -0.22f, 1.02f, 0.045f, 0.2f, 1.17f, 2.4f, 0},
+                      {1, 0.22f, 1.32f, 0.05f, 0.2f, 1.47f, 1.5f, 0.8f},
+                      {5, 0.22f, 1.02f, 0.045f, 0.2f, 1.17f, 2.4f, 0},
+                      {0, -0.09f, 0.68f, 0.075f, 0.28f, 0.9f, 1.1f, 0.4f},
+                      {7, -0.09f, 0.24f, 0.06f, 0.32f, 0.46f, 2.4f, 0},
+                      {0, 0.09f, 0.68f, 0.075f, 0.28f, 0.9f, 1.1f, 0.4f},
+                      {9, 0.09f, 0.24f, 0.06f, 0.32f, 0.46f, 2.4f, 0}};
+    uint32_t first = scene->body_count;
+    for (uint32_t i = 0; i < LIMBS; i++) {
+        km_vec3 at = {feet.x + limbs[i].x, feet.y + limbs[i].y, feet.z};
+        scene->bodies[scene->body_count++] =
+            (bench_body){BENCH_LIMB, at, limbs[i].radius, limbs[i].length};
+        if (i > 0)
+            scene->joints[scene->joint_count++] =
+                (bench_joint){{first + limbs[i].parent, first + i},
+                              {at.x, feet.y + limbs[i].anchor_y, at.z},
+                              limbs[i].twist == 0,
+                              limbs[i].swing,
+                              limbs[i].twist};
+    }
+}
+
+bench_scene bench_ragdolls(void) {
+    bench_scene scene = empty_scene(bench_get_ground(), 100 * LIMBS, 400);
+    scene.joints = bench_allocate(100 * (LIMBS - 1), sizeof(bench_joint));
+    for (int i = 0; i < 100; i++) {
+        const int column = i % 4, row = i / 4 % 5, level = i / 20;
+        add_ragdoll(&scene, (km_vec3){0.7f * (float)column + 0.13f * (float)level - 12,
+                                      2 * (float)level - 1.5f,
+                                      0.5f * (float)row + 0.07f * (float)level - 1});
+    }
+    return scene;
+}
+
+bench_scene bench_cars(void) {
+    bench_scene scene = empty_scene(bench_get_ground(), 100, 600);
+    for (int x = -36; x <= 36; x += 8)
+        for (int z = -36; z <= 36; z += 8)
+            add_body(&scene, BENCH_CAR, x, bench_ground_height((float)x, (float)z) + 1.5, z);
     return scene;
 }

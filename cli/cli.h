@@ -25,7 +25,7 @@ typedef struct registration {
 // The strings are owned.
 typedef struct options {
     verb *verb;
-    char *path, *baked_path, *trace_path, *rays_path;
+    char *path, *output_path, *trace_path, *rays_path;
     bool help, version, json, scenery, strict, no_sleep, only_colliders, push;
     double rate, seconds;
     uint32_t threads, drop_count;
@@ -74,7 +74,7 @@ bool fail(stage *s, const char *message);
 bool print_json(stage *s, json_t *report);
 
 // The verbs.
-verb inspect, run, ray, walk;
+verb inspect, run, ray, walk, export_scene;
 
 // timeline.c
 typedef struct timeline {
@@ -84,6 +84,7 @@ typedef struct timeline {
     bool (*finish)(void *context);      // may be NULL
 } timeline;
 
+bool check_outputs(stage *s);
 bool play(stage *s, const timeline *t);
 uint64_t step_count(const options *o);
 double now_ms(void);

@@ -10,6 +10,7 @@ const char help[] =
     "  run               simulate it, and list where the moving bodies end up\n"
     "  ray               cast rays at what it draws\n"
     "  walk              move a player through it while it runs\n"
+    "  export            write it, with -o FILE, as a .glb with its physics in KHR extensions\n"
     "\n"
     "Flags:\n"
     "  --scenery         make every unmarked mesh a still body\n"

@@ -5,13 +5,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { INSPECT = 1, RUN = 2, RAY = 4, WALK = 8, ANY = 15 };
+enum { INSPECT = 1, RUN = 2, RAY = 4, WALK = 8, EXPORT = 16, ANY = 31 };
 
 // In the order of their bits.
 static const struct {
     const char *name;
     verb *perform;
-} verbs[] = {{"inspect", inspect}, {"run", run}, {"ray", ray}, {"walk", walk}};
+} verbs[] = {
+    {"inspect", inspect}, {"run", run}, {"ray", ray}, {"walk", walk}, {"export", export_scene}};
 
 typedef enum flag_kind { SWITCH, NUMBER, WHOLE, VECTOR, PATH, TYPE, PREFAB } flag_kind;
 
@@ -40,7 +41,7 @@ static const flag flags[] = {
     {"seconds", 0, RUN | WALK, NUMBER, AT(seconds), 0, 1e7},
     {"trace", 0, RUN | WALK, PATH, AT(trace_path), 0, 0},
     {"drop", 0, RUN, WHOLE, AT(drop_count), 0, 1e6},
-    {"output", 'o', RUN, PATH, AT(baked_path), 0, 0},
+    {"output", 'o', RUN | EXPORT, PATH, AT(output_path), 0, 0},
     {"from", 0, RAY | WALK, VECTOR, AT(from), -FURTHEST, FURTHEST},
     {"radius", 0, RAY | WALK, NUMBER, AT(radius), 0, 1e6},
     {"dir", 0, RAY, VECTOR, AT(direction), -DBL_MAX, DBL_MAX},
@@ -162,12 +163,12 @@ static bool read_words(poptContext context, const bool given[FLAG_COUNT], option
     const char *name = poptGetArg(context), *path = poptGetArg(context),
                *extra = poptGetArg(context);
     if (!name)
-        return misused(NULL, "it needs a verb: inspect, run, ray or walk");
+        return misused(NULL, "it needs a verb: inspect, run, ray, walk or export");
     unsigned chosen = 0;
     while (chosen < VERB_COUNT && strcmp(name, verbs[chosen].name) != 0)
         chosen++;
     if (chosen == VERB_COUNT)
-        return misused(name, "unknown verb; there are inspect, run, ray and walk");
+        return misused(name, "unknown verb; there are inspect, run, ray, walk and export");
     if (!path)
         return misused(name, "it needs a file");
     if (extra)
@@ -179,6 +180,8 @@ static bool read_words(poptContext context, const bool given[FLAG_COUNT], option
             return flag_misused(&flags[i], problem);
         }
     parsed->verb = verbs[chosen].perform;
+    if (parsed->verb == export_scene && !parsed->output_path)
+        return misused(name, "it needs -o FILE");
     parsed->path = strdup(path);
     return parsed->path && (parsed->verb != ray || check_ray(parsed)) &&
            (parsed->verb != walk || check_walk(parsed));
@@ -237,7 +240,7 @@ bool parse_options(int argc, const char **argv, options *parsed, int *exit_statu
 
 void free_options(options *parsed) {
     free(parsed->path);
-    free(parsed->baked_path);
+    free(parsed->output_path);
     free(parsed->trace_path);
     free(parsed->rays_path);
     for (size_t i = 0; i < parsed->registration_count; i++)

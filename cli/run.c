@@ -48,7 +48,7 @@ static bool take_step(void *context) {
 
 static bool bake(void *context) {
     const runner *r = context;
-    return !r->recording || km_recording_write(r->recording, r->stage->options->baked_path,
+    return !r->recording || km_recording_write(r->recording, r->stage->options->output_path,
                                                &r->stage->error) == KM_OK;
 }
 
@@ -95,7 +95,7 @@ bool run(stage *s) {
         return false;
 
     runner r = {.stage = s};
-    if (s->options->baked_path &&
+    if (s->options->output_path &&
         km_recording_create(s->file, s->world, &r.recording, &s->error) != KM_OK)
         return fail(s, s->error.message);
     bool done = play(s, &(timeline){&r, take_step, describe, bake});

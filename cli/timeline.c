@@ -36,19 +36,26 @@ static bool is_same_file(const char *a, const char *b) {
 }
 
 // Finds out now, not after a long run, if a file cannot be written.
-static bool open_outputs(stage *s, km_output **trace) {
+bool check_outputs(stage *s) {
     const options *o = s->options;
-    if (is_same_file(o->path, o->baked_path) || is_same_file(o->path, o->trace_path))
+    if (is_same_file(o->path, o->output_path) || is_same_file(o->path, o->trace_path))
         return fail(s, "it would be overwritten by the output; choose another name");
-    if (is_same_file(o->baked_path, o->trace_path))
+    if (is_same_file(o->output_path, o->trace_path))
         return fail(s, "-o and --trace name the same file");
     struct stat about;
-    if (o->baked_path && (stat(o->baked_path, &about) != 0 || !S_ISFIFO(about.st_mode))) {
+    if (o->output_path && (stat(o->output_path, &about) != 0 || !S_ISFIFO(about.st_mode))) {
         km_output *trial;
-        if (km_output_open(o->baked_path, NULL, &trial, &s->error) != KM_OK)
+        if (km_output_open(o->output_path, NULL, &trial, &s->error) != KM_OK)
             return false;
         km_output_abandon(trial);
     }
+    return true;
+}
+
+static bool open_outputs(stage *s, km_output **trace) {
+    const options *o = s->options;
+    if (!check_outputs(s))
+        return false;
     return !o->trace_path || km_output_open(o->trace_path, NULL, trace, &s->error) == KM_OK;
 }
 

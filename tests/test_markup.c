@@ -28,8 +28,10 @@ TEST(every_field_reaches_the_body) {
     NEAR3(body.velocity.linear, 1, 2, 0, 0);
     NEAR3(body.velocity.angular, 0, 4, 0, 0);
     assert_true(km_shape_get_kind(collider.shape) == KM_SHAPE_SPHERE && collider.sensor);
-    assert_memory_equal(&collider.material, (&(km_material){0.1f, 1.5f, 0.3f}),
-                        sizeof(km_material));
+    assert_memory_equal(
+        &collider.material,
+        (&(km_material){.friction = 0.1f, .restitution = 1.5f, .rolling_resistance = 0.3f}),
+        sizeof(km_material));
     assert_true(collider.filter.groups == 16 && collider.filter.collides_with == ~1u);
     free_stage(s);
 }
@@ -70,7 +72,7 @@ TEST(a_fault_names_object_and_field_and_leaves_the_default) {
                                      {"velocity: [1, 2]", "velocity"},
                                      {"collisionGroups: 1.5", "collisionGroups"},
                                      {"density: 0", "density"},
-                                     {"collider: plane", "collider"},
+                                     {"collider: voxels", "collider"},
                                      {"friction: {a: [1]}", "friction"},
                                      {"lockRotation: w", "lockRotation"}};
     for (size_t i = 0; i < KM_COUNT_OF(faults); i++) {

@@ -33,10 +33,21 @@ enum {
     KM_LOCK_TURN = KM_LOCK_TURN_X | KM_LOCK_TURN_Y | KM_LOCK_TURN_Z
 };
 
+// How a pair's two values become one. Where they differ, the later in this list is used.
+typedef enum km_combine {
+    KM_COMBINE_DEFAULT,
+    KM_COMBINE_MULTIPLY,
+    KM_COMBINE_MAXIMUM,
+    KM_COMBINE_MINIMUM,
+    KM_COMBINE_AVERAGE
+} km_combine;
+
 typedef struct km_material {
     float friction;           // default 0.5; a pair uses the geometric mean
     float restitution;        // default 0; a pair uses the larger; above 1 is allowed
     float rolling_resistance; // default 0; a pair uses the larger; torque ≤ this × load × radius
+    float static_friction;    // while it is not sliding, if that is more; default 0
+    km_combine friction_combine, restitution_combine;
 } km_material;
 
 // Two colliders meet if each is in a group that the other collides with.
@@ -58,9 +69,15 @@ typedef struct km_collider_def {
 } km_collider_def;
 
 static inline km_collider_def km_collider_def_default(km_shape *shape) {
-    km_collider_def def = {
-        sizeof(km_collider_def), shape, {0, 0, 0}, {0, 0, 0, 1}, 1000, {0.5f, 0, 0},
-        {1, UINT32_MAX},         false, NULL};
+    km_collider_def def = {sizeof(km_collider_def),
+                           shape,
+                           {0, 0, 0},
+                           {0, 0, 0, 1},
+                           1000,
+                           {0.5f, 0, 0, 0, KM_COMBINE_DEFAULT, KM_COMBINE_DEFAULT},
+                           {1, UINT32_MAX},
+                           false,
+                           NULL};
     return def;
 }
 

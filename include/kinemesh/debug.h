@@ -13,8 +13,9 @@ typedef enum km_line_kind {
     KM_LINE_SENSOR = 16,
     KM_LINE_CONTACT = 32,     // from each point of contact, 10 cm along its normal
     KM_LINE_ACTIVE_EDGE = 64, // the edges of meshes and heightfields that may push
+    KM_LINE_JOINT = 128,      // from each body's centre to its anchor, and along each wheel's ray
     KM_LINE_COLLIDERS = 31,
-    KM_LINE_ALL = 127
+    KM_LINE_ALL = 255
 } km_line_kind;
 
 typedef void km_line_callback(void *user, km_position from, km_position to, km_line_kind kind);

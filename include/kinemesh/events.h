@@ -5,14 +5,15 @@
 #ifndef KINEMESH_EVENTS_H
 #define KINEMESH_EVENTS_H
 
-#include "body.h"
+#include "joint.h"
 
 typedef enum km_event_kind {
     KM_CONTACT_BEGIN,
     KM_CONTACT_END,  // also when either collider is changed or destroyed; it has no point
     KM_CONTACT_HIT,  // they met faster than the world's hit_speed, whether or not already touching
     KM_SENSOR_ENTER, // the sensor is first
-    KM_SENSOR_EXIT
+    KM_SENSOR_EXIT,
+    KM_JOINT_BREAK // it has no colliders, and its normal and impulse are of the joint's force
 } km_event_kind;
 
 typedef struct km_event {
@@ -23,6 +24,7 @@ typedef struct km_event {
     km_vec3 normal; // from the first to the second
     float speed;    // m/s at which they were closing along the normal
     float impulse;  // N s that kept them apart during the step
+    km_joint joint; // the one that broke
 } km_event;
 
 // Events may grow in later versions, so step through them with km_event_at.

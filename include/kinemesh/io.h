@@ -47,6 +47,11 @@ KM_API km_status km_types_load_prefab(km_types *types, const char *name, const c
 KM_API km_status km_types_load_mesh(km_types *types, const char *name, const char *path,
                                     km_error *error);
 
+// Writes the scene as one .glb, with its bodies, their colliders and the joints between them as
+// KHR_physics_rigid_bodies. The file at `path` is replaced whole or not at all.
+KM_API km_status km_file_export(const km_file *file, const km_world *world, const char *path,
+                                km_error *error);
+
 // Follows the bodies that the file's scene has now and that are not static, and takes the first
 // frame. The file and the world must outlive it.
 KM_API km_status km_recording_create(const km_file *file, const km_world *world,

@@ -5,7 +5,7 @@
 #ifndef KINEMESH_SCENE_H
 #define KINEMESH_SCENE_H
 
-#include "body.h"
+#include "joint.h"
 #include "value.h"
 
 typedef struct km_scene km_scene;
@@ -182,6 +182,14 @@ KM_API km_status km_scene_add_body(km_scene *scene, km_world *world, km_object o
                                    const km_value *physics, km_error *error);
 // Destroys the object's body, or those of all its instances. The object stays where it is.
 KM_API km_status km_scene_remove_body(km_scene *scene, km_object object, km_error *error);
+
+// Asks for a joint between the bodies that two objects are part of; one that is part of none stands
+// for the world. Its frames are the objects' own, so `def` gives neither those nor the bodies. Each
+// km_scene_add_bodies makes it if it is missing and they are there, or warns of what is wrong.
+KM_API km_status km_scene_add_joint(km_scene *scene, km_object a, km_object b,
+                                    const km_joint_def *def, km_error *error);
+// The first that has this object as its A, or zero.
+KM_API km_joint km_scene_get_joint(const km_scene *scene, km_object a);
 
 // Zero if there is none. `instance` is 0 for an object that has no instances.
 KM_API km_body km_scene_get_body(const km_scene *scene, km_object object, uint32_t instance);

@@ -72,6 +72,21 @@ static inline km_heightfield_def km_heightfield_def_default(void) {
     return def;
 }
 
+enum { KM_MAX_PARTS = 256 };
+
+typedef struct km_decompose_def {
+    uint32_t size;
+    const km_geometry *geometry;
+    // Metres that a part may stand off the mesh, and at least 0.1% of its size; default 0: 1.5%.
+    float tolerance;
+    uint32_t max_parts; // which wins over the tolerance; default 32
+} km_decompose_def;
+
+static inline km_decompose_def km_decompose_def_default(const km_geometry *geometry) {
+    km_decompose_def def = {sizeof(km_decompose_def), geometry, 0, 32};
+    return def;
+}
+
 // One triangle of a mesh or heightfield, in the shape's space.
 typedef struct km_triangle {
     km_vec3 corners[3];
@@ -96,6 +111,12 @@ KM_API km_status km_shape_create_cone(const km_allocator *allocator, float radiu
 // and within 1% of its size beyond. A flat cloud gets a thin hull; a line or a point is an error.
 KM_API km_status km_shape_create_hull(const km_allocator *allocator, const km_geometry *points,
                                       km_shape **shape, km_error *error);
+
+// Hulls that together stand for a concave mesh, which may be open or untidy. `parts` has room for
+// `max_parts`. `reached` may be NULL, and is how far off the worst of them was measured to be.
+KM_API km_status km_shape_decompose(const km_allocator *allocator, const km_decompose_def *def,
+                                    km_shape **parts, uint32_t *count, float *reached,
+                                    km_error *error);
 
 // Triangles that are solid on both sides, however they are wound. Vertices are welded by position;
 // degenerate and repeated triangles are dropped. `margin` thickens each side, and is usually 0.
@@ -128,6 +149,9 @@ KM_API const char *km_shape_kind_name(km_shape_kind kind);
 
 // Cubic metres; 0 for a surface.
 KM_API float km_shape_get_volume(const km_shape *shape);
+
+// Writes up to `room` of a hull's corners, and returns how many it has. Other shapes have none.
+KM_API uint32_t km_shape_get_corners(const km_shape *shape, km_vec3 *corners, uint32_t room);
 
 // The triangles of a mesh or heightfield. Other shapes have none.
 KM_API uint32_t km_shape_get_triangle_count(const km_shape *shape);

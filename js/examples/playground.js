@@ -1,4 +1,4 @@
-import { DebugLines, Pointers, ScenePhysics, World } from "kinemesh";
+import { DebugLines, GLTFPhysics, Pointers, ScenePhysics, World } from "kinemesh";
 import * as THREE from "three";
 import { MeshoptDecoder } from "three/addons/libs/meshopt_decoder.module.js";
 import { DRACOLoader } from "three/addons/loaders/DRACOLoader.js";
@@ -9,7 +9,7 @@ import { animate, camera, orbit, paint, renderer, scene, shadowed } from "./view
 const MOST_ROWS = 300;
 const element = (id) => document.getElementById(id);
 const controls = orbit([8, 6, 10], [0, 0, 0]);
-const loader = new GLTFLoader()
+const loader = GLTFPhysics.addTo(new GLTFLoader())
   .setMeshoptDecoder(MeshoptDecoder)
   .setDRACOLoader(new DRACOLoader().setDecoderPath("/three/examples/jsm/libs/draco/gltf/"));
 const pointers = new Pointers({ camera, domElement: renderer.domElement, entireScene: scene });

@@ -23,6 +23,9 @@ enum {
     GROUPS,
     COLLIDES_WITH,
     SENSOR,
+    STATIC_FRICTION,
+    FRICTION_COMBINE,
+    RESTITUTION_COMBINE,
     KIND
 };
 
@@ -31,8 +34,12 @@ static km_collider_def collider_def(km_shape *shape, slot s, const double *in) {
     def.offset = vector_at(in + OFFSET);
     def.rotation = rotation_at(in + ROTATION);
     def.density = (float)in[DENSITY];
-    def.material =
-        (km_material){(float)in[FRICTION], (float)in[RESTITUTION], (float)in[ROLLING_RESISTANCE]};
+    def.material = (km_material){(float)in[FRICTION],
+                                 (float)in[RESTITUTION],
+                                 (float)in[ROLLING_RESISTANCE],
+                                 (float)in[STATIC_FRICTION],
+                                 (km_combine)in[FRICTION_COMBINE],
+                                 (km_combine)in[RESTITUTION_COMBINE]};
     def.filter = (km_filter){(uint32_t)in[GROUPS], (uint32_t)in[COLLIDES_WITH]};
     def.sensor = in[SENSOR] != 0;
     def.user = user_of(s);
@@ -182,6 +189,9 @@ EXPORT km_shape *colliderAdopt(km_world *world, slot body, slot previous, slot s
     io[GROUPS] = def.filter.groups;
     io[COLLIDES_WITH] = def.filter.collides_with;
     io[SENSOR] = def.sensor;
+    io[STATIC_FRICTION] = def.material.static_friction;
+    io[FRICTION_COMBINE] = def.material.friction_combine;
+    io[RESTITUTION_COMBINE] = def.material.restitution_combine;
     io[KIND] = km_shape_get_kind(def.shape);
     return def.shape;
 }

@@ -12,7 +12,7 @@
 
 #define EXPORT __attribute__((visibility("default")))
 
-enum { IO_SIZE = 64 };
+enum { IO_SIZE = 128 };
 
 typedef uint32_t slot;
 
@@ -53,6 +53,8 @@ double *put_vector(double *at, km_vec3 v);
 double *put_position(double *at, km_position p);
 double *put_pose(double *at, km_pose pose);
 
+km_spring spring_at(const double *in);
+void put_joint_def(double *out, const km_joint_def *def);
 km_block_style block_style_of(uint32_t columns, uint32_t rows, double *table);
 slot object_slot(const km_scene *scene, km_object object);
 km_geometry geometry_of(const float *positions, uint32_t vertex_count, const uint32_t *indices,

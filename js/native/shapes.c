@@ -74,3 +74,26 @@ EXPORT km_status shapeHeight(const km_shape *shape, float x, float z) {
     io[0] = height;
     return status;
 }
+
+// Fills the scratch memory with each part's count of corners and then those, as floats. Returns how
+// many parts, or -1.
+EXPORT int shapeDecompose(const float *positions, uint32_t vertex_count, const uint32_t *indices,
+                          uint32_t index_count, float tolerance, uint32_t max_parts) {
+    enum { MOST_CORNERS = 256 };
+    km_geometry geometry = geometry_of(positions, vertex_count, indices, index_count);
+    km_decompose_def def = {sizeof(def), &geometry, tolerance, max_parts};
+    km_shape *parts[KM_MAX_PARTS];
+    uint32_t count;
+    if (km_shape_decompose(NULL, &def, parts, &count, NULL, &error) != KM_OK)
+        return -1;
+    float *out = scratch(count, (1 + 3 * MOST_CORNERS) * sizeof(float)), *at = out;
+    for (uint32_t i = 0; i < count; i++) {
+        if (out) {
+            uint32_t corners = km_shape_get_corners(parts[i], (km_vec3 *)(at + 1), MOST_CORNERS);
+            *at = (float)corners;
+            at += 1 + 3 * corners;
+        }
+        km_shape_release(parts[i]);
+    }
+    return out ? (int)count : -1;
+}

@@ -77,7 +77,7 @@ EXPORT uint32_t eventCount(const km_world *world, const km_player *player) {
     return events_of(world, player).count;
 }
 
-// Out: the slot and key of each collider, the point, normal, speed and impulse.
+// Out: the slot and key of each collider, the point, normal, speed, impulse and joint's slot.
 EXPORT km_event_kind eventRead(const km_world *world, const km_player *player, uint32_t index) {
     const km_event *event = km_event_at(events_of(world, player), index);
     double *at = io;
@@ -88,6 +88,8 @@ EXPORT km_event_kind eventRead(const km_world *world, const km_player *player, u
     at = put_vector(put_position(at, event->point), event->normal);
     at[0] = event->speed;
     at[1] = event->impulse;
+    km_joint_def joint = {.size = sizeof(joint)};
+    at[2] = km_joint_get_def(world, event->joint, &joint, NULL) == KM_OK ? slot_of(joint.user) : 0;
     return event->kind;
 }
 

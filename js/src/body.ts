@@ -15,6 +15,7 @@ import {
 import * as at from "./body-state.js";
 import { type Attachment, Collider, FittedCollider } from "./collider.js";
 import { type ContactEvent, type EventType, type Listener, Listeners } from "./events.js";
+import type { Fixture } from "./fixture.js";
 import { check, io, native } from "./native.js";
 import { three } from "./three.js";
 import type { World } from "./world.js";
@@ -90,6 +91,8 @@ export class Body {
   attachments: Attachment[] = [];
   /** @internal */
   listeners: Listeners<ContactEvent> | null = null;
+  /** @internal Its joints and vehicle. */
+  fixtures: Set<Fixture> | null = null;
   /** @internal */
   readonly givenMass: number;
   #colliders: readonly Collider[];

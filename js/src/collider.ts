@@ -1,6 +1,6 @@
 import type { Quaternion, QuaternionLike, Vector3, Vector3Like } from "three";
 
-import { UNTURNED, ZERO, flag, knownOptions, mask, number, putQuaternion, putVector } from "./arguments.js";
+import { UNTURNED, ZERO, flag, knownOptions, mask, number, putQuaternion, putVector, word } from "./arguments.js";
 import type { Body } from "./body.js";
 import { check, checkAddress, io, native, readText } from "./native.js";
 import { three } from "./three.js";
@@ -19,6 +19,9 @@ export const SHAPES = [
 ] as const;
 export type ShapeName = (typeof SHAPES)[number];
 
+const COMBINES = ["default", "multiply", "maximum", "minimum", "average"] as const;
+export type Combine = (typeof COMBINES)[number];
+
 export interface ColliderOptions {
   /** In the body's space. */
   position?: Vector3Like;
@@ -31,6 +34,11 @@ export interface ColliderOptions {
   restitution?: number;
   /** Default 0. A pair uses the larger. */
   rollingResistance?: number;
+  /** While it is not sliding, if that is more; default 0. */
+  staticFriction?: number;
+  /** In place of those rules. Where a pair differ, average wins, then minimum, maximum and multiply. */
+  frictionCombine?: Combine;
+  restitutionCombine?: Combine;
   /** 32-bit masks, by default 1 and all. Each of a pair must be in a group that the other collides with. */
   collisionGroups?: number;
   collidesWith?: number;
@@ -45,15 +53,19 @@ const OPTIONS = [
   "friction",
   "restitution",
   "rollingResistance",
+  "staticFriction",
+  "frictionCombine",
+  "restitutionCombine",
   "collisionGroups",
   "collidesWith",
   "sensor",
 ];
 
 // The order of js/native/bodies.c.
-const [POSITION, QUATERNION, DENSITY, FRICTION, RESTITUTION, ROLLING, GROUPS, COLLIDES_WITH, SENSOR, KIND] = [
-  0, 3, 7, 8, 9, 10, 11, 12, 13, 14,
+const [POSITION, QUATERNION, DENSITY, FRICTION, RESTITUTION, ROLLING, GROUPS, COLLIDES_WITH, SENSOR] = [
+  0, 3, 7, 8, 9, 10, 11, 12, 13,
 ];
+const [STATIC_FRICTION, FRICTION_COMBINE, RESTITUTION_COMBINE, KIND] = [14, 15, 16, 17];
 
 /** @internal One collider on one body in a world. */
 export interface Attachment {
@@ -72,7 +84,7 @@ export abstract class Collider {
   /** @internal */
   readonly attachments = new Set<Attachment>();
   /** @internal */
-  protected values: number[] = [0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0];
+  protected values: number[] = new Array<number>(KIND).fill(0);
   #kept = 0;
 
   /** @internal */
@@ -91,6 +103,13 @@ export abstract class Collider {
     values[FRICTION] = number(`${name}: friction`, options.friction ?? 0.5);
     values[RESTITUTION] = number(`${name}: restitution`, options.restitution ?? 0);
     values[ROLLING] = number(`${name}: rollingResistance`, options.rollingResistance ?? 0);
+    values[STATIC_FRICTION] = number(`${name}: staticFriction`, options.staticFriction ?? 0);
+    values[FRICTION_COMBINE] = word(`${name}: frictionCombine`, options.frictionCombine ?? "default", COMBINES);
+    values[RESTITUTION_COMBINE] = word(
+      `${name}: restitutionCombine`,
+      options.restitutionCombine ?? "default",
+      COMBINES,
+    );
     values[GROUPS] = mask(`${name}: collisionGroups`, options.collisionGroups ?? 1);
     values[COLLIDES_WITH] = mask(`${name}: collidesWith`, options.collidesWith ?? -1);
     values[SENSOR] = Number(flag(`${name}: sensor`, options.sensor ?? false));
@@ -138,6 +157,27 @@ export abstract class Collider {
   }
   set rollingResistance(value: number) {
     this.#set(ROLLING, number("collider: rollingResistance", value));
+  }
+
+  get staticFriction(): number {
+    return this.values[STATIC_FRICTION];
+  }
+  set staticFriction(value: number) {
+    this.#set(STATIC_FRICTION, number("collider: staticFriction", value));
+  }
+
+  get frictionCombine(): Combine {
+    return COMBINES[this.values[FRICTION_COMBINE]];
+  }
+  set frictionCombine(value: Combine) {
+    this.#set(FRICTION_COMBINE, word("collider: frictionCombine", value, COMBINES));
+  }
+
+  get restitutionCombine(): Combine {
+    return COMBINES[this.values[RESTITUTION_COMBINE]];
+  }
+  set restitutionCombine(value: Combine) {
+    this.#set(RESTITUTION_COMBINE, word("collider: restitutionCombine", value, COMBINES));
   }
 
   get collisionGroups(): number {

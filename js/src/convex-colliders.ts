@@ -2,10 +2,10 @@
 import type { BufferGeometry, Vector3Like } from "three";
 
 import { Arena } from "./arena.js";
-import { list, number, putVector } from "./arguments.js";
+import { list, number, putVector, whole } from "./arguments.js";
 import { Collider, type ColliderOptions, SHAPES, type ShapeName } from "./collider.js";
 import { readTriangles } from "./geometry.js";
-import { native } from "./native.js";
+import { checkCount, heap, native, scratchIndex } from "./native.js";
 
 const primitive = (shape: ShapeName, a = 0, b = 0, c = 0) => native.shapePrimitive(SHAPES.indexOf(shape), a, b, c);
 
@@ -119,6 +119,31 @@ export class ConvexCollider extends Collider {
     );
     this.#points = geometry ? drawnPoints(geometry) : Float32Array.from(numbers);
     validate(this);
+  }
+
+  /**
+   * A concave geometry as a few of these. `tolerance` is in metres, by default 1.5% of its size, and
+   * `maxParts`, by default 32, wins over it.
+   */
+  static decompose(
+    options: ColliderOptions & { geometry: BufferGeometry; tolerance?: number; maxParts?: number },
+  ): ConvexCollider[] {
+    const { geometry, tolerance = 0, maxParts = 32, ...rest } = options;
+    const { positions, indices } = readTriangles("decompose: geometry", geometry);
+    const limits = [number("decompose: tolerance", tolerance), whole("decompose: maxParts", maxParts, 1, 256)];
+    const count = Arena.use((arena) =>
+      native.shapeDecompose(
+        arena.copy(positions),
+        positions.length / 3,
+        arena.copy(indices),
+        indices?.length ?? 0,
+        ...limits,
+      ),
+    );
+    const { f32 } = heap();
+    let at = 2 * scratchIndex();
+    const corners = () => Array.from({ length: f32[at++] }, () => ({ x: f32[at++], y: f32[at++], z: f32[at++] }));
+    return Array.from({ length: checkCount(count) }, corners).map((points) => new ConvexCollider({ ...rest, points }));
   }
 
   /** @internal */

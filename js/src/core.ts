@@ -1,6 +1,6 @@
 // All of the package that imports nothing, for a worker with no bundler. Call useThree first.
 export { type Axes, Body, type BodyOptions, type BodyType } from "./body.js";
-export { Collider, type ColliderOptions, FittedCollider, type ShapeName } from "./collider.js";
+export { Collider, type ColliderOptions, type Combine, FittedCollider, type ShapeName } from "./collider.js";
 export {
   BoxCollider,
   CapsuleCollider,
@@ -10,7 +10,10 @@ export {
   SphereCollider,
 } from "./convex-colliders.js";
 export { KinemeshPhysics, type Physics } from "./drop-in.js";
-export type { ContactEvent, EventType } from "./events.js";
+export type { ContactEvent, EventType, JointEvent } from "./events.js";
+export { Joint, type JointOptions, type JointType } from "./joint.js";
+export type { AxisName, AxisOptions, MotorOptions, Spring } from "./joint-axes.js";
+export { Vehicle, type VehicleOptions, Wheel, type WheelOptions } from "./vehicle.js";
 export type { MeshIntersection } from "./intersection.js";
 export type { LineOptions, Lines } from "./lines.js";
 export { memorySize } from "./native.js";

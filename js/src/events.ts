@@ -3,12 +3,19 @@ import type { Vector3 } from "three";
 import { word, wrongType } from "./arguments.js";
 import type { Body } from "./body.js";
 import type { Attachment, Collider } from "./collider.js";
+import type { Joint } from "./joint.js";
 import { io, native } from "./native.js";
 import { inSlot } from "./slots.js";
 import { three } from "./three.js";
 
-export const EVENT_TYPES = ["contactbegin", "contactend", "hit", "sensorenter", "sensorexit"] as const;
-export type EventType = (typeof EVENT_TYPES)[number];
+export const EVENT_TYPES = ["contactbegin", "contactend", "hit", "sensorenter", "sensorexit", "jointbreak"] as const;
+type AnyType = (typeof EVENT_TYPES)[number];
+export type EventType = Exclude<AnyType, "jointbreak">;
+
+export interface JointEvent {
+  readonly type: "jointbreak";
+  readonly joint: Joint;
+}
 
 /** The same object is used for every event, so copy what you keep. In a sensor's events it is A. */
 export interface ContactEvent {
@@ -29,17 +36,17 @@ export interface ContactEvent {
 export type Listener<Event> = (event: Event) => void;
 
 /** Each list is replaced and never edited, so a listener may add and remove listeners. */
-export class Listeners<Event extends { readonly type: EventType }> {
+export class Listeners<Event extends { readonly type: AnyType }> {
   readonly #lists: (readonly Listener<Event>[])[] = EVENT_TYPES.map(() => []);
 
-  add(type: EventType, listener: Listener<Event>): void {
+  add(type: AnyType, listener: Listener<Event>): void {
     if (typeof listener !== "function") throw wrongType("listener", listener, "a function");
     this.remove(type, listener);
     const kind = EVENT_TYPES.indexOf(type);
     this.#lists[kind] = [...this.#lists[kind], listener];
   }
 
-  remove(type: EventType, listener: Listener<Event>): void {
+  remove(type: AnyType, listener: Listener<Event>): void {
     const kind = word("event type", type, EVENT_TYPES);
     this.#lists[kind] = this.#lists[kind].filter((other) => other !== listener);
   }
@@ -52,12 +59,13 @@ export class Listeners<Event extends { readonly type: EventType }> {
 
 /** @internal Hands a world's events to its listeners and to those of its bodies. */
 export class EventPump {
-  readonly listeners = new Listeners<ContactEvent>();
+  readonly listeners = new Listeners<ContactEvent | JointEvent>();
   /** Until something listens, events cost nothing. */
   wanted = false;
   /** Colliders that are gone but may have an end still to come, by their keys. */
   readonly #departed = new Map<number, Attachment>();
   readonly #pairs: (Attachment | null)[] = [];
+  readonly #joints: (Joint | null)[] = [];
   readonly #event = { speed: 0.5, impulse: 0.5, point: new (three().Vector3)(), normal: new (three().Vector3)() } as {
     -readonly [Key in keyof ContactEvent]: ContactEvent[Key];
   };
@@ -73,6 +81,7 @@ export class EventPump {
     // All are looked up first, since a listener that removes a body frees its slots for others.
     for (let i = 0; i < 2 * count; i++) {
       if (i % 2 === 0) native.eventRead(world.address, 0, i / 2);
+      this.#joints[i >> 1] = inSlot<Joint>(io()[12]);
       const slot = io()[2 * (i % 2)];
       pairs[i] = slot ? inSlot<Attachment>(slot) : (this.#departed.get(io()[2 * (i % 2) + 1]) ?? null);
     }
@@ -82,20 +91,23 @@ export class EventPump {
     for (let i = 0; i < count && world.address; i++) {
       const a = pairs[2 * i];
       const b = pairs[2 * i + 1];
+      const joint = this.#joints[i];
       try {
+        if (joint) this.listeners.call({ type: "jointbreak", joint });
         if (a && b) this.#dispatch(native.eventRead(world.address, 0, i), a, b);
       } catch (error) {
         failure ??= { error };
       }
     }
     pairs.fill(null, 0, 2 * count);
+    this.#joints.fill(null, 0, count);
     if (failure) throw failure.error;
   }
 
   #dispatch(kind: number, a: Attachment, b: Attachment): void {
     const event = this.#event;
     const numbers = io();
-    event.type = EVENT_TYPES[kind];
+    event.type = EVENT_TYPES[kind] as EventType;
     event.bodyA = a.body;
     event.bodyB = b.body;
     event.colliderA = a.collider;

@@ -6,3 +6,4 @@ useThree({ BufferAttribute, BufferGeometry, Matrix4, Quaternion, Ray, Vector2, V
 
 export * from "./core.js";
 export { DebugLines } from "./debug-lines.js";
+export { GLTFPhysics } from "./gltf-physics.js";

@@ -12,7 +12,7 @@ type Name =
   | "reserveSlots"
   | "slotKey"
   | "rayFromCamera"
-  | `shape${"Primitive" | "Hull" | "Mesh" | "Heightfield" | "Release" | "TriangleCount" | "Triangle" | "Height"}`
+  | `shape${"Primitive" | "Hull" | "Mesh" | "Heightfield" | "Release" | "TriangleCount" | "Triangle" | "Height" | "Decompose"}`
   | `stage${"Colliders" | "Collider"}`
   | `body${"Create" | "Read" | "Write" | "Destroy" | "IsSleeping" | "Wake" | "MoveTo" | "PairCollides" | "Push" | "Mass" | "Pose"}`
   | `collider${"Create" | "Destroy" | "Write" | "Adopt" | "Explain"}`
@@ -26,6 +26,11 @@ type Name =
   | `voxels${"Create" | "Get" | "Set" | "Version" | "Mesh"}`
   | `types${"Create" | "Destroy" | "Add" | "AddPrefab" | "Get"}`
   | `level${"Read" | "Destroy" | "Warning" | "Voxels" | "Placement" | "Terrain" | "Look"}`
+  | `joint${"Defaults" | "Write" | "State" | "Destroy" | "SetTarget" | "SetMotor"}`
+  | `stage${"Wheels" | "Wheel"}`
+  | `vehicle${"Create" | "Destroy"}`
+  | `wheel${"Write" | "State"}`
+  | `rig${"Read" | "Destroy" | "Warning" | "Node" | "Part" | "Joint"}`
   | "propertyRead"
   | `player${"Create" | "Destroy" | "Order" | "Read" | "AdoptBody"}`;
 
@@ -51,7 +56,7 @@ function makeViews() {
     u32: new Uint32Array(buffer),
     f32: new Float32Array(buffer),
     f64: new Float64Array(buffer),
-    io: new Float64Array(buffer, native.ioAddress() >>> 0, 64),
+    io: new Float64Array(buffer, native.ioAddress() >>> 0, 128),
   };
 }
 

@@ -99,6 +99,7 @@ export class Roster {
   remove(body: Body): void {
     const { state } = body;
     state.refresh();
+    for (const fixture of body.fixtures ?? []) fixture.remove();
     native.bodyDestroy(this.world.address, state.slot);
     this.#unlinkAll(body);
     this.bodies.delete(body);

@@ -1,13 +1,16 @@
-import type { Mesh, Object3D, Vector3Like } from "three";
+import type { Mesh, Object3D, QuaternionLike, Vector3Like } from "three";
 
 import { Arena } from "./arena.js";
 import { NO_OPTIONS, flag, knownOptions, object3D, whole, wrongType } from "./arguments.js";
 import { Binding, type BindingOwner } from "./binding.js";
 import type { Axes, Body, BodyType } from "./body.js";
+import type { Combine } from "./collider.js";
 import { positionOf } from "./geometry.js";
+import type { Joint } from "./joint.js";
 import { hasPhysics, primitivesOf, publishBody, withdrawBody } from "./markup.js";
 import type { MirrorNode } from "./mirror-node.js";
 import { lastError, native } from "./native.js";
+import { SceneJoints } from "./scene-joints.js";
 import { plain, writeValue } from "./values.js";
 import type { Plugin, World } from "./world.js";
 
@@ -16,11 +19,32 @@ export interface PhysicsMarkup {
   mass?: number;
   type?: BodyType;
   density?: number;
-  collider?: "box" | "sphere" | "capsule" | "cylinder" | "cone" | "convex" | "mesh" | "heightfield";
+  collider?:
+    | "box"
+    | "sphere"
+    | "capsule"
+    | "cylinder"
+    | "cone"
+    | "convex"
+    | "decompose"
+    | "mesh"
+    | "heightfield"
+    | "plane"
+    | "none";
+  exact?: boolean;
+  part?: boolean;
+  tolerance?: number;
   margin?: number;
   friction?: number;
   restitution?: number;
   rollingResistance?: number;
+  staticFriction?: number;
+  frictionCombine?: Combine;
+  restitutionCombine?: Combine;
+  centerOfMass?: Vector3Like | readonly number[];
+  inertia?: Vector3Like | readonly number[];
+  inertiaOrientation?: QuaternionLike | readonly number[];
+  localVelocity?: boolean;
   collisionGroups?: number;
   collidesWith?: number;
   sensor?: boolean;
@@ -51,6 +75,7 @@ export class ScenePhysics implements Plugin {
   readonly #bindings: Binding[] = [];
   readonly #byNode = new Map<MirrorNode, Binding>();
   readonly #placed: (Binding | null)[] = [];
+  readonly #joints = new SceneJoints((object) => this.#bindingOf(object)?.bodies[0] ?? null);
   #placedCount = 0;
 
   readonly #owner: BindingOwner = {
@@ -98,6 +123,7 @@ export class ScenePhysics implements Plugin {
     };
     if (status === 0) tops.forEach(bindAll);
     this.#conclude(status);
+    this.#joints.addAll(this.#ready(), root);
   }
 
   /**
@@ -143,6 +169,11 @@ export class ScenePhysics implements Plugin {
       this.#bindingOf(object3D("getBody: object", object))?.bodies[whole("getBody: instance", instance, 0, 2 ** 32)] ??
       null
     );
+  }
+
+  /** The joint that was made for an object of a glTF, until it is removed. */
+  getJoint(object: Object3D): Joint | null {
+    return this.#joints.get(object3D("getJoint: object", object));
   }
 
   beforeStep(): void {

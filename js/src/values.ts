@@ -17,7 +17,7 @@ export function plain(value: unknown, depth = 0): Plain {
   if (depth === 1 && typeof fields.toJSON === "function") return plain(fields.toJSON(), depth + 1);
   if (depth >= DEPTH) return {};
   if (["x", "y", "z"].every((axis) => axis in fields))
-    return [fields.x, fields.y, fields.z].map((item) => plain(item, DEPTH));
+    return [..."xyzw"].filter((axis) => axis in fields).map((axis) => plain(fields[axis], DEPTH));
   if (Array.isArray(value) || ArrayBuffer.isView(value))
     return Array.from(value as unknown[], (item) => plain(item, depth + 1));
   const entries = Object.entries(fields).filter(([, item]) => item !== undefined);

@@ -4,13 +4,15 @@ import { NO_OPTIONS, flag, knownOptions, number, putVector, whole, wrongType } f
 import type { BodyState } from "./body-state.js";
 import { Body } from "./body.js";
 import { FittedCollider } from "./collider.js";
-import { type ContactEvent, EventPump, type EventType, type Listener } from "./events.js";
+import { type ContactEvent, EventPump, type EventType, type JointEvent, type Listener } from "./events.js";
+import { Joint } from "./joint.js";
 import { type LineOptions, type Lines, copyLines, findLines, roomForLines } from "./lines.js";
 import { Mirror } from "./mirror.js";
 import { check, checkCount, heap, io, native, scratchIndex } from "./native.js";
 import { Roster } from "./roster.js";
 import { inSlot } from "./slots.js";
 import { three } from "./three.js";
+import { Vehicle } from "./vehicle.js";
 import { WorldQueries } from "./world-queries.js";
 
 export interface WorldOptions {
@@ -118,6 +120,18 @@ export class World extends WorldQueries {
     this.roster.remove(body);
   }
 
+  /** Returns the joint. It goes with either of its bodies, or by `joint.remove()`. */
+  addJoint(joint: Joint): Joint {
+    if (!(joint instanceof Joint)) throw wrongType("addJoint: joint", joint, "a Joint");
+    return joint.enter(this);
+  }
+
+  /** Returns the vehicle. It goes with its body, or by `vehicle.remove()`. */
+  addVehicle(vehicle: Vehicle): Vehicle {
+    if (!(vehicle instanceof Vehicle)) throw wrongType("addVehicle: vehicle", vehicle, "a Vehicle");
+    return vehicle.enter(this);
+  }
+
   /** Returns the plug-in. */
   use<T extends Plugin>(plugin: T): T {
     this.ready();
@@ -142,13 +156,15 @@ export class World extends WorldQueries {
   }
 
   /** Listeners run at the end of `step` or `update`, and may add and remove bodies. */
-  addEventListener(type: EventType, listener: Listener<ContactEvent>): void {
-    this.events.listeners.add(type, listener);
+  addEventListener(type: EventType, listener: Listener<ContactEvent>): void;
+  addEventListener(type: "jointbreak", listener: Listener<JointEvent>): void;
+  addEventListener(type: EventType | "jointbreak", listener: Listener<never>): void {
+    this.events.listeners.add(type, listener as Listener<unknown>);
     this.events.wanted = true;
   }
 
-  removeEventListener(type: EventType, listener: Listener<ContactEvent>): void {
-    this.events.listeners.remove(type, listener);
+  removeEventListener(type: EventType | "jointbreak", listener: Listener<never>): void {
+    this.events.listeners.remove(type, listener as Listener<unknown>);
   }
 
   /** New arrays each time, in the form that three.js's RapierHelper takes. DebugLines reuses its own. */

@@ -45,12 +45,4 @@ static inline float separation_along(const km_convex *a, const km_convex *b, vec
     return v3_dot(between, normal) - a->rounding - b->rounding;
 }
 
-// The fraction of the way from `from` along `along` that is nearest to the origin.
-static inline float nearest_fraction(vec3 from, vec3 along) {
-    return clampf(-v3_dot(from, along) / maxf(v3_length_sq(along), 1e-30f), 0, 1);
-}
-
-// `inside` says whether the point is over the face, not beyond an edge.
-vec3 km_nearest_on_triangle(const vec3 corners[3], vec3 point, bool *inside);
-
 #endif

@@ -80,6 +80,8 @@ km_status km_body_create(km_world *world, const km_body_def *given, km_body *han
                              .locks = def.locks,
                              .next_sleeper = index,
                              .target = KM_NONE,
+                             .first_joint = KM_NONE,
+                             .vehicle = KM_NONE,
                              .bullet = def.bullet,
                              .total_mass = def.mass,
                              .user = def.user};
@@ -101,6 +103,9 @@ km_status km_body_create(km_world *world, const km_body_def *given, km_body *han
 km_status km_body_destroy(km_world *world, km_body handle, km_error *error) {
     km_body_record *body;
     KM_TRY(km_find_body(world, handle, &body, error));
+    while (body->first_joint != KM_NONE)
+        km_free_joint(world, body->first_joint / 2);
+    km_free_vehicle(world, body);
     km_reset_contacts(world, body, KM_NONE);
     km_forget_exceptions(world, body_index(world, body));
     KM_EACH_COLLIDER (collider, world, body)

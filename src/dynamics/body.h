@@ -35,6 +35,9 @@ typedef struct km_body_record {
     float still_time;
     uint32_t next_sleeper; // round the ring of those that fell asleep together
     uint32_t target;       // in the world's list, or KM_NONE
+    uint32_t first_joint;  // a link: see km_joint_record
+    uint32_t vehicle;      // or KM_NONE
+    float tension;         // N m: how hard its joints pulled it straight, in the last step
     bool bullet;
     bool smooth;     // all of its colliders are spheres and capsules
     bool threatened; // by a fast kinematic body, during continuous collision
@@ -78,6 +81,11 @@ static inline bool body_is_awake(const km_body_record *body) {
 
 static inline bool body_has_velocity(const km_body_record *body) {
     return v3_length_sq(body->velocity.linear) + v3_length_sq(body->velocity.angular) > 0;
+}
+
+static inline vec3 body_velocity_at(const km_body_record *body, dvec3 point) {
+    return v3_add(body->velocity.linear,
+                  v3_cross(body->velocity.angular, d3_between(body->center, point)));
 }
 
 static inline dvec3 origin_of(const km_body_record *body, dvec3 center, quat rotation) {

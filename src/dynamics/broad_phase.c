@@ -27,7 +27,8 @@ bool km_may_collide(const km_world *world, uint32_t collider_a, uint32_t collide
             !(shape_is_convex(a->shape) || shape_is_convex(b->shape)))
             return false;
     }
-    return !km_is_exception(world, a->body, b->body);
+    return !km_is_exception(world, a->body, b->body) &&
+           !km_joint_forbids_contact(world, a->body, b->body);
 }
 
 static bool contact_exists(const km_world *world, uint32_t collider, uint32_t other) {

@@ -33,6 +33,12 @@ km_status km_read_collider_def(km_collider_def *def, const void *given, km_body_
         km_check_range(def->material.friction, 0, KM_MAX_COEFFICIENT, "collider: friction", error));
     KM_TRY(km_check_range(def->material.restitution, 0, KM_MAX_COEFFICIENT, "collider: restitution",
                           error));
+    KM_TRY(km_check_range(def->material.static_friction, 0, KM_MAX_COEFFICIENT,
+                          "collider: static_friction", error));
+    KM_TRY(km_check_range(def->material.friction_combine, 0, KM_COMBINE_AVERAGE,
+                          "collider: friction_combine", error));
+    KM_TRY(km_check_range(def->material.restitution_combine, 0, KM_COMBINE_AVERAGE,
+                          "collider: restitution_combine", error));
     return km_check_range(def->material.rolling_resistance, 0, KM_MAX_COEFFICIENT,
                           "collider: rolling_resistance", error);
 }

@@ -110,6 +110,7 @@ void km_refresh_contact(km_world *world, uint32_t index) {
 
 void km_refresh_contacts(km_world *world, km_body_record *body) {
     km_wake(world, body);
+    km_wake_jointed(world, body);
     KM_EACH_LINK (link, world, body)
         km_refresh_contact(world, link_contact(link));
 }
@@ -129,6 +130,7 @@ void km_refilter_contacts(km_world *world, km_body_record *body) {
 
 void km_reset_contacts(km_world *world, km_body_record *body, uint32_t collider) {
     km_wake(world, body);
+    km_wake_jointed(world, body);
     KM_EACH_LINK (link, world, body) {
         const km_contact *contact = world_contact(world, link_contact(link));
         if (collider != KM_NONE && contact->colliders[link_side(link)] != collider)

@@ -70,6 +70,7 @@ typedef struct km_contact {
     bool overlapping; // a sensor's answer
     bool reported;    // it has had its begin or enter event, and not yet its end
     bool on_scenery;  // A may be one of several colliders that make up one surface
+    bool sticks;      // it has more friction at rest
     vec3 axis;
     uint32_t next[2], previous[2];
 } km_contact;

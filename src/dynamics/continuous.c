@@ -67,11 +67,6 @@ static void sweep_collider(const km_world *world, uint32_t index, const km_motio
     }
 }
 
-static vec3 velocity_at(const km_body_record *body, dvec3 point) {
-    return v3_add(body->velocity.linear,
-                  v3_cross(body->velocity.angular, d3_between(body->center, point)));
-}
-
 // A body that is sunk in and spinning can have its deepest point on the way out and its centre on
 // the way through. Contact sees only the first, so the second is stopped here.
 static void halt_center(const km_world *world, km_body_record *body, const km_body_record *target,
@@ -82,7 +77,8 @@ static void halt_center(const km_world *world, km_body_record *body, const km_bo
     km_response response = km_body_response(body);
     vec3 slide = v3_mul(response.linear, normal), scaled_arm = mat3_unapply(&response.angular, arm);
     float gain = v3_dot(slide, normal) + v3_length_sq(scaled_arm);
-    float closing = v3_dot(v3_sub(velocity_at(target, point), velocity_at(body, point)), normal);
+    float closing =
+        v3_dot(v3_sub(body_velocity_at(target, point), body_velocity_at(body, point)), normal);
     if (closing <= 0 || gain <= 0)
         return;
     body->velocity = km_body_limit_velocity(

@@ -42,6 +42,30 @@ static void draw_contacts(const km_world *world, const km_body_record *body, con
     }
 }
 
+static void draw_ties(const km_world *world, const km_body_record *body, const pen *p) {
+    KM_EACH_JOINT (link, world, body) {
+        const km_joint_record *joint = world_joint(world, link / 2);
+        km_stance stance = km_joint_stance(world, joint);
+        dvec3 anchor = d3_offset(body->center, stance.arms[link % 2]);
+        if (joint->broken)
+            continue;
+        p->draw(p->user, body->center, anchor, KM_LINE_JOINT);
+        p->draw(p->user, anchor, d3_offset(anchor, v3_scale(stance.gap, link % 2 ? -1.0f : 1.0f)),
+                KM_LINE_JOINT);
+    }
+    if (body->vehicle == KM_NONE)
+        return;
+    KM_EACH_WHEEL (index, world, &world->vehicles.items[body->vehicle]) {
+        const km_wheel_record *wheel = &world->wheels.items[index];
+        km_pose mount = pose_compose(body_pose(body), wheel->def.position, wheel->mount);
+        p->draw(
+            p->user, mount.position,
+            pose_compose(mount, v3(0, -wheel->extensions[1] - wheel->def.radius, 0), QUAT_IDENTITY)
+                .position,
+            KM_LINE_JOINT);
+    }
+}
+
 void km_world_draw_lines(const km_world *world, uint32_t kinds, km_line_callback *draw,
                          void *user) {
     pen p = {.draw = draw, .user = user, .kinds = kinds};
@@ -58,5 +82,7 @@ void km_world_draw_lines(const km_world *world, uint32_t kinds, km_line_callback
         }
         if (kinds & KM_LINE_CONTACT)
             draw_contacts(world, body, &p);
+        if (kinds & KM_LINE_JOINT)
+            draw_ties(world, body, &p);
     }
 }

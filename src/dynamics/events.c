@@ -9,7 +9,8 @@ bool km_reserve_events(km_world *world) {
     uint64_t touching = (uint64_t)KM_POOL_USED(world->manifolds) + world->overlap_count;
     uint64_t ends = (uint64_t)world->ends.count + world->reported_count + touching;
     return KM_RESERVE(allocator, world->ends, ends) &&
-           KM_RESERVE_MORE(allocator, world->events, ends + touching) &&
+           KM_RESERVE_MORE(allocator, world->events,
+                           ends + touching + KM_POOL_USED(world->joints)) &&
            KM_RESERVE(allocator, world->moved, world->moving_count);
 }
 

@@ -42,12 +42,25 @@ static void begin_dynamic(const km_world *world, const km_body_record *body, km_
     }
 }
 
+// A small link in a taut chain would shiver faster than a substep can follow, so for the solver it
+// is given just enough inertia not to.
+static void begin_taut(const km_world *world, km_body_record *body, km_solver_body *row) {
+    vec3 moments = body->mass.moments;
+    body->mass.moments =
+        v3_max(moments, v3_splat(body->tension * squaref(2 * world->solver.substep)));
+    begin_dynamic(world, body, row);
+    body->mass.moments = moments;
+    body->tension = 0;
+}
+
 void km_begin_motion(km_world *world) {
     km_solver_begin(&world->solver, world->awake.count);
     for (uint32_t i = 0; i < world->awake.count; i++) {
-        const km_body_record *body = world_body(world, world->awake.items[i]);
+        km_body_record *body = world_body(world, world->awake.items[i]);
         km_solver_body *row = &world->solver.bodies.items[solver_row_of(i)];
-        if (body->type == KM_DYNAMIC)
+        if (body->type == KM_DYNAMIC && body->tension > 0)
+            begin_taut(world, body, row);
+        else if (body->type == KM_DYNAMIC)
             begin_dynamic(world, body, row);
         else
             solver_body_init(row, &(km_response){VEC3_ZERO, MAT3_IDENTITY}, body->velocity.linear,
@@ -73,8 +86,11 @@ static void finish_body(km_world *world, km_body_record *body, const km_solver_b
     if (body->type == KM_DYNAMIC) {
         km_velocity velocity = {row->velocity.linear,
                                 solver_body_unscale(row, row->velocity.angular)};
+        // A jointed body stays where the solver has put it, or its joints would open.
+        vec3 turn = body->last_turn;
         if (!(body->locks & KM_LOCK_TURN))
-            km_tumble(body, dt, &body->last_turn, &velocity.angular);
+            km_tumble(body, dt, body->first_joint == KM_NONE ? &body->last_turn : &turn,
+                      &velocity.angular);
         body->velocity = km_body_limit_velocity(body, damp(body, velocity, dt));
     }
 

@@ -75,18 +75,48 @@ static void inherit(km_manifold *heirs, uint32_t count, const km_manifold *old) 
     }
 }
 
+static float combine(uint32_t rule, float a, float b, float otherwise) {
+    const float results[] = {otherwise, a * b, maxf(a, b), minf(a, b), (a + b) / 2};
+    return results[rule];
+}
+
+static float friction_between(const km_material *a, const km_material *b, bool at_rest) {
+    float x = at_rest ? maxf(a->static_friction, a->friction) : a->friction,
+          y = at_rest ? maxf(b->static_friction, b->friction) : b->friction;
+    return combine(maxu(a->friction_combine, b->friction_combine), x, y, sqrtf(x * y));
+}
+
+void km_choose_friction(km_world *world, const km_contact *contact) {
+    const float sliding_speed = 0.01f;
+    const km_body_record *a = world_body(world, contact->bodies[0]),
+                         *b = world_body(world, contact->bodies[1]);
+    KM_EACH_MANIFOLD (index, world, contact) {
+        km_manifold *manifold = world_manifold(world, index);
+        dvec3 point = d3_offset(b->center, manifold->points[0].position);
+        vec3 slip = v3_cross(v3_sub(body_velocity_at(b, point), body_velocity_at(a, point)),
+                             manifold->normal);
+        manifold->friction =
+            friction_between(&world_collider(world, contact->colliders[0])->material,
+                             &world_collider(world, contact->colliders[1])->material,
+                             v3_length_sq(slip) < squaref(sliding_speed));
+    }
+}
+
 void km_replace_manifolds(km_world *world, km_contact *contact, const km_touch *touch) {
     km_material a = world_collider(world, contact->colliders[0])->material;
     km_material b = world_collider(world, contact->colliders[1])->material;
     float resistance = maxf(a.rolling_resistance, b.rolling_resistance);
     vec3 to_collider = d3_between(world_body(world, contact->bodies[1])->center,
                                   world_item(world, contact->colliders[1])->placed.pose.position);
+    contact->sticks = a.static_friction > a.friction || b.static_friction > b.friction;
     km_manifold made[KM_MAX_PATCHES];
     for (uint32_t i = 0; i < touch->count; i++) {
         km_manifold *manifold = &made[i];
-        manifold->friction = sqrtf(a.friction * b.friction);
+        manifold->friction = friction_between(&a, &b, false);
         manifold->offset = contact->offset;
-        manifold->restitution = maxf(a.restitution, b.restitution);
+        manifold->restitution =
+            combine(maxu(a.restitution_combine, b.restitution_combine), a.restitution,
+                    b.restitution, maxf(a.restitution, b.restitution));
         manifold->rolling_arm = resistance > 0 ? resistance * rolling_radius(world, contact) : 0;
         manifold_clear_impulses(manifold);
         manifold->hidden = false;

@@ -146,6 +146,8 @@ bool km_update_contacts(km_world *world) {
         world->overlap_count += contact->overlapping;
         if (contact->first_manifold == KM_NONE)
             continue;
+        if (contact->sticks)
+            km_choose_friction(world, contact);
         uint32_t sleeper = disturbed_body(contact, a, b, was_stale);
         if (sleeper != KM_NONE)
             KM_PUSH(world->to_wake) = sleeper;

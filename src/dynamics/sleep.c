@@ -36,23 +36,35 @@ static uint32_t find_root(km_island_node *nodes, uint32_t index) {
     return index;
 }
 
+// Either may be NULL, for the world.
+static void join(km_island_node *nodes, const km_body_record *a, const km_body_record *b) {
+    if (!a || !b || !body_is_awake(a) || !body_is_awake(b))
+        return;
+    if (a->type == KM_DYNAMIC && b->type == KM_DYNAMIC) {
+        uint32_t root_b = find_root(nodes, b->awake_index),
+                 root_a = find_root(nodes, a->awake_index);
+        nodes[root_b].parent = root_a;
+        nodes[root_a].restless |= nodes[root_b].restless;
+    } else if (body_has_velocity(b->type == KM_DYNAMIC ? a : b)) { // however slow the lift
+        nodes[find_root(nodes, (b->type == KM_DYNAMIC ? b : a)->awake_index)].restless = true;
+    }
+}
+
+static const km_body_record *body_of_row(const km_world *world, const km_solver_body *row) {
+    size_t index = (size_t)(row - world->solver.bodies.items);
+    return index > 0 ? world_body(world, world->awake.items[index - 1]) : NULL;
+}
+
 static void join_islands(km_world *world, km_island_node *nodes) {
     for (uint32_t i = 0; i < world->active.count; i++) {
         const km_contact *contact = world_contact(world, world->active.items[i]);
-        if (contact->first_manifold == KM_NONE)
-            continue;
-        const km_body_record *a = world_body(world, contact->bodies[0]);
-        const km_body_record *b = world_body(world, contact->bodies[1]);
-        if (!body_is_awake(a) || !body_is_awake(b))
-            continue;
-        uint32_t root_b = find_root(nodes, b->awake_index);
-        if (a->type == KM_DYNAMIC) {
-            uint32_t root_a = find_root(nodes, a->awake_index);
-            nodes[root_b].parent = root_a;
-            nodes[root_a].restless |= nodes[root_b].restless;
-        } else {
-            nodes[root_b].restless |= body_has_velocity(a); // however slow the lift
-        }
+        if (contact->first_manifold != KM_NONE)
+            join(nodes, world_body(world, contact->bodies[0]),
+                 world_body(world, contact->bodies[1]));
+    }
+    for (uint32_t i = 0; i < world->solver.ties.count; i++) {
+        const km_tie *tie = &world->solver.ties.items[i];
+        join(nodes, body_of_row(world, tie->bodies[0]), body_of_row(world, tie->bodies[1]));
     }
 }
 

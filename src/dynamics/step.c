@@ -9,7 +9,8 @@ static bool prepare(km_world *world) {
            KM_RESERVE(&world->allocator, world->islands, world->moving_count) &&
            KM_RESERVE(&world->allocator, world->threatened, world->moving_count) &&
            km_solver_reserve(&world->solver, &world->allocator, world->moving_count,
-                             KM_POOL_USED(world->manifolds), world->crowding);
+                             KM_POOL_USED(world->manifolds), world->crowding,
+                             KM_POOL_USED(world->joints) + KM_POOL_USED(world->wheels));
 }
 
 // Contacts with a sleeping body are left out, since whatever could disturb it has woken it.
@@ -26,7 +27,16 @@ static void solve(km_world *world) {
                               solver_row_of(a->awake_index), solver_row_of(b->awake_index),
                               a->type == KM_DYNAMIC);
     }
+    km_add_joints(world);
+    km_add_wheels(world);
     km_solver_run(&world->solver);
+}
+
+static void finish_ties(km_world *world) {
+    for (uint32_t i = 0; i < world->solver.ties.count; i++) {
+        const km_tie *tie = &world->solver.ties.items[i];
+        (tie->joint ? km_finish_joint : km_finish_wheel)(world, tie);
+    }
 }
 
 static void advance(km_world *world) {
@@ -35,12 +45,15 @@ static void advance(km_world *world) {
         if (world_body(world, world->to_wake.items[i])->generation != 0)
             km_wake(world, world_body(world, world->to_wake.items[i]));
     world->to_wake.count = 0;
+    km_wake_through_joints(world);
+    km_find_wheel_grounds(world);
     km_hide_seams(world);
 
     km_begin_motion(world);
     solve(world);
     km_report_contacts(world);
     km_finish_motion(world);
+    finish_ties(world);
     km_stop_tunnelling(world);
     km_report_moved(world);
     km_put_islands_to_sleep(world);

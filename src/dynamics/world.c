@@ -42,6 +42,9 @@ void km_world_destroy(km_world *world) {
     KM_POOL_FREE(&allocator, world->colliders);
     KM_POOL_FREE(&allocator, world->contacts);
     KM_POOL_FREE(&allocator, world->manifolds);
+    KM_POOL_FREE(&allocator, world->joints);
+    KM_POOL_FREE(&allocator, world->vehicles);
+    KM_POOL_FREE(&allocator, world->wheels);
     km_space_free(&world->space, &allocator);
     km_solver_free(&world->solver, &allocator);
     void *arrays[] = {world->exceptions.items, world->targets.items,

@@ -44,6 +44,9 @@ struct km_world {
     KM_POOL(km_collider_record) colliders;
     KM_POOL(km_contact) contacts;
     KM_POOL(km_manifold) manifolds;
+    KM_POOL(km_joint_record) joints;
+    KM_POOL(km_vehicle_record) vehicles;
+    KM_POOL(km_wheel_record) wheels;
     km_space space;
     KM_ARRAY(uint64_t) exceptions; // sorted keys of pairs of bodies that do not collide
     KM_ARRAY(km_target) targets;
@@ -83,6 +86,10 @@ static inline km_manifold *world_manifold(const km_world *world, uint32_t index)
     return &world->manifolds.items[index];
 }
 
+static inline km_joint_record *world_joint(const km_world *world, uint32_t index) {
+    return &world->joints.items[index];
+}
+
 static inline km_space_item *world_item(const km_world *world, uint32_t collider) {
     return &world->space.items.items[collider];
 }
@@ -92,7 +99,13 @@ static inline uint32_t body_index(const km_world *world, const km_body_record *b
 }
 
 static inline km_body body_handle(const km_world *world, uint32_t index) {
+    if (index == KM_NONE)
+        return (km_body){0};
     return (km_body){handle_make(world->handles, index, world_body(world, index)->generation)};
+}
+
+static inline km_joint joint_handle(const km_world *world, uint32_t index) {
+    return (km_joint){handle_make(world->handles, index, world_joint(world, index)->generation)};
 }
 
 static inline km_collider collider_handle(const km_world *world, uint32_t index) {
@@ -117,6 +130,14 @@ static inline km_layer layer_of(km_body_type type) {
 #define KM_EACH_MANIFOLD(index, world, contact)                          \
     for (uint32_t index = (contact)->first_manifold; (index) != KM_NONE; \
          (index) = world_manifold(world, index)->next)
+
+#define KM_EACH_JOINT(link, world, body)                         \
+    for (uint32_t link = (body)->first_joint; (link) != KM_NONE; \
+         (link) = world_joint(world, (link) / 2)->next[(link) % 2])
+
+#define KM_EACH_WHEEL(index, world, vehicle)                          \
+    for (uint32_t index = (vehicle)->first_wheel; (index) != KM_NONE; \
+         (index) = (world)->wheels.items[index].next)
 
 // step.c: what km_world_update will do with this much time.
 #define KM_MAX_FRAME 1e9
@@ -181,6 +202,29 @@ void km_watch_blocks(km_world *world, uint32_t collider);
 void km_unwatch_blocks(km_world *world, uint32_t collider);
 void km_notice_block_edits(km_world *world);
 
+// joint.c
+km_status km_check_spring(km_spring spring, km_error *error);
+// Wakes its bodies, and can have their pairs looked at again.
+void km_stir_joint(km_world *world, const km_joint_record *joint, bool refilter);
+void km_free_joint(km_world *world, uint32_t joint);
+
+// joint_step.c
+km_stance km_joint_stance(const km_world *world, const km_joint_record *joint);
+float km_measure_joint(const km_world *world, km_joint_record *joint, km_axis axis);
+bool km_joint_forbids_contact(const km_world *world, uint32_t body_a, uint32_t body_b);
+void km_wake_jointed(km_world *world, const km_body_record *body);
+void km_wake_through_joints(km_world *world);
+void km_add_joints(km_world *world);
+void km_finish_joint(km_world *world, const km_tie *tie);
+
+// vehicle.c and vehicle_step.c
+void km_free_vehicle(km_world *world, km_body_record *body);
+// NULL if it has none, or that has been destroyed.
+km_body_record *km_wheel_ground(const km_world *world, const km_wheel_record *wheel);
+void km_find_wheel_grounds(km_world *world);
+void km_add_wheels(km_world *world);
+void km_finish_wheel(km_world *world, const km_tie *tie);
+
 // broad_phase.c
 void km_list_for_pairing(km_world *world, uint32_t collider);
 bool km_may_collide(const km_world *world, uint32_t collider_a, uint32_t collider_b);
@@ -188,6 +232,9 @@ bool km_find_pairs(km_world *world);
 
 // manifolds.c: there must be room in the pool for KM_MAX_PATCHES more.
 void km_replace_manifolds(km_world *world, km_contact *contact, const km_touch *touch);
+
+// For a contact that has more friction at rest than sliding.
+void km_choose_friction(km_world *world, const km_contact *contact);
 
 // narrow_phase.c and seams.c
 bool km_update_contacts(km_world *world);

@@ -49,8 +49,8 @@ static dvec3 measure_cloud(km_cloud *cloud, const km_soup *points, dvec3 axes[3]
     return size;
 }
 
-static km_status prepare_cloud(km_cloud *cloud, km_soup *points, const km_allocator *allocator,
-                               km_error *error) {
+km_status km_prepare_cloud(km_cloud *cloud, km_soup *points, float thickness,
+                           const km_allocator *allocator, km_error *error) {
     uint32_t count = points->vertices.count;
     if (count == 0)
         return KM_INVALID(error, "there are no points");
@@ -65,7 +65,8 @@ static km_status prepare_cloud(km_cloud *cloud, km_soup *points, const km_alloca
         return KM_OK;
 
     // Flat: a hundredth of its length thick, but at most a centimetre if precision allows.
-    vec3 half = v3_from(d3_scale(axes[2], maxd(mind(0.01 * size.x, 0.01), 4 * least) / 2));
+    vec3 half = v3_from(d3_scale(
+        axes[2], maxd(thickness > 0 ? thickness : mind(0.01 * size.x, 0.01), 4 * least) / 2));
     if (!KM_RESERVE_MORE(allocator, points->vertices, count))
         return KM_NO_MEMORY(error, "points");
     for (uint32_t i = 0; i < count; i++) {
@@ -157,7 +158,7 @@ static km_status build(km_shape *shape, workspace *work, const km_geometry *poin
     KM_TRY(km_soup_add_vertices(&work->points, allocator, points, error));
     KM_TRY(km_soup_check_values(&work->points, error));
     uint32_t given = work->points.vertices.count;
-    KM_TRY(prepare_cloud(&cloud, &work->points, allocator, error));
+    KM_TRY(km_prepare_cloud(&cloud, &work->points, 0, allocator, error));
     shape->hull.flat = cloud.count > given;
     shape->hull.scale = 1;
 
@@ -183,6 +184,13 @@ km_status km_shape_create_hull(const km_allocator *allocator, const km_geometry 
     km_free(allocator, work.polygons.faces.items);
     km_free(allocator, work.polygons.corners.items);
     return km_shape_finish(status, shape, error);
+}
+
+uint32_t km_shape_get_corners(const km_shape *shape, km_vec3 *corners, uint32_t room) {
+    uint32_t count = shape && shape->kind == KM_SHAPE_HULL ? shape->hull.vertex_count : 0;
+    for (uint32_t i = 0; corners && i < minu(count, room); i++)
+        corners[i] = hull_vertex(&shape->hull, i);
+    return count;
 }
 
 uint32_t km_hull_support(const km_hull *hull, vec3 direction) {

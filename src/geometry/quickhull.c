@@ -5,7 +5,7 @@
 
 #include "base/dmath.h"
 
-enum { GRID = 1 << 20 };
+enum { GRID = 1 << 20, YOUNG_FACES = 48 };
 
 typedef struct point {
     int32_t x, y, z;
@@ -153,7 +153,8 @@ static void start_tetrahedron(builder *b, const uint32_t simplex[4]) {
     share_out(b, 0, 4);
 }
 
-static void snap_points(builder *b, const km_cloud *cloud) {
+// Returns the steps of the grid in a metre.
+static double snap_points(builder *b, const km_cloud *cloud) {
     aabb bounds = AABB_EMPTY;
     for (uint32_t i = 0; i < cloud->count; i++)
         bounds = aabb_include(bounds, cloud->points[i]);
@@ -163,16 +164,18 @@ static void snap_points(builder *b, const km_cloud *cloud) {
         b->points[i] = (point){(int32_t)(p.x + 0.5), (int32_t)(p.y + 0.5), (int32_t)(p.z + 0.5),
                                i + 1 < cloud->count ? i + 1 : KM_NONE};
     }
+    return scale;
 }
 
 static void grow(builder *b, const km_cloud *cloud, uint32_t most_vertices) {
-    snap_points(b, cloud);
+    double slack = cloud->slack * snap_points(b, cloud);
     start_tetrahedron(b, cloud->simplex);
 
     // A closed surface of triangles with V vertices has 2V - 4 faces.
     while (b->face_count - b->spare_count < 2 * most_vertices - 4) {
         uint32_t best = KM_NONE;
-        double furthest = 0; // at a knife edge, a point just over a face's plane can be far outside
+        // At the knife edges of a young hull, a point just over a face's plane can be far outside.
+        double furthest = b->face_count > YOUNG_FACES ? slack : 0;
         for (uint32_t i = 0; i < b->face_count; i++)
             if (b->faces[i].alive && b->faces[i].reach > furthest) {
                 furthest = b->faces[i].reach;

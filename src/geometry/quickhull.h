@@ -10,7 +10,13 @@ typedef struct km_cloud {
     uint32_t count;
     uint32_t simplex[4]; // four of the points that are well clear of lying in one plane
     float tolerance;     // points less than this apart differ only by rounding
+    float slack; // a point that is no further than this over every face may be left out; default 0
 } km_cloud;
+
+// A flat cloud is thickened, to `thickness` or with 0 to what suits a collider. A line or a point
+// is an error.
+km_status km_prepare_cloud(km_cloud *cloud, km_soup *points, float thickness,
+                           const km_allocator *allocator, km_error *error);
 
 // Adds points furthest first, so stopping at `most_vertices` leaves the best of the shape. The
 // triangles are wound outwards and replace what `hull` held. False if there is no memory.

@@ -41,6 +41,7 @@ void km_shape_release(km_shape *shape) {
     if (!shape || atomic_fetch_sub(&shape->references, 1) > 1)
         return;
     km_allocator allocator = shape->allocator;
+    km_shape_release(shape->next_part);
     if (shape->original)
         km_shape_release(shape->original);
     else if (shape->kind == KM_SHAPE_HULL)

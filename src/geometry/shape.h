@@ -32,8 +32,9 @@ struct km_shape {
     float inner_radius; // of a ball about the centre that is all inside; 0 for a surface
     float outer_radius; // of a ball about the centre that holds it all
     aabb bounds;
-    km_moments moments; // at density 1
-    km_shape *original; // of a scaled copy, which borrows its arrays
+    km_moments moments;  // at density 1
+    km_shape *original;  // of a scaled copy, which borrows its arrays
+    km_shape *next_part; // of a decomposition, which it holds a reference to
     km_allocator allocator;
     atomic_uint references;
 };

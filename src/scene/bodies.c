@@ -37,14 +37,6 @@ static void warn_of_skipping(km_scene *scene, const km_object_record *object, ui
 // Returns KM_INVALID_ARGUMENT, with warnings that say why, if no copy of it could be a body.
 static km_status make_bodies(km_scene *scene, uint32_t index, km_markup markup, km_error *error) {
     km_object_record *object = scene_object(scene, index);
-    if (markup.collider != KM_MARKUP_CHOSEN && markup.collider >= KM_SHAPE_MESH &&
-        markup_type(&markup) == KM_DYNAMIC) {
-        km_notes_add(&scene->warnings, &scene->allocator,
-                     "%s: physics.collider is \"%s\", which a dynamic body cannot "
-                     "have, so it is ignored",
-                     km_label_of(object).text, km_shape_kind_name((km_shape_kind)markup.collider));
-        markup.collider = KM_MARKUP_CHOSEN;
-    }
     object->bodies = km_allocate_zeroed(&scene->allocator, object_copies(object), sizeof(km_body));
     if (!object->bodies)
         return KM_NO_MEMORY(error, "bodies");
@@ -73,7 +65,7 @@ static km_status make_bodies(km_scene *scene, uint32_t index, km_markup markup, 
 static bool is_taken(const km_scene *scene, const km_object_record *object) {
     for (; object->parent != KM_ROOT; object = scene_object(scene, object->parent)) {
         const km_object_record *parent = scene_object(scene, object->parent);
-        if (parent->markup.present || parent->owns_children)
+        if (parent->markup.present || parent->markup.part || parent->owns_children)
             return !parent->instances;
     }
     return false;
@@ -83,12 +75,15 @@ static bool wants_body(const km_scene *scene, const km_object_record *object, bo
     if (object->bodies || object->skipped)
         return false;
     return object->markup.present ||
-           (scenery && object_has_surface(scene, object) && !is_taken(scene, object));
+           ((object->markup.part || (scenery && object_has_surface(scene, object))) &&
+            !is_taken(scene, object));
 }
 
 static km_status add_all(km_scene *scene, const km_bodies_def *def, km_indices *tried,
                          km_error *error) {
     uint32_t top = KM_ROOT;
+    for (uint32_t i = 0; i < scene->hitches.count; i++)
+        scene->hitches.items[i].fresh = false;
     if (def->within.id != 0)
         KM_TRY(km_find_object(scene, def->within, &top, error));
     for (uint32_t index = top; index != KM_NONE; index = km_next_object(scene, index, top, true)) {
@@ -103,6 +98,7 @@ static km_status add_all(km_scene *scene, const km_bodies_def *def, km_indices *
         if (!object->skipped)
             KM_TRY(status);
     }
+    KM_TRY(km_make_joints(scene, error));
     uint32_t warning_count = km_scene_get_warning_count(scene);
     if (def->strict && warning_count > 0)
         return KM_INVALID(error, "strict, and the first of %u warnings is: %s", warning_count,
@@ -127,6 +123,8 @@ km_status km_scene_add_bodies(km_scene *scene, km_world *world, const km_bodies_
     km_error cause;
     uint32_t warning_count = km_scene_get_warning_count(scene);
     bool done = add_all(scene, &def, &tried, &cause) == KM_OK;
+    if (!done)
+        km_unmake_joints(scene);
     while (!done && tried.count > 0) {
         km_object_record *object = scene_object(scene, tried.items[--tried.count]);
         km_destroy_bodies(scene, object);

@@ -1,9 +1,11 @@
-// One body, from the meshes at and under its object.
+// One body, from the meshes at and under its object. They come in groups: its own, and one for each
+// object that is marked as a part.
 #include "scene/scene.h"
 
 typedef struct assembly {
     km_scene *scene;
-    const km_markup *markup;
+    const km_markup *body_markup, *markup; // the second is of the group that is being fitted
+    uint32_t group;
     km_fit_request request;
     affine from_world; // into the body's space
     KM_ARRAY(km_collider_def) colliders;
@@ -42,11 +44,11 @@ static km_status visit_parts(assembly *a, uint32_t top, uint32_t copy, part_visi
                              void *context) {
     const km_object_record *object = scene_object(a->scene, top);
     KM_TRY(visit_copies(a, object, copy, copy + 1, visit, context));
-    bool descend = !object->instances && a->markup->present;
+    bool descend = !object->instances && (a->markup->present || a->markup->part);
     for (uint32_t index = km_next_object(a->scene, top, top, descend); index != KM_NONE;
          index = km_next_object(a->scene, index, top, descend)) {
         object = scene_object(a->scene, index);
-        descend = !object->markup.present && !object->bodies;
+        descend = !object->markup.present && !object->markup.part && !object->bodies;
         if (descend)
             KM_TRY(visit_copies(a, object, 0, object_copies(object), visit, context));
     }
@@ -55,8 +57,11 @@ static km_status visit_parts(assembly *a, uint32_t top, uint32_t copy, part_visi
 
 // Takes over the fit's reference to its shape.
 static km_status add_collider(assembly *a, const km_fit *fit, quat rotation, dvec3 offset) {
-    if (!KM_RESERVE_MORE(&a->scene->allocator, a->colliders, 1) ||
-        !KM_RESERVE_MORE(&a->scene->allocator, a->reasons, 1)) {
+    uint32_t count = 0;
+    for (const km_shape *shape = fit->shape; shape; shape = shape->next_part)
+        count++;
+    if (!KM_RESERVE_MORE(&a->scene->allocator, a->colliders, count) ||
+        !KM_RESERVE_MORE(&a->scene->allocator, a->reasons, count)) {
         km_shape_release(fit->shape);
         return KM_NO_MEMORY(a->error, "colliders");
     }
@@ -68,8 +73,17 @@ static km_status add_collider(assembly *a, const km_fit *fit, quat rotation, dve
     def.material = a->markup->material;
     def.filter = a->markup->filter;
     def.sensor = a->markup->sensor;
-    KM_PUSH(a->colliders) = def;
-    KM_PUSH(a->reasons) = fit->reason;
+    for (; def.shape; def.shape = km_shape_retain(def.shape->next_part)) {
+        KM_PUSH(a->colliders) = def;
+        KM_PUSH(a->reasons) = fit->reason;
+    }
+    if (fit->reason.kind == KM_REASON_DISTORTED)
+        km_notes_add(&a->scene->warnings, &a->scene->allocator,
+                     "%s: as it is scaled it is no %s, so it gets its hull",
+                     km_label_of(scene_object(a->scene, a->group)).text,
+                     km_shape_kind_name(fit->reason.nearest));
+    if (def.sensor && !a->body_markup->sensor)
+        return KM_OK;
     km_moments placed = km_moments_moved(&fit->moments, turn, offset);
     km_moments_add(&a->moments, &placed, a->markup->density);
     return KM_OK;
@@ -122,7 +136,35 @@ static km_status fit_all_as_one(assembly *a, uint32_t object, uint32_t copy) {
     return status == KM_OK ? add_collider(a, &fit, QUAT_IDENTITY, DVEC3_ZERO) : status;
 }
 
-static km_status fit_colliders(assembly *a, uint32_t object, uint32_t copy) {
+static km_fit_request request_for(const assembly *a, uint32_t copy) {
+    const km_markup *markup = a->markup;
+    km_fit_request request = {markup->collider, markup_type(a->body_markup) == KM_DYNAMIC,
+                              markup->exact, markup->margin};
+    if (request.dynamic && request.collider >= KM_SHAPE_MESH &&
+        request.collider <= KM_SHAPE_PLANE) {
+        bool decomposes = markup->exact && request.collider != KM_SHAPE_PLANE;
+        if (copy == 0)
+            km_notes_add(
+                &a->scene->warnings, &a->scene->allocator,
+                "%s: physics.collider is \"%s\", which a dynamic body cannot have, so it is %s",
+                km_label_of(scene_object(a->scene, a->group)).text,
+                km_shape_kind_name((km_shape_kind)request.collider),
+                decomposes ? "decomposed" : "ignored");
+        request.collider = decomposes ? KM_MARKUP_DECOMPOSE : KM_MARKUP_CHOSEN;
+    }
+    request.exact &= request.collider <= KM_SHAPE_HULL;
+    request.margin = request.collider == KM_MARKUP_DECOMPOSE ? markup->tolerance : markup->margin;
+    return request;
+}
+
+static km_status fit_group(assembly *a, uint32_t object, uint32_t copy, const km_markup *markup) {
+    const uint32_t count_before = a->colliders.count;
+    if (markup->collider == KM_MARKUP_NONE)
+        return KM_OK;
+    a->group = object;
+    a->markup = markup;
+    a->request = request_for(a, copy);
+    a->part_count = 0;
     a->stand_ins = KM_OBJECT_COLLISION_ONLY;
     visit_parts(a, object, copy, count_part, NULL);
     if (a->part_count == 0) {
@@ -131,24 +173,69 @@ static km_status fit_colliders(assembly *a, uint32_t object, uint32_t copy) {
     }
     if (a->part_count == 0)
         return KM_INVALID(a->error, "there are no triangles at or under it");
-    if (a->part_count > 1 && a->request.collider < KM_SHAPE_MESH)
+    if (a->part_count > 1 &&
+        (a->request.collider < KM_SHAPE_MESH || a->request.collider == KM_MARKUP_DECOMPOSE))
         return fit_all_as_one(a, object, copy);
     KM_TRY(visit_parts(a, object, copy, fit_or_warn, scene_object(a->scene, object)->name));
-    return a->colliders.count > 0 ? KM_OK : KM_INVALID(a->error, "none of its meshes can be used");
+    return a->colliders.count > count_before
+               ? KM_OK
+               : KM_INVALID(a->error, "none of its meshes can be used");
 }
 
-static km_status weigh(const assembly *a, km_body body) {
-    if (!a->request.dynamic)
+static km_status fit_marked_part(assembly *a, uint32_t index) {
+    const km_object_record *object = scene_object(a->scene, index);
+    for (uint32_t copy = 0; copy < object_copies(object); copy++) {
+        km_status status = fit_group(a, index, copy, &object->markup);
+        if (status == KM_INVALID_ARGUMENT)
+            km_notes_add(&a->scene->warnings, &a->scene->allocator,
+                         "%s gives its body no collider: %s", km_label_of(object).text,
+                         a->error->message);
+        else
+            KM_TRY(status);
+    }
+    return KM_OK;
+}
+
+// One that has parts needs no mesh of its own.
+static km_status fit_colliders(assembly *a, uint32_t top, uint32_t copy) {
+    km_status own = fit_group(a, top, copy, a->body_markup);
+    if (own != KM_OK && (own != KM_INVALID_ARGUMENT || a->part_count > 0))
+        return own;
+    bool descend = !scene_object(a->scene, top)->instances &&
+                   (a->body_markup->present || a->body_markup->part);
+    for (uint32_t index = km_next_object(a->scene, top, top, descend); index != KM_NONE;
+         index = km_next_object(a->scene, index, top, descend)) {
+        const km_object_record *object = scene_object(a->scene, index);
+        descend = !object->markup.present && !object->bodies;
+        if (descend && object->markup.part)
+            KM_TRY(fit_marked_part(a, index));
+    }
+    return a->colliders.count > 0 ? KM_OK : own;
+}
+
+static km_status weigh(const assembly *a, const km_binding *binding, const km_body_def *def) {
+    const km_markup *markup = a->body_markup;
+    km_mass mass;
+    if (def->type != KM_DYNAMIC)
         return KM_OK;
-    double total = a->markup->mass > 0 ? a->markup->mass : a->moments.mass;
-    km_moments scaled = {0};
-    km_moments_add(&scaled, &a->moments,
-                   mind(maxd(total, KM_MIN_MASS), KM_MAX_MASS) / a->moments.mass);
-    km_mass mass = km_moments_to_mass(&scaled);
+    KM_TRY(km_body_get_mass(a->scene->world, binding->body, &mass, a->error));
+    if (a->moments.mass > 0) {
+        double total = markup->mass > 0 ? markup->mass : a->moments.mass;
+        km_moments scaled = {0};
+        km_moments_add(&scaled, &a->moments,
+                       clampd(total, KM_MIN_MASS, KM_MAX_MASS) / a->moments.mass);
+        mass = km_moments_to_mass(&scaled);
+    }
+    if (markup->center.x != KM_MARKUP_UNSET)
+        mass.center = v3_from(dmat3_apply(binding->stretch, d3_from(markup->center)));
+    if (markup->inertia.x != KM_MARKUP_UNSET) {
+        mass.moments = markup->inertia;
+        mass.axes = markup->inertia_axes;
+    }
     // Overlapping or self-crossing meshes can add up to no real solid; the colliders then stand in.
-    if (km_body_set_mass(a->scene->world, body, &mass, NULL) != KM_OK)
+    if (km_body_set_mass(a->scene->world, binding->body, &mass, NULL) != KM_OK)
         return KM_OK;
-    return km_body_set_velocity(a->scene->world, body, a->markup->velocity, a->error);
+    return km_body_set_velocity(a->scene->world, binding->body, def->velocity, a->error);
 }
 
 static km_status record(const assembly *a, km_binding binding) {
@@ -174,7 +261,7 @@ static km_status record(const assembly *a, km_binding binding) {
 
 static km_status assemble(assembly *a, km_binding binding) {
     const km_object_record *object = scene_object(a->scene, binding.object);
-    const km_markup *markup = a->markup;
+    const km_markup *markup = a->body_markup;
     affine drawn = copy_transform(object, binding.instance);
     km_body_def def = km_body_def_default();
     def.pose.position = drawn.translation;
@@ -187,6 +274,9 @@ static km_status assemble(assembly *a, km_binding binding) {
 
     def.type = markup_type(markup);
     def.velocity = markup->velocity;
+    if (markup->local_velocity)
+        def.velocity = (km_velocity){quat_rotate(def.pose.rotation, def.velocity.linear),
+                                     quat_rotate(def.pose.rotation, def.velocity.angular)};
     def.colliders = a->colliders.items;
     def.collider_count = a->colliders.count;
     def.mass = markup->mass;
@@ -196,7 +286,7 @@ static km_status assemble(assembly *a, km_binding binding) {
     def.bullet = markup->bullet;
     def.user = object->user;
     KM_TRY(km_body_create(a->scene->world, &def, &binding.body, a->error));
-    km_status status = weigh(a, binding.body);
+    km_status status = weigh(a, &binding, &def);
     if (status == KM_OK)
         status = record(a, binding);
     if (status != KM_OK)
@@ -206,10 +296,7 @@ static km_status assemble(assembly *a, km_binding binding) {
 
 km_status km_make_body(km_scene *scene, uint32_t object, uint32_t copy, const km_markup *markup,
                        km_error *error) {
-    assembly a = {.scene = scene,
-                  .markup = markup,
-                  .request = {markup->collider, markup_type(markup) == KM_DYNAMIC, markup->margin},
-                  .error = error};
+    assembly a = {.scene = scene, .body_markup = markup, .error = error};
     km_status status = assemble(&a, (km_binding){.object = object, .instance = copy});
     for (uint32_t i = 0; i < a.colliders.count; i++)
         km_shape_release(a.colliders.items[i].shape);

@@ -33,7 +33,8 @@ static void read_markup(km_scene *scene, km_object_record *object, const km_obje
     if (object->mesh != KM_NONE) {
         const km_mesh_record *mesh = &scene->meshes.items[object->mesh];
         object->own.flags = add_flags(mesh->markup.flags, object->own.flags);
-        if (!object->markup.present) {
+        if (!object->markup.present && !object->markup.part &&
+            !(def->flags & KM_OBJECT_COLLISION_ONLY)) {
             object->markup = mesh->markup;
             km_warn_of(scene, object, &mesh->faults);
         }

@@ -28,6 +28,14 @@ void km_explain(km_reason reason, const km_shape *shape, char *text, size_t size
                   km_shape_kind_name(shape->kind));
     else if (reason.kind == KM_REASON_BLOCKS)
         km_format(text, size, "It is a block map.");
+    else if (reason.kind == KM_REASON_DISTORTED)
+        km_format(text, size, "As it is scaled it is no %s, so it gets its hull of %u corners.",
+                  km_shape_kind_name(reason.nearest), corners);
+    else if (reason.kind == KM_REASON_DECOMPOSED)
+        km_format(text, size,
+                  "It is a convex part, of %u corners. The parts are within %.2g%% of the mesh's "
+                  "size of it.",
+                  corners, 100.0 * reason.error);
     else if (reason.kind == KM_REASON_RECOGNISED)
         explain_recognised(reason, text, size);
     else if (reason.kind == KM_REASON_NEARLY_ROUND)

@@ -1,6 +1,7 @@
 #include "scene/fit.h"
 
 #include "base/check.h"
+#include "geometry/decompose.h"
 #include "scene/markup.h"
 
 #define ROUND_TOLERANCE 0.02f
@@ -10,7 +11,7 @@
 enum { MOST_OPEN_TRIANGLES = 2048 };
 
 typedef struct fitter {
-    const km_soup *soup;
+    km_soup *soup;
     const km_allocator *allocator;
     km_survey survey;
     km_shape *hull;
@@ -125,6 +126,31 @@ static km_status classify(fitter *f, km_fit *fit) {
     return KM_OK;
 }
 
+static km_status fit_as_asked(fitter *f, km_fit_request request, km_fit *fit) {
+    if (request.collider == KM_MARKUP_DECOMPOSE) {
+        float reached = 0;
+        km_status status = km_decompose(f->soup, request.margin,
+                                        request.margin > 0 ? KM_MAX_PARTS : KM_USUAL_PARTS,
+                                        f->allocator, &fit->shape, &reached, f->error);
+        fit->reason = (km_reason){KM_REASON_DECOMPOSED, KM_SHAPE_HULL,
+                                  reached / v3_largest(aabb_size(f->hull->bounds))};
+        return status;
+    }
+    km_shape_kind kind = (km_shape_kind)request.collider;
+    km_primitive primitive = km_enclose(kind, f->hull, cloud_of(f), request.exact);
+    KM_TRY(fit_primitive(f, &primitive, fit));
+    // A model of a round shape has flat sides, and holds up to 2% less.
+    if (!request.exact || f->hull->hull.flat ||
+        fabs(f->survey.solid.mass) >
+            (kind == KM_SHAPE_BOX ? 0.995 : 0.97) * fit->shape->moments.mass)
+        return KM_OK;
+    km_shape_release(fit->shape);
+    *fit = (km_fit){.shape = km_shape_retain(f->hull),
+                    .rotation = QUAT_IDENTITY,
+                    .reason = {KM_REASON_DISTORTED, kind, 0}};
+    return KM_OK;
+}
+
 static km_status choose(fitter *f, km_fit_request request, km_fit *fit) {
     km_geometry geometry = km_soup_geometry(f->soup);
     bool chosen = request.collider == KM_MARKUP_CHOSEN;
@@ -136,11 +162,8 @@ static km_status choose(fitter *f, km_fit_request request, km_fit *fit) {
         if (status == KM_OUT_OF_MEMORY || (status != KM_OK && needs_volume))
             return status;
     }
-    if (request.collider < KM_SHAPE_HULL) {
-        km_primitive primitive =
-            km_enclose((km_shape_kind)request.collider, f->hull, cloud_of(f), false);
-        return fit_primitive(f, &primitive, fit);
-    }
+    if (request.collider < KM_SHAPE_HULL || request.collider == KM_MARKUP_DECOMPOSE)
+        return fit_as_asked(f, request, fit);
     if (chosen && f->hull)
         KM_TRY(classify(f, fit));
     if (fit->shape)
@@ -159,12 +182,14 @@ km_status km_fit_collider(km_soup *soup, km_fit_request request, const km_alloca
     KM_TRY(km_soup_check_values(soup, error));
     if (request.collider == KM_SHAPE_HEIGHTFIELD)
         return km_fit_heightfield(soup, allocator, fit, error);
+    if (request.collider == KM_SHAPE_PLANE)
+        return km_fit_plane(soup, allocator, fit, error);
     if (!km_soup_weld(soup, allocator) || !km_survey_mesh(soup, allocator, &f.survey))
         return KM_NO_MEMORY(error, "collider");
 
     *fit = (km_fit){.rotation = QUAT_IDENTITY};
     km_status status = choose(&f, request, fit);
-    bool holds_volume = f.survey.closed && f.hull && !f.hull->hull.flat &&
+    bool holds_volume = f.survey.closed && !request.exact && f.hull && !f.hull->hull.flat &&
                         fabs(f.survey.solid.mass) > 1e-6 * f.hull->moments.mass;
     bool flat = f.hull && f.hull->hull.flat;
     km_shape_release(f.hull);
@@ -172,8 +197,10 @@ km_status km_fit_collider(km_soup *soup, km_fit_request request, const km_alloca
     fit->thickened = flat && shape_is_convex(fit->shape);
     if (holds_volume)
         km_moments_add(&fit->moments, &f.survey.solid, f.survey.solid.mass < 0 ? -1 : 1);
-    else
-        fit->moments =
-            km_moments_moved(&fit->shape->moments, km_dmat3_from_quat(fit->rotation), fit->offset);
+    for (const km_shape *part = fit->shape; part && !holds_volume; part = part->next_part) {
+        km_moments placed =
+            km_moments_moved(&part->moments, km_dmat3_from_quat(fit->rotation), fit->offset);
+        km_moments_add(&fit->moments, &placed, 1);
+    }
     return KM_OK;
 }

@@ -14,24 +14,26 @@ typedef enum km_reason_kind {
     KM_REASON_ROOM,
     KM_REASON_HOLLOWS,
     KM_REASON_MANY_CORNERS,
-    KM_REASON_BLOCKS
+    KM_REASON_BLOCKS,
+    KM_REASON_DISTORTED, // from the primitive that it was to be exactly
+    KM_REASON_DECOMPOSED
 } km_reason_kind;
 
 typedef struct km_reason {
     km_reason_kind kind;
     km_shape_kind nearest;
-    float error; // as a part of the radius
+    float error; // as a part of the radius, or of a decomposed mesh's size
 } km_reason;
 
 typedef struct km_fit_request {
-    uint32_t collider; // a km_shape_kind, or KM_MARKUP_CHOSEN
-    bool dynamic;
-    float margin;
+    uint32_t collider; // as in km_markup
+    bool dynamic, exact;
+    float margin; // or a decomposition's tolerance
 } km_fit_request;
 
 // In the mesh's space.
 typedef struct km_fit {
-    km_shape *shape; // a reference of its own
+    km_shape *shape; // a reference of its own, which may lead to further parts
     dvec3 offset;
     quat rotation;
     km_moments moments; // at density 1: the mesh's if it is closed, else the shape's
@@ -46,6 +48,8 @@ km_status km_fit_collider(km_soup *soup, km_fit_request request, const km_alloca
 // fit_field.c. A mesh is a heightfield if its vertices make a regular grid in x and z.
 km_status km_fit_heightfield(const km_soup *soup, const km_allocator *allocator, km_fit *fit,
                              km_error *error);
+km_status km_fit_plane(const km_soup *soup, const km_allocator *allocator, km_fit *fit,
+                       km_error *error);
 km_status km_fit_voxels(km_shape *voxels, dmat3 stretch, km_fit_request request, km_fit *fit,
                         km_error *error);
 

@@ -63,7 +63,8 @@ static uint32_t bits_of(float value) {
 static km_fit_key key_for(uint64_t mesh, dmat3 stretch, km_fit_request request, double *size) {
     const double entries[6] = {stretch.x.x, stretch.y.x, stretch.y.y,
                                stretch.z.x, stretch.z.y, stretch.z.z};
-    km_fit_key key = {mesh, {0}, request.collider, request.dynamic, bits_of(request.margin), 0};
+    km_fit_key key = {
+        mesh, {0}, request.collider, request.dynamic, request.exact, bits_of(request.margin), 0};
     *size = 0;
     for (int i = 0; i < 6; i++)
         *size = maxd(*size, fabs(entries[i]));
@@ -89,7 +90,17 @@ static km_status fit_by_scaling(const km_fit *original, double scale, km_fit *fi
     *fit = *original;
     fit->offset = d3_scale(original->offset, scale);
     fit->moments = km_moments_scaled(&original->moments, scale);
-    return km_shape_create_scaled(original->shape, (float)scale, &fit->shape, error);
+    fit->shape = NULL;
+    km_shape **last = &fit->shape;
+    for (km_shape *part = original->shape; part;
+         part = part->next_part, last = &(*last)->next_part) {
+        km_status status = km_shape_create_scaled(part, (float)scale, last, error);
+        if (status != KM_OK) {
+            km_shape_release(fit->shape);
+            return status;
+        }
+    }
+    return KM_OK;
 }
 
 km_status km_cached_fit(km_fit_cache *cache, const km_allocator *allocator, uint64_t mesh,

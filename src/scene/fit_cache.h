@@ -9,7 +9,8 @@
 typedef struct km_fit_key {
     uint64_t mesh;
     int32_t form[6]; // the stretch over its largest entry, rounded
-    uint32_t collider, dynamic;
+    uint32_t collider;
+    uint16_t dynamic, exact;
     uint32_t margin, size; // as bits; a size of 0 marks the fit that other sizes are scaled from
 } km_fit_key;
 

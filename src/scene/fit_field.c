@@ -66,6 +66,30 @@ km_status km_fit_heightfield(const km_soup *soup, const km_allocator *allocator,
     return status;
 }
 
+// It faces the way that the triangles do on the whole, and touches the furthest of them.
+km_status km_fit_plane(const km_soup *soup, const km_allocator *allocator, km_fit *fit,
+                       km_error *error) {
+    dvec3 area = DVEC3_ZERO;
+    for (uint32_t i = 0; i < soup->triangles.count; i++) {
+        vec3 corners[3];
+        soup_corners(soup, i, corners);
+        area = d3_add(area, d3_from(triangle_area_vector(corners)));
+    }
+    if (d3_length(area) <= 1e-4 * aabb_area(km_soup_bounds(soup)))
+        return KM_INVALID(error,
+                          "physics.collider is \"plane\", but its triangles face no one way");
+    mat3 axes = {.y = v3_from(d3_normalize(area))};
+    v3_basis(axes.y, &axes.z, &axes.x);
+    double height = -DBL_MAX;
+    for (uint32_t i = 0; i < soup->vertices.count; i++)
+        height = maxd(height, d3_dot(d3_from(soup->vertices.items[i]), d3_normalize(area)));
+    *fit = (km_fit){.offset = d3_scale(d3_normalize(area), height),
+                    .rotation = km_quat_from_mat3(axes),
+                    .reason.kind = KM_REASON_ASKED,
+                    .thickened = true};
+    return km_shape_create_plane(allocator, &fit->shape, error);
+}
+
 km_status km_fit_voxels(km_shape *voxels, dmat3 stretch, km_fit_request request, km_fit *fit,
                         km_error *error) {
     dmat3 off = dmat3_add_scaled(stretch, DMAT3_IDENTITY, -1);

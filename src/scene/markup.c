@@ -3,7 +3,17 @@
 #include "base/check.h"
 #include "scene/loose.h"
 
-typedef enum field_kind { NUMBER, FLAG, VECTOR, MASK, AXES, TYPE, COLLIDER } field_kind;
+typedef enum field_kind {
+    NUMBER,
+    FLAG,
+    VECTOR,
+    ROTATION,
+    MASK,
+    AXES,
+    TYPE,
+    COLLIDER,
+    COMBINE
+} field_kind;
 
 typedef struct field {
     const char *key;
@@ -21,6 +31,15 @@ static const field fields[] = {
     {"density", NUMBER, AT(density), KM_MIN_MASS, KM_MAX_MASS, true},
     {"collider", COLLIDER, AT(collider), 0, 0, false},
     {"margin", NUMBER, AT(margin), 0, KM_MAX_SIZE, false},
+    {"tolerance", NUMBER, AT(tolerance), 0, KM_MAX_SIZE, false},
+    {"exact", FLAG, AT(exact), 0, 0, false},
+    {"part", FLAG, AT(part), 0, 0, false},
+    {"centerOfMass", VECTOR, AT(center), -KM_MAX_SIZE, KM_MAX_SIZE, false},
+    {"inertia", VECTOR, AT(inertia), 1e-20f, KM_MAX_QUANTITY, true},
+    {"inertiaOrientation", ROTATION, AT(inertia_axes), -2, 2, false},
+    {"staticFriction", NUMBER, AT(material.static_friction), 0, KM_MAX_COEFFICIENT, false},
+    {"frictionCombine", COMBINE, AT(material.friction_combine), 0, 0, false},
+    {"restitutionCombine", COMBINE, AT(material.restitution_combine), 0, 0, false},
     {"friction", NUMBER, AT(material.friction), 0, KM_MAX_COEFFICIENT, false},
     {"restitution", NUMBER, AT(material.restitution), 0, KM_MAX_COEFFICIENT, false},
     {"rollingResistance", NUMBER, AT(material.rolling_resistance), 0, KM_MAX_COEFFICIENT, false},
@@ -28,8 +47,9 @@ static const field fields[] = {
     {"collidesWith", MASK, AT(filter.collides_with), 0, 0, false},
     {"sensor", FLAG, AT(sensor), 0, 0, false},
     {"bullet", FLAG, AT(bullet), 0, 0, false},
-    {"velocity", VECTOR, AT(velocity.linear), 0, 0, false},
-    {"angularVelocity", VECTOR, AT(velocity.angular), 0, 0, false},
+    {"velocity", VECTOR, AT(velocity.linear), -KM_MAX_QUANTITY, KM_MAX_QUANTITY, false},
+    {"angularVelocity", VECTOR, AT(velocity.angular), -KM_MAX_QUANTITY, KM_MAX_QUANTITY, false},
+    {"localVelocity", FLAG, AT(local_velocity), 0, 0, false},
     {"linearDamping", NUMBER, AT(damping.linear), 0, KM_MAX_COEFFICIENT, false},
     {"angularDamping", NUMBER, AT(damping.angular), 0, KM_MAX_COEFFICIENT, false},
     {"gravityScale", NUMBER, AT(gravity_scale), -KM_MAX_COEFFICIENT, KM_MAX_COEFFICIENT, false},
@@ -48,6 +68,9 @@ km_markup km_markup_default(void) {
     return (km_markup){.type = KM_MARKUP_CHOSEN,
                        .collider = KM_MARKUP_CHOSEN,
                        .density = collider.density,
+                       .center.x = KM_MARKUP_UNSET,
+                       .inertia.x = KM_MARKUP_UNSET,
+                       .inertia_axes = QUAT_IDENTITY,
                        .material = collider.material,
                        .filter = collider.filter,
                        .gravity_scale = 1};
@@ -62,15 +85,18 @@ static bool read_number(const field *f, const km_value *value, float *result) {
     return true;
 }
 
-static bool read_vector(const km_value *value, vec3 *result) {
+static bool read_vector(const field *f, const km_value *value, float *result) {
     km_loose_room room;
     const km_value *list = km_loose_list(value, &room);
-    double parts[3];
-    for (uint32_t i = 0; i < 3; i++)
-        if (!list || list->count != 3 || !km_loose_number(&list->items[i], &parts[i]) ||
-            !(fabs(parts[i]) <= KM_MAX_QUANTITY))
+    const uint32_t count = f->kind == ROTATION ? 4 : 3;
+    float parts[4] = {0};
+    for (uint32_t i = 0; i < count; i++)
+        if (!list || list->count != count || !read_number(f, &list->items[i], &parts[i]))
             return false;
-    *result = v3_from(d3(parts[0], parts[1], parts[2]));
+    if (f->kind == ROTATION &&
+        km_check_rotation(&(quat){parts[0], parts[1], parts[2], parts[3]}, "", NULL) != KM_OK)
+        return false;
+    memcpy(result, parts, count * sizeof(float));
     return true;
 }
 
@@ -118,12 +144,22 @@ static bool read_axes(const km_value *value, uint32_t *result) {
     return true;
 }
 
-static bool read_word(field_kind kind, const km_value *value, uint32_t *result) {
+// NULL for a number that has none.
+static const char *word_for(field_kind kind, uint32_t number) {
     static const char *const types[] = {"static", "kinematic", "dynamic"};
-    uint32_t last = kind == TYPE ? KM_DYNAMIC : KM_SHAPE_HEIGHTFIELD;
-    for (uint32_t i = 0; i <= last && value->kind == KM_VALUE_STRING; i++)
-        if (km_loose_is(value->string,
-                        kind == TYPE ? types[i] : km_shape_kind_name((km_shape_kind)i))) {
+    static const char *const combines[] = {"default", "multiply", "maximum", "minimum", "average"};
+    if (kind == TYPE)
+        return number < KM_COUNT_OF(types) ? types[number] : NULL;
+    if (kind == COMBINE)
+        return number < KM_COUNT_OF(combines) ? combines[number] : NULL;
+    if (number >= KM_MARKUP_DECOMPOSE)
+        return number == KM_MARKUP_NONE ? "none" : "decompose";
+    return number == KM_SHAPE_VOXELS ? NULL : km_shape_kind_name((km_shape_kind)number);
+}
+
+static bool read_word(field_kind kind, const km_value *value, uint32_t *result) {
+    for (uint32_t i = 0; i <= KM_MARKUP_NONE && value->kind == KM_VALUE_STRING; i++)
+        if (word_for(kind, i) && km_loose_is(value->string, word_for(kind, i))) {
             *result = i;
             return true;
         }
@@ -137,7 +173,8 @@ static bool read_value(const field *f, const km_value *value, void *result) {
     case FLAG:
         return km_loose_bool(value, result);
     case VECTOR:
-        return read_vector(value, result);
+    case ROTATION:
+        return read_vector(f, value, result);
     case MASK:
         return read_mask(value, result);
     case AXES:
@@ -149,18 +186,22 @@ static bool read_value(const field *f, const km_value *value, void *result) {
 
 static void note_wrong_value(const reader *r, const field *f, const km_value *value) {
     static const char *const wanted[] = {
+        [NUMBER] = "",
         [FLAG] = "true or false",
-        [VECTOR] = "three numbers within ±1e18",
+        [VECTOR] = "three numbers, each ",
+        [ROTATION] = "a quaternion: four numbers, each ",
+        [COMBINE] = "default, multiply, maximum, minimum or average",
         [MASK] = "a whole number of 32 bits",
         [AXES] = "true, false, or axes such as \"xz\"",
         [TYPE] = "static, kinematic or dynamic",
-        [COLLIDER] = "box, sphere, capsule, cylinder, cone, convex, mesh or heightfield"};
+        [COLLIDER] = "box, sphere, capsule, cylinder, cone, convex, decompose, mesh, heightfield, "
+                     "plane or none"};
     char given[KM_LOOSE_TEXT], range[64];
     km_loose_describe(value, given, sizeof(given));
     km_format(range, sizeof(range), "%sa number from %g to %g",
               f->low > 0 && !f->positive ? "0 or " : "", f->low, f->high);
-    km_notes_add(r->faults, r->allocator, "physics.%s is %s; it must be %s, so it is ignored",
-                 f->key, given, f->kind == NUMBER ? range : wanted[f->kind]);
+    km_notes_add(r->faults, r->allocator, "physics.%s is %s; it must be %s%s, so it is ignored",
+                 f->key, given, wanted[f->kind], f->high > 0 ? range : "");
 }
 
 static void read_field(const reader *r, const char *key, const km_value *value) {
@@ -194,7 +235,7 @@ void km_read_physics(km_markup *markup, const km_value *physics, km_notes *fault
                      given);
         return;
     }
-    markup->present = true;
+    markup->present = !markup->part;
 }
 
 static void read_beside_physics(const reader *r, const km_value *value) {
@@ -245,6 +286,6 @@ void km_read_extras(km_markup *markup, const km_value *extras, km_notes *faults,
         const char *key = km_loose_after_prefix(extras->items[i].key, "physics");
         if (key)
             read_field(&r, key, &extras->items[i]);
-        markup->present |= key != NULL;
+        markup->present = (markup->present || key) && !markup->part;
     }
 }

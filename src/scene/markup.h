@@ -2,21 +2,31 @@
 #ifndef KM_SCENE_MARKUP_H
 #define KM_SCENE_MARKUP_H
 
+#include "base/math.h"
 #include "kinemesh/scene.h"
 #include "scene/notes.h"
 
 // For a field whose default depends on the others.
 #define KM_MARKUP_CHOSEN UINT32_MAX
 
+// The words for `collider` that are no km_shape_kind.
+enum { KM_MARKUP_DECOMPOSE = KM_SHAPE_VOXELS + 1, KM_MARKUP_NONE };
+
+// For the x of a vector that the meshes decide.
+#define KM_MARKUP_UNSET FLT_MAX
+
 typedef struct km_markup {
     uint32_t flags;    // KM_OBJECT_* bits, from the fields beside `physics`
-    bool present;      // whether there is a `physics`
+    bool present;      // whether there is a `physics` that makes a body
+    bool part;         // it makes colliders of the body above instead
     uint32_t type;     // a km_body_type, or KM_MARKUP_CHOSEN
-    uint32_t collider; // a km_shape_kind, or KM_MARKUP_CHOSEN
-    float mass, density, margin;
+    uint32_t collider; // a km_shape_kind, or any KM_MARKUP_ word
+    float mass, density, margin, tolerance;
+    vec3 center, inertia;
+    quat inertia_axes;
     km_material material;
     km_filter filter;
-    bool sensor, bullet;
+    bool sensor, bullet, exact, local_velocity;
     km_velocity velocity;
     km_damping damping;
     float gravity_scale;

@@ -27,6 +27,16 @@ bool km_model_box(km_soup *soup, const km_allocator *allocator, vec3 size) {
     return true;
 }
 
+// The top of a box.
+bool km_model_sheet(km_soup *soup, const km_allocator *allocator, vec3 size) {
+    if (!km_model_box(soup, allocator, size))
+        return false;
+    soup->triangles.count = 0;
+    add_triangle(soup, 6, 7, 3);
+    add_triangle(soup, 6, 3, 2);
+    return true;
+}
+
 // Rings go from bottom to top.
 static bool lathe(km_soup *soup, const km_allocator *allocator, const ring *rings, uint32_t count,
                   uint32_t sides) {

@@ -7,6 +7,7 @@
 
 // Each fills an empty soup, about the origin and along Y. False if there is no memory.
 bool km_model_box(km_soup *soup, const km_allocator *allocator, vec3 size);
+bool km_model_sheet(km_soup *soup, const km_allocator *allocator, vec3 size);
 bool km_model_frustum(km_soup *soup, const km_allocator *allocator, float bottom_radius,
                       float top_radius, float height, uint32_t sides);
 // `length` is between the centres of its ends. With none it is a sphere.

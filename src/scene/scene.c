@@ -58,6 +58,7 @@ void km_scene_destroy(km_scene *scene) {
     km_free(&allocator, scene->bindings.items);
     km_free(&allocator, scene->explanations.items);
     km_free(&allocator, scene->displaced.items);
+    km_free(&allocator, scene->hitches.items);
     km_free(&allocator, scene);
 }
 

@@ -17,7 +17,8 @@ enum {
     KM_OBJECT_FLAGS = 31,
     KM_TRAIT_MARKED = 1 << 16, // the filter and the two below are its own
     KM_TRAIT_SENSOR = 1 << 17,
-    KM_TRAIT_MOVES = 1 << 18
+    KM_TRAIT_MOVES = 1 << 18,
+    KM_TRAIT_PART = 1 << 19 // only the filter and being a sensor are
 };
 
 typedef struct km_traits {
@@ -71,6 +72,15 @@ typedef struct km_explanation {
     km_reason reason;
 } km_explanation;
 
+// A joint between the bodies that two objects are part of.
+typedef struct km_hitch {
+    km_object objects[2];
+    km_joint_def def;
+    km_joint joint;
+    bool skipped; // it could not be made, and that has been reported
+    bool fresh;   // it was made or skipped by the latest call
+} km_hitch;
+
 // A mesh that is found again by its triangles.
 typedef struct km_shared_mesh {
     uint64_t hash;
@@ -104,6 +114,7 @@ struct km_scene {
     KM_ARRAY(km_explanation) explanations; // under the collider's index
     km_indices displaced;                  // bindings; it has room for all
     km_fit_cache fits;
+    KM_ARRAY(km_hitch) hitches;
 };
 
 enum { KM_ROOT = 0 };
@@ -196,6 +207,10 @@ km_status km_make_body(km_scene *scene, uint32_t object, uint32_t copy, const km
 void km_destroy_bodies(km_scene *scene, km_object_record *object);
 // The body that a copy of an object's mesh is part of, or zero.
 km_body km_body_of_copy(const km_scene *scene, uint32_t object, uint32_t copy);
+
+// joints.c: makes those whose bodies are there now, or after a failure takes that back.
+km_status km_make_joints(km_scene *scene, km_error *error);
+void km_unmake_joints(km_scene *scene);
 
 // traits.c
 km_status km_check_flags(uint32_t flags, km_error *error);

@@ -13,8 +13,8 @@ km_traits km_inherit_traits(const km_scene *scene, const km_object_record *objec
     if (!(traits.flags & KM_OBJECT_COLLIDER))
         handed_down |= KM_OBJECT_NO_COLLIDER;
     if (!(traits.flags & KM_TRAIT_MARKED) && !parent->instances) {
-        handed_down |= OF_THE_BODY;
-        traits.filter = parent->traits.filter;
+        handed_down |= traits.flags & KM_TRAIT_PART ? KM_TRAIT_MOVES : OF_THE_BODY;
+        traits.filter = traits.flags & KM_TRAIT_PART ? traits.filter : parent->traits.filter;
     }
     traits.flags |= parent->traits.flags & handed_down;
     traits.tags |= parent->traits.tags;
@@ -24,6 +24,8 @@ km_traits km_inherit_traits(const km_scene *scene, const km_object_record *objec
 void km_mark_traits(km_traits *own, const km_markup *markup) {
     own->filter = markup->filter;
     own->flags &= KM_OBJECT_FLAGS;
+    if (markup->part && !markup->present)
+        own->flags |= KM_TRAIT_PART | (markup->sensor ? KM_TRAIT_SENSOR : 0u);
     if (markup->present)
         own->flags |= KM_TRAIT_MARKED | (markup->sensor ? KM_TRAIT_SENSOR : 0u) |
                       (markup_type(markup) != KM_STATIC ? KM_TRAIT_MOVES : 0u);

@@ -54,7 +54,9 @@ static km_status add_bodies(km_world *world, km_shape *shapes[ALL_KINDS], uint32
     for (uint32_t i = 0; i < count; i++) {
         km_collider_def colliders[2] = {km_collider_def_default(shapes[i % CONVEX_KINDS]),
                                         km_collider_def_default(shapes[(i / 2) % CONVEX_KINDS])};
-        colliders[0].material = (km_material){0.6f, i % 5 == 0 ? 0.6f : 0, i % 7 == 0 ? 0.05f : 0};
+        colliders[0].material = (km_material){.friction = 0.6f,
+                                              .restitution = i % 5 == 0 ? 0.6f : 0,
+                                              .rolling_resistance = i % 7 == 0 ? 0.05f : 0};
         colliders[1].offset.x = 0.5f;
         colliders[1].sensor = i % 8 == 0;
         km_body_def def = km_body_def_default();

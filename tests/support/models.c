@@ -189,8 +189,9 @@ km_world *new_world(bool sleep) {
 
 km_body add_body(km_world *world, km_body_type type, km_shape *shape, spec s) {
     km_collider_def collider = km_collider_def_default(shape);
-    collider.material = (km_material){s.friction == 0 ? 0.5f : maxf(s.friction, 0), s.restitution,
-                                      s.rolling_resistance};
+    collider.material = (km_material){.friction = s.friction == 0 ? 0.5f : maxf(s.friction, 0),
+                                      .restitution = s.restitution,
+                                      .rolling_resistance = s.rolling_resistance};
     collider.sensor = s.sensor;
     km_body_def def = km_body_def_default();
     def.type = type;

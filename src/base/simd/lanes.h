@@ -38,6 +38,10 @@ KM_INLINE lanes lanes_zero(void) { return lanes_splat(0); }
 KM_INLINE lanes lanes_neg(lanes a) { return lanes_sub(lanes_zero(), a); }
 KM_INLINE lanes lanes_abs(lanes a) { return lanes_max(a, lanes_neg(a)); }
 
+KM_INLINE lanes lanes_within(lanes a, lanes most) {
+    return lanes_min(lanes_max(a, lanes_neg(most)), most);
+}
+
 // a + b c and a - b c, rounded twice.
 KM_INLINE lanes lanes_add_mul(lanes a, lanes b, lanes c) { return lanes_add(a, lanes_mul(b, c)); }
 KM_INLINE lanes lanes_sub_mul(lanes a, lanes b, lanes c) { return lanes_sub(a, lanes_mul(b, c)); }

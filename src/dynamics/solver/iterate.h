@@ -146,7 +146,7 @@ KM_INLINE void solve_sliding(constraint *c, pair *p, lanes limit, float time) {
 
 KM_INLINE void solve_twist(constraint *c, pair *p, lanes limit) {
     lanes impulse = lanes_sub_mul(c->twist_impulse, c->twist_mass, turning_rate(p, &c->twist_arms));
-    impulse = lanes_min(lanes_max(impulse, lanes_neg(limit)), limit);
+    impulse = lanes_within(impulse, limit);
     turn_pair(p, &c->twist_arms, lanes_sub(impulse, c->twist_impulse));
     c->twist_impulse = impulse;
 }

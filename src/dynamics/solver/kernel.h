@@ -4,7 +4,9 @@
 #define KM_DYNAMICS_SOLVER_KERNEL_H
 
 #include "dynamics/solver/bounce.h"
+#include "dynamics/solver/joints.h"
 #include "dynamics/solver/prepare.h"
+#include "dynamics/solver/wheels.h"
 
 enum { PER_BATCH = KM_BATCH / KM_LANES };
 
@@ -53,6 +55,22 @@ static void iterate_all(km_solver *solver, constraint *constraints, bool biased,
     }
 }
 
+static void tug_all(const km_solver *solver, bool biased) {
+    tug t;
+    wrench applied;
+    t.soft = biased ? &solver->tie_softness : NULL;
+    t.substep = solver->substep;
+    for (uint32_t i = 0; i < solver->tie_batches.count; i++) {
+        const km_tie_batch *batch = &solver->tie_batches.items[i];
+        for (uint32_t lane = 0; lane < batch->count; lane += KM_LANES) {
+            t.ties = batch->ties + lane;
+            begin_tug(&t, &applied);
+            (((km_tie *)t.ties[0])->joint ? tug_joints : tug_wheels)(&t);
+            finish_tug(&t, &applied);
+        }
+    }
+}
+
 static void solve(km_solver *solver) {
     constraint *constraints = (constraint *)solver->constraints.items;
     const km_batch *batches = solver->batches.items;
@@ -70,6 +88,8 @@ static void solve(km_solver *solver) {
             integrate(solver, BETWEEN);
         else
             integrate(solver, AFTER_LAST);
+        tug_all(solver, !last);
+        km_solve_chains(solver, !last);
         iterate_all(solver, constraints, !last, (float)substep + (last ? 0 : 0.5f));
     }
 
@@ -82,6 +102,6 @@ static void solve(km_solver *solver) {
     }
 }
 
-static const km_kernel kernel = {KM_LANES_NAME, PER_BATCH * sizeof(constraint), solve};
+static const km_kernel kernel = {KM_LANES_NAME, PER_BATCH * sizeof(constraint), solve, measure};
 
 #endif

@@ -9,10 +9,12 @@
 #define FREQUENCY 0.095f
 #define SCENERY_FREQUENCY 0.2f
 #define DAMPING_RATIO 10.0f
+#define TIE_FREQUENCY 0.125f // at 0.16 the long waves of a net or rope grow
+#define TIE_DAMPING_RATIO 3.0f
 
-static km_softness softness_of(float frequency, float substep) {
+static km_softness softness_of(float frequency, float damping_ratio, float substep) {
     float angle = 2 * (float)KM_PI * frequency;
-    float damping = 2 * DAMPING_RATIO + angle;
+    float damping = 2 * damping_ratio + angle;
     float impulse_scale = 1 / (1 + angle * damping), mass_scale = 1 - impulse_scale;
     return (km_softness){mass_scale * angle / (damping * substep), mass_scale, impulse_scale};
 }
@@ -31,7 +33,9 @@ void km_solver_init(km_solver *solver, km_simd simd, float time_step) {
     *solver = (km_solver){
         .kernel = choose_kernel(simd),
         .substep = substep,
-        .softness = {softness_of(FREQUENCY, substep), softness_of(SCENERY_FREQUENCY, substep)},
+        .softness = {softness_of(FREQUENCY, DAMPING_RATIO, substep),
+                     softness_of(SCENERY_FREQUENCY, DAMPING_RATIO, substep)},
+        .tie_softness = softness_of(TIE_FREQUENCY, TIE_DAMPING_RATIO, substep),
         .blank = {.normal = {0, 1, 0},
                   .separations = {KM_FAR_APART, KM_FAR_APART, KM_FAR_APART, KM_FAR_APART}}};
 }
@@ -39,19 +43,30 @@ void km_solver_init(km_solver *solver, km_simd simd, float time_step) {
 void km_solver_free(km_solver *solver, const km_allocator *allocator) {
     km_free(allocator, solver->bodies.items);
     km_free(allocator, solver->jobs.items);
+    km_free(allocator, solver->ties.items);
+    km_free(allocator, solver->tie_keys.items);
+    km_free(allocator, solver->tie_batches.items);
+    km_free(allocator, solver->locks.items);
+    km_free(allocator, solver->run.items);
     km_free(allocator, solver->order.items);
     km_free(allocator, solver->batches.items);
     km_free(allocator, solver->constraints.items);
 }
 
 bool km_solver_reserve(km_solver *solver, const km_allocator *allocator, uint32_t body_count,
-                       uint32_t manifold_count, uint32_t crowding) {
+                       uint32_t manifold_count, uint32_t crowding, uint32_t tie_count) {
     solver->bodies.count = solver->jobs.count = solver->batches.count = 0;
+    solver->ties.count = solver->tie_batches.count = solver->locks.count = 0;
     // Each colour may end in a batch that is not full.
     uint32_t batch_count =
         minu(manifold_count / KM_BATCH + 2 * KM_COLORS + crowding, manifold_count);
     return KM_RESERVE(allocator, solver->bodies, body_count + 1) &&
            KM_RESERVE(allocator, solver->jobs, manifold_count) &&
+           KM_RESERVE(allocator, solver->ties, tie_count) &&
+           KM_RESERVE(allocator, solver->tie_keys, tie_count) &&
+           KM_RESERVE(allocator, solver->tie_batches, tie_count) &&
+           KM_RESERVE(allocator, solver->locks, (uint64_t)tie_count * KM_AXIS_COUNT) &&
+           KM_RESERVE(allocator, solver->run, tie_count) &&
            KM_RESERVE(allocator, solver->order, manifold_count) &&
            KM_RESERVE(allocator, solver->batches, batch_count) &&
            KM_RESERVE(allocator, solver->constraints,
@@ -60,7 +75,7 @@ bool km_solver_reserve(km_solver *solver, const km_allocator *allocator, uint32_
 
 void km_solver_begin(km_solver *solver, uint32_t body_count) {
     solver->bodies.count = body_count + 1;
-    solver->bodies.items[0] = (km_solver_body){.colors = {0}};
+    solver->bodies.items[0] = (km_solver_body){.first_tie = KM_NONE};
     memset(solver->bucket_counts, 0, sizeof(solver->bucket_counts));
 }
 
@@ -70,18 +85,29 @@ static uint32_t count_bits(uint32_t x) {
     return ((x + (x >> 4)) & 0x0F0F0F0Fu) * 0x01010101u >> 24;
 }
 
-void km_solver_add(km_solver *solver, km_manifold *manifold, uint32_t row_a, uint32_t row_b,
-                   bool a_is_dynamic) {
-    uint32_t group = !a_is_dynamic;
-    uint32_t *colors_b = &solver->bodies.items[row_b].colors[group];
-    uint32_t *colors_a = a_is_dynamic ? &solver->bodies.items[row_a].colors[group] : colors_b;
+// With none free it gives KM_COLORS, which is the overflow.
+static uint32_t take_color(uint32_t *colors_a, uint32_t *colors_b) {
     uint32_t taken = *colors_a | *colors_b;
     uint32_t lowest_free = ~taken & (taken + 1);
     *colors_a |= lowest_free;
     *colors_b |= lowest_free;
+    return count_bits(lowest_free - 1);
+}
 
-    // With none free the count is KM_COLORS, which is the overflow.
-    uint32_t color = count_bits(lowest_free - 1);
+km_tie *km_solver_add_tie(km_solver *solver, uint32_t row_a, uint32_t row_b) {
+    km_solver_body *a = &solver->bodies.items[row_a], *b = &solver->bodies.items[row_b];
+    km_tie *tie = &KM_PUSH(solver->ties);
+    *tie = (km_tie){.bodies = {a, b},
+                    .color = take_color(&(a->velocity.dynamic != 0 ? a : b)->colors[2],
+                                        &(b->velocity.dynamic != 0 ? b : a)->colors[2])};
+    return tie;
+}
+
+void km_solver_add(km_solver *solver, km_manifold *manifold, uint32_t row_a, uint32_t row_b,
+                   bool a_is_dynamic) {
+    uint32_t group = !a_is_dynamic;
+    uint32_t color = take_color(&solver->bodies.items[a_is_dynamic ? row_a : row_b].colors[group],
+                                &solver->bodies.items[row_b].colors[group]);
     uint32_t bucket =
         (group * (KM_COLORS + 1) + color) * KM_SIZES + minu(manifold->count, KM_SIZES) - 1;
     solver->bucket_counts[bucket]++;
@@ -118,6 +144,8 @@ static void add_batch(km_solver *solver, const uint32_t *jobs, uint32_t count, b
 
 void km_solver_run(km_solver *solver) {
     order_jobs(solver);
+    km_find_chains(solver);
+    km_batch_ties(solver);
     const uint32_t *next = solver->order.items;
     for (uint32_t color = 0; color < KM_BUCKETS / KM_SIZES; color++) {
         uint32_t left = 0, width = color % (KM_COLORS + 1) == KM_COLORS ? 1 : KM_BATCH;

@@ -9,11 +9,9 @@
 
 #include "dynamics/body.h"
 #include "dynamics/contact.h"
+#include "dynamics/solver/ties.h"
 
-enum {
-    KM_SUBSTEPS = 8,
-    KM_BATCH = 8 // manifolds solved together, on every target
-};
+enum { KM_SUBSTEPS = 8 };
 
 // Angular parts are scaled by the root of the inertia, so that a constraint needs one vector for
 // each body both to read its spin and to change it.
@@ -34,8 +32,8 @@ typedef struct km_solver_body {
         vec3 angular;
         float linear;
     } response[3];      // km_response, a column at a time
-    uint32_t colors[2]; // those that its contacts have taken, in each group
-    uint32_t padding[2];
+    uint32_t colors[3]; // those that it has in each group: other bodies, scenery and ties
+    uint32_t first_tie; // a link, among those that have locks
 } km_solver_body;
 
 // A spring and damper, as the numbers that a substep multiplies by.
@@ -66,6 +64,7 @@ typedef struct km_kernel {
     const char *name;
     size_t bytes_per_batch;
     void (*solve)(struct km_solver *solver);
+    float (*measure)(km_tie *joint, km_axis axis); // in its stance
 } km_kernel;
 
 const km_kernel *km_kernel_128(void);
@@ -81,10 +80,15 @@ typedef struct km_solver {
     const km_kernel *kernel;
     float substep;
     km_softness softness[2]; // between dynamic bodies, and on scenery
+    km_softness tie_softness;
 
     KM_ARRAY(km_solver_body) bodies; // row 0 stands for all that is static or asleep
     KM_ARRAY(km_job) jobs;
-    km_indices order;
+    KM_ARRAY(km_tie) ties;
+    km_keys tie_keys;
+    KM_ARRAY(km_tie_batch) tie_batches;
+    KM_ARRAY(km_lock) locks;
+    km_indices order, run;
     KM_ARRAY(km_batch) batches;
     KM_ARRAY(char) constraints; // the kernel's own
     uint32_t bucket_counts[KM_BUCKETS];
@@ -94,13 +98,15 @@ typedef struct km_solver {
 void km_solver_init(km_solver *solver, km_simd simd, float time_step);
 void km_solver_free(km_solver *solver, const km_allocator *allocator);
 
-// A step is: reserve, begin, fill in the bodies, add each manifold, run. `crowding` is the sum of
-// solver_crowding over the dynamic bodies.
+// A step is: reserve, begin, fill in the bodies, add each manifold and tie, run. `crowding` is the
+// sum of solver_crowding over the dynamic bodies.
 bool km_solver_reserve(km_solver *solver, const km_allocator *allocator, uint32_t body_count,
-                       uint32_t manifold_count, uint32_t crowding);
+                       uint32_t manifold_count, uint32_t crowding, uint32_t tie_count);
 void km_solver_begin(km_solver *solver, uint32_t body_count);
 void km_solver_add(km_solver *solver, km_manifold *manifold, uint32_t row_a, uint32_t row_b,
                    bool a_is_dynamic);
+// It has its bodies and colour, and the caller fills in the rest.
+km_tie *km_solver_add_tie(km_solver *solver, uint32_t row_a, uint32_t row_b);
 void km_solver_run(km_solver *solver);
 
 // Colours run out only at a body that holds half of them, so this bounds how many of a body's
@@ -122,7 +128,8 @@ static inline void solver_body_init(km_solver_body *body, const km_response *res
     body->response[2].angular = response->angular.z;
     for (int axis = 0; axis < 3; axis++)
         body->response[axis].linear = v3_at(response->linear, axis);
-    body->colors[0] = body->colors[1] = 0;
+    body->colors[0] = body->colors[1] = body->colors[2] = 0;
+    body->first_tie = KM_NONE;
 }
 
 static inline vec3 solver_body_unscale(const km_solver_body *body, vec3 scaled) {
@@ -131,8 +138,12 @@ static inline vec3 solver_body_unscale(const km_solver_body *body, vec3 scaled) 
     return mat3_apply(&angular, scaled);
 }
 
+static inline vec3 solver_inverse_mass(const km_solver_body *body) {
+    return v3(body->response[0].linear, body->response[1].linear, body->response[2].linear);
+}
+
 static inline bool solver_body_in_contact(const km_solver_body *body) {
-    return (body->colors[0] | body->colors[1]) != 0;
+    return (body->colors[0] | body->colors[1] | body->colors[2]) != 0;
 }
 
 #endif

@@ -4,6 +4,7 @@
 
 #include "base/math.h"
 #include "io/json.h"
+#include "kinemesh/rig.h"
 #include "kinemesh/scene.h"
 
 enum {
@@ -115,6 +116,18 @@ km_status km_gltf_read_mesh(km_gltf *gltf, uint32_t index, const json_t *weights
 km_status km_gltf_read_transform(const json_t *node, km_matrix *transform, km_error *error);
 km_status km_gltf_read_instances(km_gltf *gltf, const json_t *node, km_matrix **instances,
                                  uint32_t *count, km_error *error);
+
+// physics.c. The rig stays NULL for a document that has none of the extensions.
+km_status km_gltf_read_rig(const km_gltf *gltf, km_scene *scene, km_rig **rig, km_error *error);
+bool km_is_physics_key(const char *key);
+enum { KM_KEPT_EXTRAS = 4 };
+km_value km_gltf_replace_physics(const km_value *extras, const km_value *physics,
+                                 km_value room[KM_KEPT_EXTRAS]);
+// `meshes` has those of the document that have been read.
+km_status km_gltf_add_parts(km_gltf *gltf, km_scene *scene, const km_rig_node *node,
+                            km_object object, km_mesh *meshes, km_error *error);
+km_status km_gltf_add_joint(km_scene *scene, const km_rig_node *node, km_object a, km_object b,
+                            km_error *error);
 
 // nodes.c
 km_status km_gltf_read_scene(km_gltf *gltf, km_scene *scene, km_error *error);

@@ -47,8 +47,7 @@ static json_int_t add_colors(km_writer *w, const km_color *first, size_t stride,
     return accessor;
 }
 
-// `colors` may be NULL, and are as far apart as the positions if those are not packed.
-static json_t *write_primitive(km_writer *w, const km_geometry *geometry, const km_color *colors) {
+json_t *km_write_primitive(km_writer *w, const km_geometry *geometry, const km_color *colors) {
     if (geometry->index_count == 0)
         return json_null();
     json_int_t positions = km_writer_add_accessor(
@@ -81,7 +80,7 @@ static json_t *write_blocks(km_writer *w, const km_shape *voxels) {
                                 .stride = sizeof(*vertices),
                                 .indices = indices,
                                 .index_count = count / 4 * 6};
-        primitive = write_primitive(w, &geometry, &vertices->color);
+        primitive = km_write_primitive(w, &geometry, &vertices->color);
     }
     km_free(w->allocator, vertices);
     km_free(w->allocator, indices);
@@ -95,10 +94,10 @@ static json_t *write_triangles(const km_mesh_writer *meshes, km_mesh mesh,
     if (voxels)
         return write_blocks(meshes->writer, voxels);
     if (placement && placement->kind == KM_TYPE_TERRAIN)
-        return write_primitive(meshes->writer, &terrain->mesh, terrain->colors);
+        return km_write_primitive(meshes->writer, &terrain->mesh, terrain->colors);
     km_geometry geometry = km_geometry_default();
     km_scene_get_mesh(meshes->file->scene, mesh, &geometry, NULL);
-    return write_primitive(meshes->writer, &geometry, NULL);
+    return km_write_primitive(meshes->writer, &geometry, NULL);
 }
 
 static km_color color_for(km_mesh mesh, const km_placement *placement) {

@@ -18,4 +18,7 @@ km_mesh_writer km_mesh_writer_begin(km_writer *writer, const km_file *file);
 uint32_t km_mesh_writer_add(km_mesh_writer *meshes, km_object object);
 void km_mesh_writer_free(km_mesh_writer *meshes);
 
+// `colors` may be NULL, and are as far apart as the positions if those are not packed.
+json_t *km_write_primitive(km_writer *writer, const km_geometry *geometry, const km_color *colors);
+
 #endif

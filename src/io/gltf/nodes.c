@@ -16,6 +16,7 @@ typedef struct reader {
     uint32_t count;
     node_state *states;
     km_mesh *meshes; // zero until read
+    km_rig *rig;
     km_indices stack;
     km_error *error;
 } reader;
@@ -109,11 +110,21 @@ static km_status read_node(const reader *r, uint32_t index) {
     if (status == KM_OK)
         status = km_gltf_extras(r->gltf, node, &extras, r->error);
     def.instances = instances;
+    const km_rig_node *rigged = km_rig_get_node(r->rig, index);
+    km_value room[KM_KEPT_EXTRAS], replaced;
     def.extras = extras;
+    if (rigged && rigged->physics) {
+        replaced = km_gltf_replace_physics(extras, rigged->physics, room);
+        def.extras = &replaced;
+        def.number = rigged->number;
+    }
     if (status == KM_OK)
         status = km_scene_add_object(r->scene, &def, &r->states[index].object, r->error);
     km_free(r->gltf->allocator, instances);
     km_free(r->gltf->allocator, extras);
+    if (status == KM_OK && rigged)
+        status = km_gltf_add_parts(r->gltf, r->scene, rigged, r->states[index].object, r->meshes,
+                                   r->error);
     return status == KM_OK ? note_origin(r, index) : status;
 }
 
@@ -161,6 +172,17 @@ static km_status read_roots(reader *r) {
     return KM_OK;
 }
 
+static km_status read_all(reader *r) {
+    KM_TRY(km_gltf_read_rig(r->gltf, r->scene, &r->rig, r->error));
+    KM_TRY(read_roots(r));
+    const km_rig_node *node;
+    for (uint32_t i = 0; (node = km_rig_get_node(r->rig, i)); i++)
+        if (node->joint && r->states[i].object.id)
+            KM_TRY(km_gltf_add_joint(r->scene, node, r->states[i].object,
+                                     r->states[node->connected_node].object, r->error));
+    return KM_OK;
+}
+
 km_status km_gltf_read_scene(km_gltf *gltf, km_scene *scene, km_error *error) {
     json_t *nodes;
     KM_TRY(km_gltf_list(gltf->root, "nodes", &nodes, error));
@@ -178,7 +200,8 @@ km_status km_gltf_read_scene(km_gltf *gltf, km_scene *scene, km_error *error) {
     r.meshes = km_allocate_zeroed(
         gltf->allocator, json_array_size(json_object_get(gltf->root, "meshes")), sizeof(km_mesh));
     bool enough = r.states && r.meshes && KM_RESERVE(gltf->allocator, r.stack, r.count);
-    km_status status = enough ? read_roots(&r) : KM_NO_MEMORY(error, "nodes");
+    km_status status = enough ? read_all(&r) : KM_NO_MEMORY(error, "nodes");
+    km_rig_destroy(r.rig);
     km_free(gltf->allocator, r.states);
     km_free(gltf->allocator, r.meshes);
     km_free(gltf->allocator, r.stack.items);

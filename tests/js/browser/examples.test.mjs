@@ -21,7 +21,7 @@ async function open(t, name) {
 
 test("the index links to every page", async (t) => {
   const page = await visit(t, await host(t, EXAMPLES), "/");
-  assert.equal(await page.locator("a").count(), 5);
+  assert.equal(await page.locator("a").count(), 6);
 });
 
 test("instances fall into the tray by themselves, and one is found under the pointer", async (t) => {
@@ -123,4 +123,17 @@ test("a level's sky box comes after the level does, and one that is no image is 
     return [before, scene.background.isCubeTexture, scene.environment, level.warnings.length];
   });
   assert.deepEqual(outcome, [null, true, null, 1]);
+});
+
+test("holding W drives the car through the gates and scatters the chairs", async (t) => {
+  const page = await open(t, "drive");
+  await page.evaluate(() => skip(example.world, 60));
+  await page.keyboard.down("w");
+  await page.waitForFunction(() => skip(example.world, 10) && example.car.position.z < -12, null, { timeout: 60000 });
+  await screenshot(page, "drive");
+  const { height, fallen } = await page.evaluate(() => ({
+    height: example.car.position.y,
+    fallen: example.chairs.filter((chair) => Math.abs(chair.quaternion.w) < 0.95).length,
+  }));
+  assert.ok(height > 0.3 && height < 2 && fallen >= 3, `${height} m high, ${fallen} fallen`);
 });

@@ -1,0 +1,156 @@
+// Joints. Each ties a frame on body B to a frame on body A, by limits and motors on the ways that
+// one can move from the other. A kind is only a set of defaults for those.
+//
+// A joint goes with either of its bodies. Making or changing one wakes them.
+#ifndef KINEMESH_JOINT_H
+#define KINEMESH_JOINT_H
+
+#include "body.h"
+
+#include <float.h>
+
+typedef struct km_joint {
+    uint64_t id;
+} km_joint;
+
+typedef enum km_joint_kind {
+    KM_JOINT_FIXED,
+    KM_JOINT_BALL,     // limit KM_AXIS_SWING for a cone, and KM_AXIS_TURN_X for its twist
+    KM_JOINT_HINGE,    // turns on KM_AXIS_TURN_X
+    KM_JOINT_SLIDER,   // slides on KM_AXIS_X
+    KM_JOINT_DISTANCE, // KM_AXIS_DISTANCE is held as it starts; with a min of 0 it is a rope
+    KM_JOINT_SPRING,   // the same, softly: 2 Hz with a damping ratio of 0.2
+    KM_JOINT_SIX_AXIS, // all free
+    KM_JOINT_TARGET    // draws B's anchor to a point, at up to 100 g: see km_joint_set_target
+} km_joint_kind;
+
+// What can be measured of B's frame in A's: metres and radians.
+typedef enum km_axis {
+    KM_AXIS_X,
+    KM_AXIS_Y,
+    KM_AXIS_Z,
+    KM_AXIS_TURN_X, // it counts whole turns while the other two are locked
+    KM_AXIS_TURN_Y,
+    KM_AXIS_TURN_Z,
+    KM_AXIS_DISTANCE, // between the frames, along `distance_axes`
+    KM_AXIS_SWING,    // the angle that they differ by, about `swing_axes`
+    KM_AXIS_COUNT
+} km_axis;
+
+// FLT_MAX or infinity is rigid.
+typedef struct km_spring {
+    float stiffness; // N/m, or N m/rad
+    float damping;   // N s/m, or N m s/rad
+    bool per_mass;   // both are for each unit of the mass or inertia that it moves
+} km_spring;
+
+// One that feels the same whatever it moves. A ratio of 1 is just enough not to overshoot.
+static inline km_spring km_spring_at(float hertz, float damping_ratio) {
+    float rate = 6.2831853f * hertz;
+    km_spring spring = {rate * rate, 2 * damping_ratio * rate, true};
+    return spring;
+}
+
+// Its force is stiffness × (position - where it is) + damping × (speed - how fast it goes).
+typedef struct km_motor {
+    // It is limited to max_force + max_acceleration × the mass that it moves; default 0: off.
+    float max_force, max_acceleration;
+    float speed; // at 0 it is friction
+    float position;
+    km_spring spring; // default no stiffness and rigid damping, which holds the speed
+} km_motor;
+
+typedef struct km_joint_axis {
+    // Equal, it is locked; -FLT_MAX and FLT_MAX leave it free. For KM_AXIS_DISTANCE,
+    // KM_LENGTH_AS_MADE in either is the distance at that moment.
+    float min, max;
+    km_spring spring; // beyond those; default rigid
+    km_motor motor;
+} km_joint_axis;
+
+#define KM_LENGTH_AS_MADE (-1.0f)
+
+typedef struct km_joint_def {
+    uint32_t size;
+    km_body bodies[2]; // A and B; zero is the world
+    km_pose frames[2]; // in the world as the bodies now lie, unless `local_frames`
+    bool local_frames; // each is in its body's space; default false
+    km_vec3 axis;      // unless it is zero, both frames are turned to have this as their X
+    km_joint_axis axes[KM_AXIS_COUNT];
+    uint32_t distance_axes;          // bits for X, Y and Z; default all three
+    uint32_t swing_axes;             // two or three of them; default Y and Z, a cone about X
+    float break_force, break_torque; // N and N m, over a step; default FLT_MAX
+    bool collide; // its bodies do; default true only for distance, spring and target
+    void *user;
+} km_joint_def;
+
+// With both frames at `anchor`.
+static inline km_joint_def km_joint_def_default(km_joint_kind kind, km_body a, km_body b,
+                                                km_position anchor) {
+    const km_joint_axis loose = {
+        -FLT_MAX, FLT_MAX, {FLT_MAX, 0, false}, {0, 0, 0, 0, {0, FLT_MAX, false}}};
+    const bool stretches = kind == KM_JOINT_DISTANCE || kind == KM_JOINT_SPRING;
+    km_joint_def def = {sizeof(km_joint_def),
+                        {a, b},
+                        {{anchor, {0, 0, 0, 1}}, {anchor, {0, 0, 0, 1}}},
+                        false,
+                        {0, 0, 0},
+                        {loose, loose, loose, loose, loose, loose, loose, loose},
+                        7,
+                        6,
+                        FLT_MAX,
+                        FLT_MAX,
+                        stretches || kind == KM_JOINT_TARGET,
+                        NULL};
+    const unsigned locked[] = {077, 007, 067, 076};
+    for (int i = 0; i < KM_AXIS_DISTANCE; i++) {
+        const km_motor pull = {0, 1000, 0, 0, km_spring_at(5, 0.7f)},
+                       calm = {0, 1000, 0, 0, {0, 4, true}};
+        if (kind <= KM_JOINT_SLIDER && locked[kind] >> i & 1)
+            def.axes[i].min = def.axes[i].max = 0;
+        if (kind == KM_JOINT_TARGET)
+            def.axes[i].motor = i < KM_AXIS_TURN_X ? pull : calm;
+    }
+    if (stretches)
+        def.axes[KM_AXIS_DISTANCE].min = def.axes[KM_AXIS_DISTANCE].max = KM_LENGTH_AS_MADE;
+    if (kind == KM_JOINT_SPRING)
+        def.axes[KM_AXIS_DISTANCE].spring = km_spring_at(2, 0.2f);
+    return def;
+}
+
+typedef struct km_joint_state {
+    uint32_t size;
+    float positions[KM_AXIS_COUNT];
+    km_vec3 force, torque; // on B at its anchor, over the last step that it was awake for
+    bool broken;           // it then does nothing, until km_joint_set_def mends it
+} km_joint_state;
+
+static inline km_joint_state km_joint_state_default(void) {
+    km_joint_state state = {sizeof(km_joint_state), {0}, {0, 0, 0}, {0, 0, 0}, false};
+    return state;
+}
+
+// `joint` may be NULL.
+KM_API km_status km_joint_create(km_world *world, const km_joint_def *def, km_joint *joint,
+                                 km_error *error);
+KM_API km_status km_joint_destroy(km_world *world, km_joint joint, km_error *error);
+KM_API bool km_joint_exists(const km_world *world, km_joint joint);
+
+// Every joint in turn. Start from zero; zero comes back at the end.
+KM_API km_joint km_world_get_next_joint(const km_world *world, km_joint joint);
+
+// It reads back with local frames. Setting changes anything but its bodies.
+KM_API km_status km_joint_get_def(const km_world *world, km_joint joint, km_joint_def *def,
+                                  km_error *error);
+KM_API km_status km_joint_set_def(km_world *world, km_joint joint, const km_joint_def *def,
+                                  km_error *error);
+KM_API km_status km_joint_get_state(const km_world *world, km_joint joint, km_joint_state *state,
+                                    km_error *error);
+
+KM_API km_status km_joint_set_motor(km_world *world, km_joint joint, km_axis axis, km_motor motor,
+                                    km_error *error);
+// Moves A's anchor to a point in the world.
+KM_API km_status km_joint_set_target(km_world *world, km_joint joint, km_position target,
+                                     km_error *error);
+
+#endif

@@ -1,0 +1,60 @@
+import type { Body } from "./body.js";
+import { check } from "./native.js";
+import { giveSlot, takeSlot } from "./slots.js";
+import type { World } from "./world.js";
+
+/** Something that is fitted to bodies, and goes with any of them. */
+export abstract class Fixture {
+  readonly userData: Record<string, unknown> = {};
+  /** @internal */
+  slot = 0;
+  #world: World | null = null;
+  readonly #name: string;
+  readonly #bodies: readonly Body[];
+
+  /** @internal */
+  protected constructor(name: string, bodies: readonly Body[]) {
+    this.#name = name;
+    this.#bodies = bodies;
+  }
+
+  /** Null until it is added, and after it is removed. */
+  get world(): World | null {
+    return this.#world;
+  }
+
+  /** It may be added again. With no world it does nothing. */
+  remove(): void {
+    if (!this.#world) return;
+    this.destroy(this.#world.address);
+    giveSlot(this.slot);
+    for (const body of this.#bodies) body.fixtures?.delete(this);
+    this.#world = null;
+  }
+
+  /** @internal */
+  enter(world: World): this {
+    const address = world.ready();
+    if (this.#world) throw new Error(`${this.#name}: it is in a world already`);
+    if (this.#bodies.some((body) => body.world !== world))
+      throw new Error(`${this.#name}: add each body to this world first`);
+    this.slot = takeSlot(this);
+    const status = this.create(address);
+    if (status !== 0) giveSlot(this.slot);
+    check(status);
+    this.#world = world;
+    for (const body of this.#bodies) (body.fixtures ??= new Set()).add(this);
+    return this;
+  }
+
+  /** @internal */
+  worldAddress(): number {
+    if (!this.#world) throw new Error(`${this.#name}: it is in no world; it may have gone with a body`);
+    return this.#world.ready();
+  }
+
+  /** @internal Returns the status. */
+  protected abstract create(world: number): number;
+  /** @internal */
+  protected abstract destroy(world: number): void;
+}

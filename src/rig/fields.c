@@ -1,0 +1,66 @@
+// Reading the extensions' fields, and writing markup's.
+#include "rig/rig.h"
+
+#include "scene/loose.h"
+
+void km_rig_warn(km_rigger *r, const char *format, ...) {
+    const km_value *name = km_value_field(km_value_item(r->nodes, r->node), "name");
+    char text[256];
+    va_list arguments;
+    va_start(arguments, format);
+    km_format_list(text, sizeof(text), format, arguments);
+    va_end(arguments);
+    km_notes_add(&r->rig->warnings, &r->rig->arena.allocator, "node %u \"%.200s\": %s", r->node,
+                 value_is(name, KM_VALUE_STRING) ? name->string : "", text);
+}
+
+static void warn_of_value(km_rigger *r, const char *key, const km_value *value, const char *fault) {
+    char given[KM_LOOSE_TEXT];
+    km_loose_describe(value, given, sizeof(given));
+    km_rig_warn(r, "%s is %s, which %s, so it is ignored", key, given, fault);
+}
+
+double km_rig_number(km_rigger *r, const km_value *object, const char *key, double fallback) {
+    const km_value *value = km_value_field(object, key);
+    if (value && !km_value_to_number(value, &fallback))
+        warn_of_value(r, key, value, "is no number");
+    return clampd(fallback, -FLT_MAX, FLT_MAX);
+}
+
+// OMI's files say -1 for none.
+uint32_t km_rig_index(km_rigger *r, const km_value *object, const char *key, uint32_t count) {
+    double index = km_rig_number(r, object, key, -1);
+    if (index >= 0 && index < count && index == floor(index))
+        return (uint32_t)index;
+    if (index != -1)
+        warn_of_value(r, key, km_value_field(object, key), "is not in the file");
+    return KM_NONE;
+}
+
+const km_value *km_rig_list(const km_rigger *r, const char *extension, const char *list) {
+    return km_value_field(extension_of(r->document, extension), list);
+}
+
+const km_value *km_rig_item(km_rigger *r, const km_value *object, const char *key,
+                            const km_value *list) {
+    return km_value_item(list, km_rig_index(r, object, key, value_count(list, KM_VALUE_ARRAY)));
+}
+
+void km_fields_add(km_fields *fields, km_value value) {
+    if (fields->count < KM_MOST_FIELDS)
+        fields->items[fields->count++] = value;
+}
+
+void km_fields_copy(km_fields *fields, const char *key, const km_value *value) {
+    if (value)
+        km_fields_add(fields, (km_value){key, value->kind, value->count, value->items,
+                                         value->string, value->number});
+}
+
+const km_value *km_fields_finish(km_rigger *r, km_fields *fields, const km_value *object) {
+    const km_value *own = km_value_field(km_value_field(object, "extras"), "physics");
+    for (uint32_t i = 0; i < value_count(own, KM_VALUE_OBJECT); i++)
+        km_fields_add(fields, own->items[i]);
+    km_value physics = km_value_object("physics", fields->items, fields->count);
+    return km_value_copy(&r->rig->arena, &physics);
+}
