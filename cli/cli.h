@@ -26,7 +26,7 @@ typedef struct registration {
 typedef struct options {
     verb *verb;
     char *path, *output_path, *trace_path, *rays_path;
-    bool help, version, json, scenery, strict, no_sleep, only_colliders, push;
+    bool help, version, json, scenery, strict, no_sleep, only_colliders, push, profile;
     double rate, seconds;
     uint32_t threads, drop_count;
     km_position from, direction, velocity;
@@ -47,6 +47,7 @@ typedef struct entry {
 // A file with its bodies in a world.
 struct stage {
     const options *options;
+    km_pool *pool;
     km_file *file;
     km_scene *scene;
     km_world *world;

@@ -40,6 +40,7 @@ static const flag flags[] = {
     {"prefab", 0, ANY, PREFAB, 0, 0, 0},
     {"seconds", 0, RUN | WALK, NUMBER, AT(seconds), 0, 1e7},
     {"trace", 0, RUN | WALK, PATH, AT(trace_path), 0, 0},
+    {"profile", 0, RUN, SWITCH, AT(profile), 0, 0},
     {"drop", 0, RUN, WHOLE, AT(drop_count), 0, 1e6},
     {"output", 'o', RUN | EXPORT, PATH, AT(output_path), 0, 0},
     {"from", 0, RAY | WALK, VECTOR, AT(from), -FURTHEST, FURTHEST},

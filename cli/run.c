@@ -72,19 +72,48 @@ static void print_states(const stage *s) {
     json_decref(rows);
 }
 
+static json_t *profile_json(const stage *s, uint64_t steps) {
+    km_profile p = km_profile_default();
+    km_world_get_profile(s->world, &p, NULL);
+    double ms = steps > 0 ? 1000 / (double)steps : 0;
+    return json_pack("{s{sf sf sf sf sf sf} s{si si si si si si si sI}}", "stageMs", "pairs",
+                     ms * p.pairs_time, "contacts", ms * p.contacts_time, "solver",
+                     ms * p.solver_time, "motion", ms * p.motion_time, "continuous",
+                     ms * p.continuous_time, "other", ms * p.other_time, "counts", "bodies",
+                     p.bodies, "awakeBodies", p.awake_bodies, "colliders", p.colliders, "joints",
+                     p.joints, "pairs", p.pairs, "activePairs", p.active_pairs, "contacts",
+                     p.contacts, "bytes", (json_int_t)p.bytes);
+}
+
+static void print_profile(json_t *profile) {
+    const char *name;
+    json_t *value;
+    puts("\nMilliseconds a step");
+    json_object_foreach (json_object_get(profile, "stageMs"), name, value)
+        printf("  %-12s %12.3f\n", name, json_number_value(value));
+    puts("At the end");
+    json_object_foreach (json_object_get(profile, "counts"), name, value)
+        printf("  %-12s %12.0f\n", name, json_number_value(value));
+    json_decref(profile);
+}
+
 static bool report(const runner *r) {
     stage *s = r->stage;
     uint64_t steps = step_count(s->options);
     char hash[17];
     (void)snprintf(hash, sizeof(hash), "%016" PRIx64, km_world_get_hash(s->world));
     double mean_ms = steps > 0 ? r->total_ms / (double)steps : 0;
+    json_t *profile = s->options->profile ? profile_json(s, steps) : NULL;
     if (s->options->json)
-        return print_json(s, json_pack("{sI ss s{sf sf} so}", "steps", (json_int_t)steps, "hash",
-                                       hash, "stepMs", "mean", mean_ms, "max", r->slowest_ms,
-                                       "bodies", states_json(s)));
+        return print_json(s,
+                          json_pack("{sI ss s{sf sf} so* so}", "steps", (json_int_t)steps, "hash",
+                                    hash, "stepMs", "mean", mean_ms, "max", r->slowest_ms,
+                                    "profile", profile, "bodies", states_json(s)));
     print_states(s);
     printf("\nSteps: %" PRIu64 ", of %.3f ms on average and %.3f ms at most (%s)\nHash:  %s\n",
            steps, mean_ms, r->slowest_ms, km_world_get_simd_name(s->world), hash);
+    if (profile)
+        print_profile(profile);
     return true;
 }
 

@@ -54,8 +54,10 @@ bool open_stage(stage *s) {
     bodies.scenery = s->options->scenery;
 
     s->warnings = json_array();
-    if (load(s) != KM_OK)
+    uint32_t threads = s->options->threads < KM_MAX_THREADS ? s->options->threads : KM_MAX_THREADS;
+    if (km_pool_create(threads, NULL, &s->pool, &s->error) != KM_OK || load(s) != KM_OK)
         return false;
+    world.tasks = km_pool_get_tasks(s->pool);
     s->scene = km_file_get_scene(s->file);
     if (km_world_create(&world, &s->world, &s->error) != KM_OK ||
         km_scene_add_bodies(s->scene, s->world, &bodies, &s->error) != KM_OK)
@@ -117,4 +119,5 @@ void close_stage(stage *s) {
     json_decref(s->warnings);
     km_file_destroy(s->file);
     km_world_destroy(s->world);
+    km_pool_destroy(s->pool);
 }

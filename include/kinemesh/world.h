@@ -3,7 +3,7 @@
 #ifndef KINEMESH_WORLD_H
 #define KINEMESH_WORLD_H
 
-#include "base.h"
+#include "tasks.h"
 
 typedef struct km_world km_world;
 
@@ -22,11 +22,12 @@ typedef struct km_world_def {
     float hit_speed;    // m/s; a slower meeting gives no KM_CONTACT_HIT; default 1
     bool sleep;         // bodies that have been still for half a second stop costing; default true
     km_simd simd;       // default KM_SIMD_WIDEST
+    const km_tasks *tasks; // for its steps
 } km_world_def;
 
 static inline km_world_def km_world_def_default(void) {
     km_world_def def = {sizeof(km_world_def), NULL, {0, -9.81f, 0}, 1.0 / 60, 4, 1, true,
-                        KM_SIMD_WIDEST};
+                        KM_SIMD_WIDEST,       NULL};
     return def;
 }
 

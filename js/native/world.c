@@ -5,8 +5,8 @@
 
 // In: gravity. Out: the world and its scene.
 EXPORT km_status worldCreate(double time_step, uint32_t max_steps, float hit_speed, bool sleep) {
-    km_world_def def = {sizeof(def), NULL,      vector_at(io), time_step,
-                        max_steps,   hit_speed, sleep,         KM_SIMD_WIDEST};
+    km_world_def def = {sizeof(def), NULL,  vector_at(io),  time_step, max_steps,
+                        hit_speed,   sleep, KM_SIMD_WIDEST, NULL};
     km_world *world = NULL;
     km_scene *scene = NULL;
     if (km_world_create(&def, &world, &error) != KM_OK ||

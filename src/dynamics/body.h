@@ -43,6 +43,7 @@ typedef struct km_body_record {
     bool threatened; // by a fast kinematic body, during continuous collision
     bool in_contact; // during the last step
     bool listed_as_moved;
+    bool unfiled;        // the box of one of its colliders has changed, and the tree does not know
     bool has_exceptions; // it may be in the world's list of pairs that do not collide
 
     // As the user gave them. Kept whatever the type, since that can change.

@@ -55,7 +55,13 @@ static bool is_new_pair(const km_world *world, uint32_t index, uint32_t other_in
            !contact_exists(world, free ? index : other_index, free ? other_index : index);
 }
 
-static bool search_around(km_world *world, uint32_t index) {
+typedef struct search {
+    km_world *world;
+    atomic_uint found; // which may be more than there is room for
+} search;
+
+static void search_around(search *s, uint32_t index) {
+    const km_world *world = s->world;
     const km_space_item *item = world_item(world, index);
     for (int layer = item->layer == KM_LAYER_STILL; layer < KM_LAYER_COUNT; layer++) {
         km_tree_walk walk;
@@ -63,35 +69,38 @@ static bool search_around(km_world *world, uint32_t index) {
         for (uint32_t other; space_walk_next(&walk, &other);) {
             if (!is_new_pair(world, index, other))
                 continue;
-            if (!KM_RESERVE_MORE(&world->allocator, world->new_pairs, 1))
-                return false;
-            KM_PUSH(world->new_pairs) = key_of(minu(index, other), maxu(index, other));
+            uint32_t at = atomic_fetch_add_explicit(&s->found, 1, memory_order_relaxed);
+            if (at < world->new_pairs.capacity)
+                world->new_pairs.items[at] = key_of(minu(index, other), maxu(index, other));
         }
+    }
+}
+
+static void search_all(void *context, uint32_t first, uint32_t end) {
+    search *s = context;
+    for (const uint32_t *index = s->world->to_pair.items + first; first < end; first++, index++)
+        if (world_collider(s->world, *index)->generation != 0)
+            search_around(s, *index);
+}
+
+// Threads cannot grow the list, so at a new peak it is grown and the search is made again.
+static bool list_new_pairs(km_world *world) {
+    for (world->new_pairs.count = 0; world->to_pair.count > 0;) {
+        search s = {world, 0};
+        km_crew_share(world->crew, world->to_pair.count, 32, search_all, &s);
+        if (s.found <= world->new_pairs.capacity) {
+            world->new_pairs.count = s.found;
+            break;
+        }
+        if (!KM_RESERVE(&world->allocator, world->new_pairs, s.found))
+            return false;
     }
     return true;
 }
 
-// A collider's box changes only while its contacts are active, so this sees every pair that parts.
-static void drop_old_pairs(km_world *world) {
-    for (uint32_t i = 0; i < world->active.count;) {
-        km_contact *contact = world_contact(world, world->active.items[i]);
-        if (!aabb_overlaps(world_collider(world, contact->colliders[0])->paired_box,
-                           world_collider(world, contact->colliders[1])->paired_box))
-            km_destroy_contact(world, world->active.items[i]);
-        else if (!contact->stale && !body_is_awake(world_body(world, contact->bodies[1])) &&
-                 !body_is_awake(world_body(world, contact->bodies[0])))
-            km_deactivate_contact(world, contact);
-        else
-            i++;
-    }
-}
-
 bool km_find_pairs(km_world *world) {
-    world->new_pairs.count = 0;
-    for (uint32_t i = 0; i < world->to_pair.count; i++)
-        if (world_collider(world, world->to_pair.items[i])->generation != 0 &&
-            !search_around(world, world->to_pair.items[i]))
-            return false;
+    if (!list_new_pairs(world))
+        return false;
     if (!km_reserve_contacts(world, world->new_pairs.count))
         return false;
 
@@ -107,6 +116,5 @@ bool km_find_pairs(km_world *world) {
     for (uint32_t i = 0; i < world->new_pairs.count; i++)
         km_create_contact(world, key_high(world->new_pairs.items[i]),
                           key_low(world->new_pairs.items[i]));
-    drop_old_pairs(world);
     return true;
 }

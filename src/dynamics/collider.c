@@ -69,11 +69,24 @@ void km_enter_space(km_world *world, uint32_t index) {
     km_list_for_pairing(world, index);
 }
 
-void km_place_colliders(km_world *world, const km_body_record *body, vec3 ahead) {
+void km_pose_colliders(km_world *world, km_body_record *body, vec3 ahead) {
     KM_EACH_COLLIDER (index, world, body)
-        if (km_space_move(&world->space, index, collider_pose(body, world_collider(world, index)),
-                          ahead))
+        body->unfiled |= km_space_move(&world->space, index,
+                                       collider_pose(body, world_collider(world, index)), ahead);
+}
+
+void km_file_colliders(km_world *world, km_body_record *body) {
+    if (!body->unfiled)
+        return;
+    body->unfiled = false;
+    KM_EACH_COLLIDER (index, world, body)
+        if (km_space_file(&world->space, index))
             km_list_for_pairing(world, index);
+}
+
+void km_place_colliders(km_world *world, km_body_record *body, vec3 ahead) {
+    km_pose_colliders(world, body, ahead);
+    km_file_colliders(world, body);
 }
 
 static void set_shape(km_world *world, uint32_t index, km_shape *shape) {

@@ -55,6 +55,7 @@ void km_create_contact(km_world *world, uint32_t collider_a, uint32_t collider_b
     *contact =
         (km_contact){.colliders = {swap ? collider_b : collider_a, swap ? collider_a : collider_b},
                      .first_manifold = KM_NONE,
+                     .surplus = KM_NONE,
                      .active_index = KM_NONE,
                      .stale = true,
                      .on_scenery = rank_a < 3 || rank_b < 3};

@@ -72,8 +72,30 @@ typedef struct km_contact {
     bool on_scenery;  // A may be one of several colliders that make up one surface
     bool sticks;      // it has more friction at rest
     vec3 axis;
+    uint32_t surplus; // manifolds that it has finished with, during a step
     uint32_t next[2], previous[2];
 } km_contact;
+
+enum {
+    KM_NOTE_PARTED = 1,  // its boxes no longer overlap
+    KM_NOTE_IDLE = 2,    // both bodies are asleep or still
+    KM_NOTE_GROWS = 4,   // it needs more manifolds, and is still to be updated
+    KM_NOTE_SHRINKS = 8, // it has a surplus
+    KM_NOTE_WAKES_A = 16,
+    KM_NOTE_WAKES_B = 32,
+    KM_NOTE_ON_SEAM = 64,
+    KM_NOTE_OVERLAPS = 128,
+    KM_NOTE_QUIET = 256 // it has no event to give
+};
+
+// What threads find out about an active contact, for the passes that go in order. Those then need
+// not fetch most contacts at all.
+typedef struct km_note {
+    uint32_t bodies[2];
+    uint32_t first_manifold;
+    uint16_t flags;
+    uint16_t point_count; // if it has one manifold, between plain dynamic bodies; else 0
+} km_note;
 
 static inline uint32_t link_contact(uint32_t link) { return link / 2; }
 static inline uint32_t link_side(uint32_t link) { return link % 2; }

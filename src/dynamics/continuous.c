@@ -115,7 +115,7 @@ static void put_back(km_world *world, km_body_record *body, impact hit) {
     }
     body->velocity = km_body_limit_velocity(body, body->velocity);
     km_wake(world, body);
-    km_place_colliders(world, body, VEC3_ZERO);
+    km_pose_colliders(world, body, VEC3_ZERO);
     if (hit.found.last_resort)
         halt_center(world, body, target, hit);
 }
@@ -145,7 +145,7 @@ static void shove(km_world *world, km_body_record *body, vec3 shift) {
             .found.time;
     body->center = d3_offset(body->center, v3_scale(shift, time));
     body->origin = origin_of(body, body->center, body->rotation);
-    km_place_colliders(world, body, shift);
+    km_pose_colliders(world, body, shift);
 }
 
 static void sweep_body(km_world *world, km_body_record *body) {
@@ -189,6 +189,16 @@ static void threaten_from(km_world *world, const km_body_record *body) {
     }
 }
 
+// These meet only what is still or kinematic, and so not each other.
+static void sweep_plain_bodies(void *context, uint32_t first, uint32_t end) {
+    km_world *world = context;
+    for (uint32_t i = first; i < end; i++) {
+        km_body_record *body = world_body(world, world->awake.items[i]);
+        if (body->type == KM_DYNAMIC && !body->bullet && (body->threatened || is_fast(body)))
+            sweep_body(world, body);
+    }
+}
+
 void km_stop_tunnelling(km_world *world) {
     uint32_t count = world->awake.count;
     world->threatened.count = 0;
@@ -197,14 +207,17 @@ void km_stop_tunnelling(km_world *world) {
         if (body->type == KM_KINEMATIC && travel_of(body) > KM_MAX_MARGIN)
             threaten_from(world, body);
     }
+    km_crew_share(world->crew, count, 32, sweep_plain_bodies, world);
+    km_file_awake(world);
+
     // Bullets go last, when the others have stopped where they will.
-    for (int bullets = 0; bullets < 2; bullets++)
-        for (uint32_t i = 0; i < count; i++) {
-            km_body_record *body = world_body(world, world->awake.items[i]);
-            if (body->type == KM_DYNAMIC && body->bullet == bullets &&
-                (body->threatened || is_fast(body)))
-                sweep_body(world, body);
+    for (uint32_t i = 0; i < count; i++) {
+        km_body_record *body = world_body(world, world->awake.items[i]);
+        if (body->bullet && body->type == KM_DYNAMIC && (body->threatened || is_fast(body))) {
+            sweep_body(world, body);
+            km_file_colliders(world, body);
         }
+    }
 
     // Then those that were asleep, in an order that does not depend on the trees.
     km_sort_keys(world->threatened.items, world->threatened.count);
@@ -212,6 +225,7 @@ void km_stop_tunnelling(km_world *world) {
         km_body_record *body = world_body(world, (uint32_t)world->threatened.items[i]);
         if (!body_is_awake(body) || body->awake_index >= count)
             sweep_body(world, body);
+        km_file_colliders(world, body);
         body->threatened = false;
     }
 }

@@ -58,7 +58,8 @@ static km_event touch_event(const km_world *world, const km_contact *contact,
     return event;
 }
 
-static void report_contact(km_world *world, km_contact *contact) {
+// NULL if it does not touch.
+static const km_manifold *hardest_of(const km_world *world, const km_contact *contact) {
     const km_manifold *hardest = NULL;
     KM_EACH_MANIFOLD (index, world, contact) {
         const km_manifold *manifold = world_manifold(world, index);
@@ -68,6 +69,11 @@ static void report_contact(km_world *world, km_contact *contact) {
             (!hardest || manifold->outcome.closing_speed > hardest->outcome.closing_speed))
             hardest = manifold;
     }
+    return hardest;
+}
+
+static void report_contact(km_world *world, km_contact *contact) {
+    const km_manifold *hardest = hardest_of(world, contact);
     if (!hardest) {
         km_report_end(world, contact);
         return;
@@ -84,11 +90,33 @@ static void publish_ends(km_world *world) {
     world->ends.count = 0;
 }
 
+static void find_quiet(void *context, uint32_t first, uint32_t end) {
+    const km_world *world = context;
+    km_note *notes = world->notes.items;
+    for (uint32_t i = first; i < end; i++) {
+        if (i + 8 < end && notes[i + 8].first_manifold != KM_NONE) {
+            KM_PREFETCH(&world_contact(world, world->active.items[i + 8])->reported);
+            KM_PREFETCH(world_manifold(world, notes[i + 8].first_manifold)->separations);
+            KM_PREFETCH(&world_manifold(world, notes[i + 8].first_manifold)->outcome);
+        }
+        if (notes[i].first_manifold == KM_NONE)
+            continue;
+        const km_contact *contact = world_contact(world, world->active.items[i]);
+        const km_manifold *hardest = hardest_of(world, contact);
+        if (hardest ? contact->reported && hardest->outcome.closing_speed <= world->hit_speed
+                    : !contact->reported)
+            notes[i].flags |= KM_NOTE_QUIET;
+    }
+}
+
 void km_report_contacts(km_world *world) {
+    km_crew_share(world->crew, world->notes.count, 256, find_quiet, world);
     // Those from before the step go first: a pair that was reset may begin again in it.
     publish_ends(world);
     for (uint32_t i = 0; i < world->active.count; i++) {
         km_contact *contact = world_contact(world, world->active.items[i]);
+        if (i < world->notes.count && world->notes.items[i].flags & KM_NOTE_QUIET)
+            continue;
         if (!contact->sensor) {
             if (contact->first_manifold == KM_NONE ||
                 body_is_awake(world_body(world, contact->bodies[1])))

@@ -53,9 +53,9 @@ static void begin_taut(const km_world *world, km_body_record *body, km_solver_bo
     body->tension = 0;
 }
 
-void km_begin_motion(km_world *world) {
-    km_solver_begin(&world->solver, world->awake.count);
-    for (uint32_t i = 0; i < world->awake.count; i++) {
+static void begin_bodies(void *context, uint32_t first, uint32_t end) {
+    const km_world *world = context;
+    for (uint32_t i = first; i < end; i++) {
         km_body_record *body = world_body(world, world->awake.items[i]);
         km_solver_body *row = &world->solver.bodies.items[solver_row_of(i)];
         if (body->type == KM_DYNAMIC && body->tension > 0)
@@ -66,6 +66,11 @@ void km_begin_motion(km_world *world) {
             solver_body_init(row, &(km_response){VEC3_ZERO, MAT3_IDENTITY}, body->velocity.linear,
                              body->velocity.angular, false);
     }
+}
+
+void km_begin_motion(km_world *world) {
+    km_solver_begin(&world->solver, world->awake.count);
+    km_crew_share(world->crew, world->awake.count, 128, begin_bodies, world);
 }
 
 static bool is_still(const km_body_record *body, vec3 shift, float dt) {
@@ -103,11 +108,22 @@ static void finish_body(km_world *world, km_body_record *body, const km_solver_b
     body->origin = origin_of(body, body->center, body->rotation);
     body->still_time = is_still(body, shift, dt) ? body->still_time + dt : 0;
     body->in_contact = solver_body_in_contact(row);
-    km_place_colliders(world, body, v3_scale(body->velocity.linear, dt));
+    km_pose_colliders(world, body, v3_scale(body->velocity.linear, dt));
+}
+
+static void finish_bodies(void *context, uint32_t first, uint32_t end) {
+    km_world *world = context;
+    for (uint32_t i = first; i < end; i++)
+        finish_body(world, world_body(world, world->awake.items[i]),
+                    &world->solver.bodies.items[solver_row_of(i)]);
+}
+
+void km_file_awake(km_world *world) {
+    for (uint32_t i = 0; i < world->awake.count; i++)
+        km_file_colliders(world, world_body(world, world->awake.items[i]));
 }
 
 void km_finish_motion(km_world *world) {
-    for (uint32_t i = 0; i < world->awake.count; i++)
-        finish_body(world, world_body(world, world->awake.items[i]),
-                    &world->solver.bodies.items[solver_row_of(i)]);
+    km_crew_share(world->crew, world->awake.count, 64, finish_bodies, world);
+    km_file_awake(world);
 }

@@ -124,15 +124,25 @@ void km_replace_manifolds(km_world *world, km_contact *contact, const km_touch *
         manifold->lead = lead_of(world, contact, manifold);
         manifold->padding = 0;
     }
-    KM_EACH_MANIFOLD (old, world, contact) {
+    KM_EACH_MANIFOLD (old, world, contact)
         inherit(made, touch->count, world_manifold(world, old));
-        KM_POOL_GIVE(world->manifolds, old);
+    if (touch->count > contact->manifold_count)
+        km_count_manifolds(world, contact, touch->count);
+    uint32_t *link = &contact->first_manifold;
+    for (uint32_t i = 0; i < touch->count; i++) {
+        made[i].next = *link == KM_NONE ? KM_NONE : world_manifold(world, *link)->next;
+        *link = *link == KM_NONE ? KM_POOL_TAKE(world->manifolds) : *link;
+        *world_manifold(world, *link) = made[i];
+        link = &world_manifold(world, *link)->next;
     }
-    contact->first_manifold = KM_NONE;
-    km_count_manifolds(world, contact, touch->count);
-    for (uint32_t i = touch->count; i-- > 0;) {
-        made[i].next = contact->first_manifold;
-        contact->first_manifold = KM_POOL_TAKE(world->manifolds);
-        *world_manifold(world, contact->first_manifold) = made[i];
-    }
+    contact->surplus = *link;
+    *link = KM_NONE;
+}
+
+void km_drop_surplus(km_world *world, km_contact *contact) {
+    uint32_t count = contact->manifold_count;
+    for (; contact->surplus != KM_NONE;
+         contact->surplus = world_manifold(world, contact->surplus)->next, count--)
+        KM_POOL_GIVE(world->manifolds, contact->surplus);
+    km_count_manifolds(world, contact, count);
 }

@@ -69,9 +69,8 @@ static float leeway_after(const km_contact *contact, const km_shape *a, const km
     return lies_flat && shape_is_convex(a) ? 1.5f * margin : margin / 2;
 }
 
-static bool collide(km_world *world, km_contact *contact) {
-    if (!KM_POOL_RESERVE(&world->allocator, world->manifolds, KM_MAX_PATCHES))
-        return false;
+// False, with nothing changed, if it needs more manifolds and cannot have them.
+static bool collide(km_world *world, km_contact *contact, bool may_grow) {
     km_touch touch;
     touch.axis = contact->axis;
     touch.count = 0;
@@ -85,6 +84,9 @@ static bool collide(km_world *world, km_contact *contact) {
     const km_placed *a = &world_item(world, contact->colliders[0])->placed;
     const km_placed *b = &world_item(world, contact->colliders[1])->placed;
     km_collide(a, b, &touch);
+    if (!contact->sensor && touch.count > contact->manifold_count &&
+        !(may_grow && KM_POOL_RESERVE(&world->allocator, world->manifolds, touch.count)))
+        return false;
 
     note_poses(contact, world_body(world, contact->bodies[0]),
                world_body(world, contact->bodies[1]));
@@ -100,19 +102,17 @@ static bool collide(km_world *world, km_contact *contact) {
     return true;
 }
 
-// A sleeper that this contact should wake, or KM_NONE.
-static uint32_t disturbed_body(const km_contact *contact, const km_body_record *a,
-                               const km_body_record *b, bool was_stale) {
+static uint16_t whom_it_wakes(const km_body_record *a, const km_body_record *b, bool was_stale) {
     if (body_is_awake(b))
-        return a->type == KM_DYNAMIC && !body_is_awake(a) ? contact->bodies[0] : KM_NONE;
+        return a->type == KM_DYNAMIC && !body_is_awake(a) ? KM_NOTE_WAKES_A : 0;
     bool pushed = body_is_awake(a) && (a->type == KM_DYNAMIC || body_has_velocity(a));
-    return pushed || was_stale ? contact->bodies[1] : KM_NONE;
+    return pushed || was_stale ? KM_NOTE_WAKES_B : 0;
 }
 
 // Contacts and manifolds are scattered through their pools, and waiting for them was an eighth of a
 // step.
-KM_INLINE void prefetch_ahead(const km_world *world, uint32_t at) {
-    if (at + 12 >= world->active.count)
+KM_INLINE void prefetch_ahead(const km_world *world, uint32_t at, uint32_t end) {
+    if (at + 12 >= end)
         return;
     const char *far = (const char *)world_contact(world, world->active.items[at + 12]);
     for (size_t line = 0; line < sizeof(km_contact); line += 64)
@@ -124,35 +124,91 @@ KM_INLINE void prefetch_ahead(const km_world *world, uint32_t at) {
         KM_PREFETCH((const char *)world_manifold(world, near->first_manifold) + line);
 }
 
-bool km_update_contacts(km_world *world) {
-    if (!KM_RESERVE_MORE(&world->allocator, world->to_wake, world->active.count) ||
-        !KM_RESERVE(&world->allocator, world->on_seams, world->active.count))
-        return false;
-    world->on_seams.count = world->overlap_count = 0;
-    for (uint32_t i = 0; i < world->active.count; i++) {
-        prefetch_ahead(world, i);
-        km_contact *contact = world_contact(world, world->active.items[i]);
-        const km_body_record *a = world_body(world, contact->bodies[0]);
-        const km_body_record *b = world_body(world, contact->bodies[1]);
-        bool was_stale = contact->stale;
-        drift d;
-        if (may_recycle(contact, a, b, &d)) {
-            KM_EACH_MANIFOLD (index, world, contact)
-                recycle(world_manifold(world, index), &d);
-        } else if (!collide(world, contact)) {
-            return false;
-        }
-
-        world->overlap_count += contact->overlapping;
-        if (contact->first_manifold == KM_NONE)
-            continue;
-        if (contact->sticks)
-            km_choose_friction(world, contact);
-        uint32_t sleeper = disturbed_body(contact, a, b, was_stale);
-        if (sleeper != KM_NONE)
-            KM_PUSH(world->to_wake) = sleeper;
-        if (contact->on_scenery)
-            KM_PUSH(world->on_seams) = key_of(contact->colliders[1], world->active.items[i]);
+// A collider's box changes only while its contacts are active, so this sees every pair that parts.
+KM_INLINE uint16_t update(km_world *world, km_contact *contact, bool may_grow) {
+    const km_body_record *a = world_body(world, contact->bodies[0]);
+    const km_body_record *b = world_body(world, contact->bodies[1]);
+    const bool was_stale = contact->stale;
+    drift d;
+    if (!aabb_overlaps(world_collider(world, contact->colliders[0])->paired_box,
+                       world_collider(world, contact->colliders[1])->paired_box))
+        return KM_NOTE_PARTED;
+    if (!was_stale && !body_is_awake(b) && !body_is_awake(a))
+        return KM_NOTE_IDLE;
+    if (may_recycle(contact, a, b, &d)) {
+        KM_EACH_MANIFOLD (index, world, contact)
+            recycle(world_manifold(world, index), &d);
+    } else if (!collide(world, contact, may_grow)) {
+        return KM_NOTE_GROWS;
     }
-    return true;
+
+    uint16_t flags = contact->surplus != KM_NONE ? KM_NOTE_SHRINKS : 0;
+    if (contact->overlapping)
+        return flags | KM_NOTE_OVERLAPS;
+    if (contact->first_manifold == KM_NONE)
+        return flags | (contact->reported ? 0 : KM_NOTE_QUIET);
+    if (contact->sticks)
+        km_choose_friction(world, contact);
+    return flags | whom_it_wakes(a, b, was_stale) | (contact->on_scenery ? KM_NOTE_ON_SEAM : 0);
+}
+
+static void update_range(km_world *world, uint32_t first, uint32_t end, bool may_grow) {
+    for (uint32_t i = first; i < end; i++) {
+        prefetch_ahead(world, i, end);
+        km_contact *contact = world_contact(world, world->active.items[i]);
+        km_note note = {
+            {contact->bodies[0], contact->bodies[1]}, 0, update(world, contact, may_grow), 0};
+        note.first_manifold = contact->first_manifold;
+        if (note.first_manifold != KM_NONE && !contact->on_scenery &&
+            world_manifold(world, note.first_manifold)->next == KM_NONE)
+            note.point_count = (uint16_t)world_manifold(world, note.first_manifold)->count;
+        world->notes.items[i] = note;
+    }
+}
+
+static void update_all(void *context, uint32_t first, uint32_t end) {
+    km_world *world = context;
+    update_range(world, first, end, end - first == world->active.count);
+}
+
+// Returns whether it is still active.
+static bool follow_up(km_world *world, uint32_t index, km_note note) {
+    km_contact *contact = world_contact(world, index);
+    if (note.flags & KM_NOTE_PARTED)
+        km_destroy_contact(world, index);
+    if (note.flags & KM_NOTE_IDLE)
+        km_deactivate_contact(world, contact);
+    if (note.flags & KM_NOTE_SHRINKS)
+        km_drop_surplus(world, contact);
+    if (note.flags & (KM_NOTE_WAKES_A | KM_NOTE_WAKES_B))
+        KM_PUSH(world->to_wake) = note.bodies[(note.flags & KM_NOTE_WAKES_B) != 0];
+    if (note.flags & KM_NOTE_ON_SEAM)
+        KM_PUSH(world->on_seams) = key_of(contact->colliders[1], index);
+    world->overlap_count += (note.flags & KM_NOTE_OVERLAPS) != 0;
+    return !(note.flags & (KM_NOTE_PARTED | KM_NOTE_IDLE));
+}
+
+bool km_update_contacts(km_world *world) {
+    world->on_seams.count = world->notes.count = 0;
+    if (!KM_RESERVE_MORE(&world->allocator, world->to_wake, world->active.count) ||
+        !KM_RESERVE(&world->allocator, world->on_seams, world->active.count) ||
+        !KM_RESERVE(&world->allocator, world->notes, world->active.count))
+        return false;
+    km_crew_share(world->crew, world->active.count, 32, update_all, world);
+
+    bool enough = true;
+    km_note *notes = world->notes.items;
+    world->overlap_count = 0;
+    for (uint32_t i = 0; i < world->active.count;) {
+        if (notes[i].flags & KM_NOTE_GROWS)
+            update_range(world, i, i + 1, true);
+        enough &= !(notes[i].flags & KM_NOTE_GROWS);
+        if (!(notes[i].flags & ~KM_NOTE_QUIET) ||
+            follow_up(world, world->active.items[i], notes[i]))
+            i++;
+        else
+            notes[i] = notes[world->active.count];
+    }
+    world->notes.count = world->active.count;
+    return enough;
 }

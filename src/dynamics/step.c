@@ -2,10 +2,27 @@
 // touches only caches, so it can fail and be run again. The second changes what users see.
 #include "dynamics/world.h"
 
+#include "base/sort.h"
+#include "base/threads.h"
+
+// Fewer awake bodies than this are stepped before another thread could wake.
+enum { WORTH_SHARING = 100 };
+
+// Adds the time since the last lap to a stage's.
+static void lap(km_world *world, double *stage) {
+    double now = km_now();
+    *stage += now - world->lap_start;
+    world->lap_start = now;
+}
+
 static bool prepare(km_world *world) {
     km_space_tidy(&world->space);
     km_notice_block_edits(world);
-    return km_find_pairs(world) && km_update_contacts(world) && km_reserve_events(world) &&
+    bool enough = km_find_pairs(world);
+    lap(world, &world->times.pairs_time);
+    enough = enough && km_update_contacts(world);
+    lap(world, &world->times.contacts_time);
+    return enough && km_reserve_events(world) &&
            KM_RESERVE(&world->allocator, world->islands, world->moving_count) &&
            KM_RESERVE(&world->allocator, world->threatened, world->moving_count) &&
            km_solver_reserve(&world->solver, &world->allocator, world->moving_count,
@@ -13,23 +30,33 @@ static bool prepare(km_world *world) {
                              KM_POOL_USED(world->joints) + KM_POOL_USED(world->wheels));
 }
 
+static void add_manifolds(km_world *world, km_note note) {
+    const km_body_record *a = world_body(world, note.bodies[0]),
+                         *b = world_body(world, note.bodies[1]);
+    for (uint32_t index = note.first_manifold; body_is_awake(b) && index != KM_NONE;) {
+        km_manifold *manifold = world_manifold(world, index);
+        if (note.point_count > 0 || !manifold->hidden)
+            km_solver_add(&world->solver, manifold,
+                          note.point_count > 0 ? note.point_count : manifold->count,
+                          solver_row_of(a->awake_index), solver_row_of(b->awake_index),
+                          a->type == KM_DYNAMIC);
+        index = note.point_count > 0 ? KM_NONE : manifold->next;
+    }
+}
+
 // Contacts with a sleeping body are left out, since whatever could disturb it has woken it.
 static void solve(km_world *world) {
-    for (uint32_t i = 0; i < world->active.count; i++) {
-        const km_contact *contact = world_contact(world, world->active.items[i]);
-        if (contact->first_manifold == KM_NONE)
-            continue;
-        const km_body_record *a = world_body(world, contact->bodies[0]);
-        const km_body_record *b = world_body(world, contact->bodies[1]);
-        KM_EACH_MANIFOLD (index, world, contact)
-            if (body_is_awake(b) && !world_manifold(world, index)->hidden)
-                km_solver_add(&world->solver, world_manifold(world, index),
-                              solver_row_of(a->awake_index), solver_row_of(b->awake_index),
-                              a->type == KM_DYNAMIC);
+    for (uint32_t i = 0; i < world->notes.count; i++)
+        if (world->notes.items[i].first_manifold != KM_NONE)
+            add_manifolds(world, world->notes.items[i]);
+    for (uint32_t i = world->notes.count; i < world->active.count; i++) {
+        const km_contact *woken = world_contact(world, world->active.items[i]);
+        add_manifolds(world,
+                      (km_note){{woken->bodies[0], woken->bodies[1]}, woken->first_manifold, 0, 0});
     }
     km_add_joints(world);
     km_add_wheels(world);
-    km_solver_run(&world->solver);
+    km_solver_run(&world->solver, world->crew);
 }
 
 static void finish_ties(km_world *world) {
@@ -39,25 +66,64 @@ static void finish_ties(km_world *world) {
     }
 }
 
-static void advance(km_world *world) {
-    // After a step that failed, the list may name a body that has since been destroyed.
-    for (uint32_t i = 0; i < world->to_wake.count; i++)
-        if (world_body(world, world->to_wake.items[i])->generation != 0)
-            km_wake(world, world_body(world, world->to_wake.items[i]));
+// After a step that failed, the list is in another order and may name a body that is gone.
+static void wake_disturbed(km_world *world) {
+    km_sort_keys(world->to_wake.items, world->to_wake.count);
+    for (uint32_t i = 0; i < world->to_wake.count; i++) {
+        km_body_record *body = world_body(world, (uint32_t)world->to_wake.items[i]);
+        if (body->generation != 0)
+            km_wake(world, body);
+    }
     world->to_wake.count = 0;
     km_wake_through_joints(world);
+}
+
+static void advance(km_world *world) {
+    km_profile *times = &world->times;
+    wake_disturbed(world);
     km_find_wheel_grounds(world);
     km_hide_seams(world);
-
+    lap(world, &times->other_time);
     km_begin_motion(world);
+    lap(world, &times->motion_time);
     solve(world);
+    lap(world, &times->solver_time);
     km_report_contacts(world);
+    lap(world, &times->other_time);
     km_finish_motion(world);
     finish_ties(world);
+    lap(world, &times->motion_time);
     km_stop_tunnelling(world);
+    lap(world, &times->continuous_time);
     km_report_moved(world);
     km_put_islands_to_sleep(world);
+    lap(world, &times->other_time);
     world->step_count++;
+}
+
+typedef struct steps {
+    km_world *world;
+    uint32_t wanted, taken;
+} steps;
+
+static void take_steps(km_crew *crew, void *context) {
+    steps *s = context;
+    s->world->crew = crew;
+    s->world->lap_start = km_now();
+    for (; s->taken < s->wanted && prepare(s->world); s->taken++) {
+        if (s->taken == 0)
+            km_clear_reports(s->world);
+        advance(s->world);
+    }
+    s->world->crew = NULL;
+}
+
+// Returns how many there was memory for.
+static uint32_t step_by(km_world *world, uint32_t count) {
+    steps s = {world, count, 0};
+    km_steer(world, count);
+    km_crew_lead(world->awake.count >= WORTH_SHARING ? &world->tasks : NULL, take_steps, &s);
+    return s.taken;
 }
 
 static void clear_forces(km_world *world) {
@@ -69,11 +135,8 @@ static void clear_forces(km_world *world) {
 
 km_status km_world_step(km_world *world, km_error *error) {
     KM_REQUIRE(world, "world", error);
-    km_steer(world, 1);
-    if (!prepare(world))
+    if (step_by(world, 1) == 0)
         return KM_NO_MEMORY(error, "step");
-    km_clear_reports(world);
-    advance(world);
     clear_forces(world);
     world->interpolating = false;
     return KM_OK;
@@ -91,22 +154,15 @@ km_status km_world_update(km_world *world, double seconds, km_error *error) {
     KM_REQUIRE(world, "world", error);
     KM_TRY(km_check_range(seconds, 0, KM_MAX_FRAME, "update: seconds", error));
     km_frame frame = km_plan_frame(world, seconds);
-    if (frame.steps > 0)
-        km_steer(world, frame.steps);
-    if (!(frame.steps > 0 ? prepare(world)
-                          : KM_RESERVE(&world->allocator, world->moved, world->moving_count)))
+    uint32_t taken = frame.steps > 0 ? step_by(world, frame.steps) : 0;
+    if (frame.steps > 0 ? taken == 0
+                        : !KM_RESERVE(&world->allocator, world->moved, world->moving_count))
         return KM_NO_MEMORY(error, "update");
-    km_clear_reports(world);
+    if (frame.steps == 0)
+        km_clear_reports(world);
     world->unspent_time = frame.unspent_time;
     world->interpolating = true;
-
-    bool enough = true;
-    for (uint32_t i = 0; i < frame.steps && enough; i++) {
-        enough = i == 0 || prepare(world);
-        if (enough)
-            advance(world);
-    }
     km_report_moved(world);
     clear_forces(world);
-    return enough ? KM_OK : KM_NO_MEMORY(error, "update");
+    return taken == frame.steps ? KM_OK : KM_NO_MEMORY(error, "update");
 }

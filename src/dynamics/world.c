@@ -15,10 +15,14 @@ km_status km_world_create(const km_world_def *given, km_world **world, km_error 
     KM_TRY(km_check_range(def.hit_speed, 0, FLT_MAX, "world: hit_speed", error));
     KM_TRY(km_check_range(def.simd, KM_SIMD_WIDEST, KM_SIMD_128, "world: simd", error));
 
+    km_tasks tasks;
+    KM_TRY(km_choose_tasks(def.tasks, &tasks, error));
+
     km_world *made = KM_NEW(&allocator, km_world);
     if (!made)
         return KM_NO_MEMORY(error, "world");
     made->allocator = allocator;
+    made->tasks = tasks;
     made->handles = handle_source_for(made);
     made->gravity = def.gravity;
     made->time_step = def.time_step;
@@ -47,13 +51,11 @@ void km_world_destroy(km_world *world) {
     KM_POOL_FREE(&allocator, world->wheels);
     km_space_free(&world->space, &allocator);
     km_solver_free(&world->solver, &allocator);
-    void *arrays[] = {world->exceptions.items, world->targets.items,
-                      world->awake.items,      world->active.items,
-                      world->to_pair.items,    world->ends.items,
-                      world->new_pairs.items,  world->to_wake.items,
-                      world->on_seams.items,   world->events.items,
-                      world->moved.items,      world->islands.items,
-                      world->threatened.items, world};
+    void *arrays[] = {world->exceptions.items, world->targets.items, world->awake.items,
+                      world->active.items,     world->to_pair.items, world->ends.items,
+                      world->new_pairs.items,  world->to_wake.items, world->on_seams.items,
+                      world->events.items,     world->moved.items,   world->islands.items,
+                      world->threatened.items, world->notes.items,   world};
     for (size_t i = 0; i < KM_COUNT_OF(arrays); i++)
         km_free(&allocator, arrays[i]);
 }

@@ -3,12 +3,14 @@
 #define KM_DYNAMICS_WORLD_H
 
 #include "base/check.h"
+#include "base/crew.h"
 #include "base/handle.h"
 #include "base/pool.h"
 #include "dynamics/body.h"
 #include "dynamics/contact.h"
 #include "dynamics/solver/solver.h"
 #include "kinemesh/events.h"
+#include "kinemesh/profile.h"
 #include "space/space.h"
 
 typedef KM_ARRAY(km_event) km_event_array;
@@ -28,6 +30,10 @@ typedef struct km_target {
 
 struct km_world {
     km_allocator allocator;
+    km_tasks tasks;
+    km_crew *crew; // during a step
+    km_profile times;
+    double lap_start;
     km_handle_source handles;
     vec3 gravity;
     double time_step;
@@ -62,7 +68,8 @@ struct km_world {
 
     km_solver solver;
     KM_ARRAY(uint64_t) new_pairs;
-    km_indices to_wake;          // bodies
+    KM_ARRAY(km_note) notes;     // one for each active contact, as far as the narrow phase saw them
+    km_keys to_wake;             // bodies
     KM_ARRAY(uint64_t) on_seams; // touching contacts with scenery, keyed by their collider B
     KM_ARRAY(km_island_node) islands;
     KM_ARRAY(uint64_t) threatened; // bodies
@@ -178,7 +185,11 @@ uint32_t km_attach_collider(km_world *world, km_body_record *body, const km_coll
 void km_free_collider(km_world *world, uint32_t collider);
 void km_enter_space(km_world *world, uint32_t collider);
 // Moves the body's colliders to where it now is. `ahead` is how far it should go in a step.
-void km_place_colliders(km_world *world, const km_body_record *body, vec3 ahead);
+// Threads may do that for different bodies at once. Filing, which one thread does afterwards,
+// brings the trees into line. Placing is both.
+void km_pose_colliders(km_world *world, km_body_record *body, vec3 ahead);
+void km_file_colliders(km_world *world, km_body_record *body);
+void km_place_colliders(km_world *world, km_body_record *body, vec3 ahead);
 
 // contact.c
 bool km_reserve_contacts(km_world *world, uint32_t more);
@@ -230,8 +241,10 @@ void km_list_for_pairing(km_world *world, uint32_t collider);
 bool km_may_collide(const km_world *world, uint32_t collider_a, uint32_t collider_b);
 bool km_find_pairs(km_world *world);
 
-// manifolds.c: there must be room in the pool for KM_MAX_PATCHES more.
+// manifolds.c. Replacing takes from the pool only if there are more than before, and then there
+// must be room. Those that it has no more use for are left for dropping.
 void km_replace_manifolds(km_world *world, km_contact *contact, const km_touch *touch);
+void km_drop_surplus(km_world *world, km_contact *contact);
 
 // For a contact that has more friction at rest than sliding.
 void km_choose_friction(km_world *world, const km_contact *contact);
@@ -248,6 +261,7 @@ void km_put_islands_to_sleep(km_world *world);
 // integrate.c and continuous.c
 void km_begin_motion(km_world *world);
 void km_finish_motion(km_world *world);
+void km_file_awake(km_world *world);
 void km_stop_tunnelling(km_world *world);
 
 // events.c

@@ -42,7 +42,7 @@ static void start_parts(km_decomposer *d, const km_soup *soup, uint32_t most_pie
     uint32_t pieces = labels ? label_pieces(soup, labels) : 0,
              count = pieces > most_pieces ? 1 : pieces;
     d->failed |= !labels || !KM_EXTEND(d->allocator, d->parts, count);
-    for (uint32_t i = 0; i < soup->triangles.count && !d->failed; i++) {
+    for (uint32_t i = 0; labels && d->parts.items && i < soup->triangles.count && !d->failed; i++) {
         const uint32_t *at = soup->triangles.items[i].index;
         km_corner_list *corners = &d->parts.items[count > 1 ? labels[at[0]] : 0].corners;
         d->failed |= !KM_RESERVE_MORE(d->allocator, *corners, 3);

@@ -56,6 +56,15 @@ bool km_space_move(km_space *space, uint32_t id, km_pose pose, vec3 ahead) {
     if (aabb_contains(item->box, aabb_at(needed, pose.position)))
         return false;
     item->box = roomy_box(item, needed, ahead);
+    item->unfiled = true;
+    return true;
+}
+
+bool km_space_file(km_space *space, uint32_t id) {
+    km_space_item *item = &space->items.items[id];
+    if (!item->unfiled)
+        return false;
+    item->unfiled = false;
     km_dynamic_tree_move(&space->trees[item->layer], id, item->box);
     return true;
 }

@@ -17,6 +17,7 @@ typedef struct km_space_item {
     km_placed placed; // the shape is borrowed
     aabb box;         // holds it with room to spare, so that most moves leave the tree alone
     km_layer layer;
+    bool unfiled; // the tree still has its old box
 } km_space_item;
 
 // Items are known by ids that the owner picks, and should be small.
@@ -35,8 +36,10 @@ bool km_space_reserve(km_space *space, const km_allocator *allocator, km_layer l
 void km_space_add(km_space *space, uint32_t id, km_placed placed, km_layer layer);
 void km_space_remove(km_space *space, uint32_t id);
 
-// `ahead` is how far it should go by the next move. Returns whether its box had to change.
+// `ahead` is how far it should go by the next move. It touches only the item, and returns whether
+// its box had to change. Filing then tells the tree, and returns the same.
 bool km_space_move(km_space *space, uint32_t id, km_pose pose, vec3 ahead);
+bool km_space_file(km_space *space, uint32_t id);
 
 // Grows an item's box to hold another, until it next moves out of that.
 void km_space_stretch(km_space *space, uint32_t id, aabb box);

@@ -58,7 +58,7 @@ export class BlockMap extends Mesh {
 
   constructor(options: BlockMapOptions);
   /** @internal Takes over a native shape. */
-  constructor(options: BlockMapOptions, voxels: number); // eslint-disable-line @typescript-eslint/unified-signatures
+  constructor(options: BlockMapOptions, voxels: number);
   constructor(options: BlockMapOptions, voxels = 0) {
     super(new BufferGeometry().setAttribute("position", new Float32BufferAttribute([], 3)));
     knownOptions("BlockMap", options, ["size", "blocks", "tileSheet", "blockType"]);

@@ -18,10 +18,12 @@ static void bounce(constraint *c, const km_batch *batch, int first_lane, float i
     lanes zero = lanes_zero();
     lanes restitution =
         lanes_gather(batch->manifolds + first_lane, offsetof(km_manifold, offset)).w;
+    if (lanes_bits(lanes_less(zero, restitution)) == 0)
+        return;
     pair pushes = load_pair(c, offsetof(km_solver_body, push)), p = load_pair(c, VELOCITY);
     lanes pull = lanes_mul(sliding_rate(&pushes, c->normal), lanes_splat(-2 * inverse_substep));
 
-    int count = points_solved(batch);
+    int count = (int)batch->point_count;
     point_system s;
     lanes any = zero;
     for (int i = 0; i < count; i++) {

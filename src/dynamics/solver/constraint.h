@@ -29,6 +29,8 @@ typedef struct disc_rows {
 typedef struct constraint {
     void *bodies[2][KM_LANES];
     bool a_is_static; // in every lane, so its rows are zero and need not be fetched
+    bool on_scenery;  // so A is not changed, and other threads may be reading it
+    bool rolls;       // some lane has rolling resistance
     lanes3 normal, tangents[2];
     lanes3 inverse_mass[2];
 
@@ -55,11 +57,6 @@ typedef struct pair {
     lanes dynamic[2];
 } pair;
 
-// There is code for one, two and four.
-KM_INLINE int points_solved(const km_batch *batch) {
-    return batch->point_count > 2 ? KM_PATCH_POINTS : (int)batch->point_count;
-}
-
 KM_INLINE int coupling_of(int i, int j) {
     return i < j ? j * (j - 1) / 2 + i : i * (i - 1) / 2 + j;
 }
@@ -85,7 +82,7 @@ KM_INLINE pair load_pair(const constraint *c, size_t row) {
 KM_INLINE void store_pair(const constraint *c, size_t row, const pair *p) {
     KM_UNROLL
     for (int side = 0; side < 2; side++) {
-        if (side == 0 && c->a_is_static)
+        if (side == 0 && c->on_scenery)
             continue;
         lanes_scatter(c->bodies[side], row + offsetof(km_row, linear), p->linear[side],
                       p->dynamic[side]);

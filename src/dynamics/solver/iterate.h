@@ -172,8 +172,8 @@ KM_INLINE void update_separations(constraint *c, int count) {
 
 // With `soft`, the pass that pushes overlaps out; with NULL, the one that relaxes. `time` is from
 // the middle of the step.
-KM_INLINE void iterate(constraint *c, bool rolls, const km_softness *soft, float inverse_substep,
-                       float time, int count) {
+KM_INLINE void iterate(constraint *c, const km_softness *soft, float inverse_substep, float time,
+                       int count) {
     update_separations(c, count);
     pair p = load_pair(c, VELOCITY);
     lanes load = solve_points(c, &p, soft, inverse_substep, count), twist_limit = lanes_zero();
@@ -181,7 +181,7 @@ KM_INLINE void iterate(constraint *c, bool rolls, const km_softness *soft, float
     for (int i = 0; i < count; i++)
         twist_limit = lanes_add_mul(twist_limit, c->points[i].lever, c->points[i].impulse);
     twist_limit = lanes_mul(twist_limit, c->friction);
-    if (rolls) {
+    if (c->rolls) {
         lanes limit = lanes_mul(c->rolling_arm, load);
         solve_rolling(c, &p, limit);
         twist_limit = lanes_add(twist_limit, limit);

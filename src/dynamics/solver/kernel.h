@@ -17,9 +17,9 @@ typedef enum stage { BEFORE_FIRST, BETWEEN, AFTER_LAST } stage;
 // Warm starting needs no pass over the contacts. Their rows are fixed, so applying last substep's
 // impulses again would add to each body just what they added then. While a substep runs, `carried`
 // holds the velocity that the body would have had without them.
-KM_INLINE void integrate(km_solver *solver, stage when) {
+KM_INLINE void integrate(km_solver *solver, stage when, uint32_t first, uint32_t end) {
     quad substep = quad_splat(solver->substep);
-    for (uint32_t i = 1; i < solver->bodies.count; i++) {
+    for (uint32_t i = solver_row_of(first); i < solver_row_of(end); i++) {
         km_solver_body *body = &solver->bodies.items[i];
         KM_UNROLL
         for (size_t at = 0; at < sizeof(km_row); at += sizeof(quad)) {
@@ -38,30 +38,77 @@ KM_INLINE void integrate(km_solver *solver, stage when) {
     }
 }
 
-static void iterate_all(km_solver *solver, constraint *constraints, bool biased,
-                        float substeps_in) {
-    float inverse_substep = 1 / solver->substep,
-          time = (substeps_in - KM_SUBSTEPS / 2.0f) * solver->substep;
-    for (uint32_t i = 0; i < solver->batches.count * PER_BATCH; i++) {
-        const km_batch *batch = &solver->batches.items[i / PER_BATCH];
-        km_softness soft = solver->softness[batch->on_scenery];
+typedef struct pass {
+    km_solver *solver;
+    int substep;          // KM_SUBSTEPS for the pass that relaxes
+    uint32_t first_batch; // of the colour at hand
+} pass;
+
+static void integrate_all(void *context, uint32_t first, uint32_t end) {
+    const pass *p = context;
+    if (p->substep == 0)
+        integrate(p->solver, BEFORE_FIRST, first, end);
+    else if (p->substep < KM_SUBSTEPS)
+        integrate(p->solver, BETWEEN, first, end);
+    else
+        integrate(p->solver, AFTER_LAST, first, end);
+}
+
+// The constraints of a range of the colour's batches.
+#define EACH_CONSTRAINT(c, batch, lane, p, first, end)                                        \
+    for (const km_batch *batch = (p)->solver->batches.items + (p)->first_batch + (first);     \
+         (first) < (end); (first)++, (batch)++)                                               \
+        for (int lane = 0;                                                                    \
+             (lane) < (int)(batch)->count && ((c) = constraint_of((p)->solver, batch, lane)); \
+             (lane) += KM_LANES)
+
+KM_INLINE constraint *constraint_of(const km_solver *solver, const km_batch *batch, int lane) {
+    return (constraint *)solver->constraints.items + (batch - solver->batches.items) * PER_BATCH +
+           lane / KM_LANES;
+}
+
+static void prepare_all(void *context, uint32_t first, uint32_t end) {
+    const pass *p = context;
+    constraint *c;
+    EACH_CONSTRAINT (c, batch, lane, p, first, end)
+        prepare(c, batch, lane, p->solver->substep);
+}
+
+static void iterate_all(void *context, uint32_t first, uint32_t end) {
+    const pass *p = context;
+    const bool biased = p->substep < KM_SUBSTEPS;
+    const float inverse_substep = 1 / p->solver->substep;
+    const float time =
+        ((float)p->substep + (biased ? 0.5f : 0) - KM_SUBSTEPS / 2.0f) * p->solver->substep;
+    constraint *c;
+    EACH_CONSTRAINT (c, batch, lane, p, first, end) {
+        km_softness soft = p->solver->softness[batch->on_scenery];
         if (batch->point_count == 1)
-            iterate(&constraints[i], batch->rolls, biased ? &soft : NULL, inverse_substep, time, 1);
+            iterate(c, biased ? &soft : NULL, inverse_substep, time, 1);
         else if (batch->point_count == 2)
-            iterate(&constraints[i], batch->rolls, biased ? &soft : NULL, inverse_substep, time, 2);
+            iterate(c, biased ? &soft : NULL, inverse_substep, time, 2);
         else
-            iterate(&constraints[i], batch->rolls, biased ? &soft : NULL, inverse_substep, time,
-                    KM_PATCH_POINTS);
+            iterate(c, biased ? &soft : NULL, inverse_substep, time, KM_PATCH_POINTS);
     }
 }
 
-static void tug_all(const km_solver *solver, bool biased) {
+static void finish_all(void *context, uint32_t first, uint32_t end) {
+    const pass *p = context;
+    constraint *c;
+    EACH_CONSTRAINT (c, batch, lane, p, first, end) {
+        bounce(c, batch, lane, 1 / p->solver->substep);
+        save_impulses(c, p->solver, batch, lane);
+    }
+}
+
+static void tug_all(void *context, uint32_t first, uint32_t end) {
+    const pass *p = context;
     tug t;
     wrench applied;
-    t.soft = biased ? &solver->tie_softness : NULL;
-    t.substep = solver->substep;
-    for (uint32_t i = 0; i < solver->tie_batches.count; i++) {
-        const km_tie_batch *batch = &solver->tie_batches.items[i];
+    t.soft = p->substep < KM_SUBSTEPS ? &p->solver->tie_softness : NULL;
+    t.substep = p->solver->substep;
+    for (uint32_t i = first; i < end; i++) {
+        const km_tie_batch *batch = &p->solver->tie_batches.items[p->first_batch + i];
         for (uint32_t lane = 0; lane < batch->count; lane += KM_LANES) {
             t.ties = batch->ties + lane;
             begin_tug(&t, &applied);
@@ -71,35 +118,24 @@ static void tug_all(const km_solver *solver, bool biased) {
     }
 }
 
+static void by_color(pass *p, const km_colors *colors, uint32_t grain, km_loop *loop) {
+    for (uint32_t i = 0; i < colors->count; i++) {
+        p->first_batch = colors->runs[i].first;
+        km_crew_share(colors->runs[i].overflow ? NULL : p->solver->crew, colors->runs[i].count,
+                      grain, loop, p);
+    }
+}
+
 static void solve(km_solver *solver) {
-    constraint *constraints = (constraint *)solver->constraints.items;
-    const km_batch *batches = solver->batches.items;
-    uint32_t count = solver->batches.count * PER_BATCH;
-    for (uint32_t i = 0; i < count; i++)
-        prepare(&constraints[i], &batches[i / PER_BATCH], (int)(i % PER_BATCH) * KM_LANES,
-                solver->substep);
-
-    // One more pass than there are substeps, in one loop so that there is one copy of its code.
-    for (int substep = 0; substep <= KM_SUBSTEPS; substep++) {
-        bool last = substep == KM_SUBSTEPS;
-        if (substep == 0)
-            integrate(solver, BEFORE_FIRST);
-        else if (!last)
-            integrate(solver, BETWEEN);
-        else
-            integrate(solver, AFTER_LAST);
-        tug_all(solver, !last);
-        km_solve_chains(solver, !last);
-        iterate_all(solver, constraints, !last, (float)substep + (last ? 0 : 0.5f));
+    pass p = {solver, 0, 0};
+    by_color(&p, &solver->contact_colors, 8, prepare_all);
+    for (; p.substep <= KM_SUBSTEPS; p.substep++) {
+        km_crew_share(solver->crew, solver->bodies.count - 1, 512, integrate_all, &p);
+        by_color(&p, &solver->tie_colors, 4, tug_all);
+        km_solve_chains(solver, p.substep < KM_SUBSTEPS);
+        by_color(&p, &solver->contact_colors, 16, iterate_all);
     }
-
-    for (uint32_t i = 0; i < count; i++) {
-        const km_batch *batch = &batches[i / PER_BATCH];
-        int first_lane = (int)(i % PER_BATCH) * KM_LANES;
-        if (batch->bounces)
-            bounce(&constraints[i], batch, first_lane, 1 / solver->substep);
-        save_impulses(&constraints[i], solver, batch, first_lane);
-    }
+    by_color(&p, &solver->contact_colors, 16, finish_all);
 }
 
 static const km_kernel kernel = {KM_LANES_NAME, PER_BATCH * sizeof(constraint), solve, measure};

@@ -159,8 +159,7 @@ static void prepare_rolling(constraint *c, const responses *r, void *const manif
 }
 
 // Adds last step's impulses to what each body carries into the first substep.
-KM_INLINE void warm_start(const constraint *c, const km_batch *batch, lanes a_is_dynamic,
-                          int count) {
+KM_INLINE void warm_start(const constraint *c, lanes a_is_dynamic, int count) {
     pair p = load_pair(c, offsetof(km_solver_body, carried));
     p.dynamic[0] = a_is_dynamic;
     lanes load = lanes_zero();
@@ -172,7 +171,7 @@ KM_INLINE void warm_start(const constraint *c, const km_batch *batch, lanes a_is
     turn_pair(&p, &c->twist_arms, c->twist_impulse);
     for (int i = 0; i < 2; i++) {
         turn_pair(&p, &c->slide.arms[i], c->slide.impulse[i]);
-        if (batch->rolls)
+        if (c->rolls)
             turn_pair(&p, &c->roll.arms[i], c->roll.impulse[i]);
     }
     p.dynamic[0] = lanes_zero();
@@ -185,6 +184,9 @@ static void prepare(constraint *c, const km_batch *batch, int first_lane, float 
         memcpy((void *)c->bodies[side], (const void *)(batch->bodies[side] + first_lane),
                sizeof(c->bodies[side]));
     c->a_is_static = batch->a_is_static;
+    c->on_scenery = batch->on_scenery;
+    c->rolls = lanes_bits(lanes_less(
+        lanes_zero(), lanes_gather(manifolds, offsetof(km_manifold, rolling_impulse)).w));
     lanes4 head = lanes_gather(manifolds, offsetof(km_manifold, normal));
     c->normal = head.xyz;
     c->friction = head.w;
@@ -205,11 +207,11 @@ static void prepare(constraint *c, const km_batch *batch, int first_lane, float 
         c->surface_acceleration[i] =
             lanes3_dot(lanes3_cross(velocities.angular[0], passing), c->tangents[i]);
 
-    int count = points_solved(batch);
+    int count = (int)batch->point_count;
     prepare_friction(c, &r, manifolds, prepare_points(c, &r, manifolds, &velocities, count));
-    if (batch->rolls)
+    if (c->rolls)
         prepare_rolling(c, &r, manifolds);
-    warm_start(c, batch, r.a_is_dynamic, count);
+    warm_start(c, r.a_is_dynamic, count);
 }
 
 // A spring stiff enough not to sag under a stack would ring. So each manifold slowly aims short by
@@ -234,7 +236,7 @@ static void save_impulses(const constraint *c, const km_solver *solver, const km
     void *const *manifolds = batch->manifolds + first_lane;
     lanes zero = lanes_zero(), impulses[4] = {zero, zero, zero, zero};
     lanes outcome[4] = {zero, zero, zero, zero};
-    for (int i = 0; i < points_solved(batch); i++) {
+    for (int i = 0; i < (int)batch->point_count; i++) {
         const point_row *point = &c->points[i];
         impulses[i] = point->impulse;
         outcome[0] = lanes_max(
@@ -242,12 +244,12 @@ static void save_impulses(const constraint *c, const km_solver *solver, const km
         outcome[1] = lanes_add(outcome[1], point->total_impulse);
     }
     outcome[2] = next_preload(c, &solver->softness[batch->on_scenery],
-                              KM_SUBSTEPS * solver->substep, points_solved(batch));
+                              KM_SUBSTEPS * solver->substep, (int)batch->point_count);
     lanes_store_columns(impulses, manifolds, offsetof(km_manifold, impulses));
     lanes_store_columns(outcome, manifolds, offsetof(km_manifold, outcome));
     lanes_scatter(manifolds, offsetof(km_manifold, friction_impulse),
                   along_tangents(c, c->slide.impulse), c->twist_impulse);
-    if (batch->rolls)
+    if (c->rolls)
         lanes_scatter(manifolds, offsetof(km_manifold, rolling_impulse),
                       along_tangents(c, c->roll.impulse), c->rolling_arm);
 }

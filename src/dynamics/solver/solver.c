@@ -30,14 +30,11 @@ static const km_kernel *choose_kernel(km_simd simd) {
 
 void km_solver_init(km_solver *solver, km_simd simd, float time_step) {
     float substep = time_step / KM_SUBSTEPS;
-    *solver = (km_solver){
-        .kernel = choose_kernel(simd),
-        .substep = substep,
-        .softness = {softness_of(FREQUENCY, DAMPING_RATIO, substep),
-                     softness_of(SCENERY_FREQUENCY, DAMPING_RATIO, substep)},
-        .tie_softness = softness_of(TIE_FREQUENCY, TIE_DAMPING_RATIO, substep),
-        .blank = {.normal = {0, 1, 0},
-                  .separations = {KM_FAR_APART, KM_FAR_APART, KM_FAR_APART, KM_FAR_APART}}};
+    *solver = (km_solver){.kernel = choose_kernel(simd),
+                          .substep = substep,
+                          .softness = {softness_of(FREQUENCY, DAMPING_RATIO, substep),
+                                       softness_of(SCENERY_FREQUENCY, DAMPING_RATIO, substep)},
+                          .tie_softness = softness_of(TIE_FREQUENCY, TIE_DAMPING_RATIO, substep)};
 }
 
 void km_solver_free(km_solver *solver, const km_allocator *allocator) {
@@ -103,13 +100,13 @@ km_tie *km_solver_add_tie(km_solver *solver, uint32_t row_a, uint32_t row_b) {
     return tie;
 }
 
-void km_solver_add(km_solver *solver, km_manifold *manifold, uint32_t row_a, uint32_t row_b,
-                   bool a_is_dynamic) {
+void km_solver_add(km_solver *solver, km_manifold *manifold, uint32_t point_count, uint32_t row_a,
+                   uint32_t row_b, bool a_is_dynamic) {
     uint32_t group = !a_is_dynamic;
     uint32_t color = take_color(&solver->bodies.items[a_is_dynamic ? row_a : row_b].colors[group],
                                 &solver->bodies.items[row_b].colors[group]);
     uint32_t bucket =
-        (group * (KM_COLORS + 1) + color) * KM_SIZES + minu(manifold->count, KM_SIZES) - 1;
+        (group * (KM_COLORS + 1) + color) * KM_SIZES + minu(point_count, KM_SIZES) - 1;
     solver->bucket_counts[bucket]++;
     KM_PUSH(solver->jobs) = (km_job){manifold, {row_a, row_b}, bucket};
 }
@@ -126,23 +123,22 @@ static void order_jobs(km_solver *solver) {
 
 static void add_batch(km_solver *solver, const uint32_t *jobs, uint32_t count, bool on_scenery) {
     km_batch *batch = &KM_PUSH(solver->batches);
-    batch->point_count = 0;
+    uint32_t size = solver->jobs.items[jobs[count - 1]].bucket % KM_SIZES;
+    batch->count = count;
+    batch->point_count = 1u << size;
     batch->on_scenery = batch->a_is_static = on_scenery;
-    batch->bounces = batch->rolls = false;
-    const km_job spare = {&solver->blank, {0, 0}, 0};
     for (uint32_t lane = 0; lane < KM_BATCH; lane++) {
-        const km_job *job = lane < count ? &solver->jobs.items[jobs[lane]] : &spare;
+        const km_job *job = &solver->jobs.items[jobs[minu(lane, count - 1)]];
         batch->manifolds[lane] = job->manifold;
         batch->bodies[0][lane] = &solver->bodies.items[job->rows[0]];
         batch->bodies[1][lane] = &solver->bodies.items[job->rows[1]];
-        batch->point_count = maxu(batch->point_count, job->manifold->count);
         batch->a_is_static &= job->rows[0] == 0;
-        batch->bounces |= job->manifold->restitution > 0;
-        batch->rolls |= job->manifold->rolling_arm > 0;
     }
 }
 
-void km_solver_run(km_solver *solver) {
+void km_solver_run(km_solver *solver, km_crew *crew) {
+    solver->crew = crew;
+    solver->contact_colors.count = solver->tie_colors.count = 0;
     order_jobs(solver);
     km_find_chains(solver);
     km_batch_ties(solver);
@@ -151,8 +147,9 @@ void km_solver_run(km_solver *solver) {
         uint32_t left = 0, width = color % (KM_COLORS + 1) == KM_COLORS ? 1 : KM_BATCH;
         for (uint32_t size = 0; size < KM_SIZES; size++)
             left += solver->bucket_counts[color * KM_SIZES + size];
-        while (left > 0) {
+        for (bool first = true; left > 0; first = false) {
             uint32_t count = minu(left, width);
+            colors_add_batch(&solver->contact_colors, solver->batches.count, first, width == 1);
             add_batch(solver, next, count, color > KM_COLORS);
             next += count;
             left -= count;

@@ -7,6 +7,7 @@
 #ifndef KM_DYNAMICS_SOLVER_SOLVER_H
 #define KM_DYNAMICS_SOLVER_SOLVER_H
 
+#include "base/crew.h"
 #include "dynamics/body.h"
 #include "dynamics/contact.h"
 #include "dynamics/solver/ties.h"
@@ -47,14 +48,14 @@ typedef struct km_job {
     uint32_t bucket;
 } km_job;
 
-// No dynamic body is in a batch twice. Spare lanes hold a blank manifold between two static rows.
+// No dynamic body is in a batch twice. Spare lanes repeat the last.
 typedef struct km_batch {
     void *manifolds[KM_BATCH];
     void *bodies[2][KM_BATCH];
-    uint32_t point_count; // the most in any lane
+    uint32_t count;
+    uint32_t point_count; // 1, 2 or 4: enough for any lane
     bool on_scenery;      // no lane's A is dynamic
     bool a_is_static;     // nor moving
-    bool bounces, rolls;  // some lane has restitution, or rolling resistance
 } km_batch;
 
 struct km_solver;
@@ -76,6 +77,25 @@ enum {
     KM_BUCKETS = 2 * (KM_COLORS + 1) * KM_SIZES
 };
 
+// Runs of batches that may be solved in any order, unless they are an overflow's.
+typedef struct km_colors {
+    struct {
+        uint32_t first, count;
+        bool overflow;
+    } runs[2 * (KM_COLORS + 1)];
+    uint32_t count;
+} km_colors;
+
+static inline void colors_add_batch(km_colors *colors, uint32_t batch, bool new_color,
+                                    bool overflow) {
+    if (new_color) {
+        colors->runs[colors->count].first = batch;
+        colors->runs[colors->count].count = 0;
+        colors->runs[colors->count++].overflow = overflow;
+    }
+    colors->runs[colors->count - 1].count++;
+}
+
 typedef struct km_solver {
     const km_kernel *kernel;
     float substep;
@@ -92,7 +112,8 @@ typedef struct km_solver {
     KM_ARRAY(km_batch) batches;
     KM_ARRAY(char) constraints; // the kernel's own
     uint32_t bucket_counts[KM_BUCKETS];
-    km_manifold blank;
+    km_colors contact_colors, tie_colors;
+    km_crew *crew;
 } km_solver;
 
 void km_solver_init(km_solver *solver, km_simd simd, float time_step);
@@ -103,11 +124,11 @@ void km_solver_free(km_solver *solver, const km_allocator *allocator);
 bool km_solver_reserve(km_solver *solver, const km_allocator *allocator, uint32_t body_count,
                        uint32_t manifold_count, uint32_t crowding, uint32_t tie_count);
 void km_solver_begin(km_solver *solver, uint32_t body_count);
-void km_solver_add(km_solver *solver, km_manifold *manifold, uint32_t row_a, uint32_t row_b,
-                   bool a_is_dynamic);
+void km_solver_add(km_solver *solver, km_manifold *manifold, uint32_t point_count, uint32_t row_a,
+                   uint32_t row_b, bool a_is_dynamic);
 // It has its bodies and colour, and the caller fills in the rest.
 km_tie *km_solver_add_tie(km_solver *solver, uint32_t row_a, uint32_t row_b);
-void km_solver_run(km_solver *solver);
+void km_solver_run(km_solver *solver, km_crew *crew);
 
 // Colours run out only at a body that holds half of them, so this bounds how many of a body's
 // manifolds need a batch to themselves.

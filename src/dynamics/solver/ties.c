@@ -82,6 +82,8 @@ void km_batch_ties(km_solver *solver) {
         const km_tie *first = batch ? batch->ties[0] : NULL;
         if (!first || batch->count == KM_BATCH || tie->color == KM_COLORS ||
             tie->color != first->color || form_of(tie) != form_of(first)) {
+            colors_add_batch(&solver->tie_colors, solver->tie_batches.count,
+                             !first || tie->color != first->color, tie->color == KM_COLORS);
             batch = &KM_PUSH(solver->tie_batches);
             batch->count = 0;
         }

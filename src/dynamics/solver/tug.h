@@ -116,12 +116,19 @@ static void finish_tug(const tug *t, const wrench *applied) {
         const size_t turning = offsetof(km_solver_body, velocity.angular);
         const lanes4 *response = t->responses[side];
         lanes4 linear = lanes_gather(t->bodies[side], offsetof(km_solver_body, velocity));
+        // Other threads may be reading a body that is not dynamic.
+        km_solver_body nowhere;
+        void *targets[KM_LANES];
+        for (int lane = 0; lane < KM_LANES; lane++)
+            targets[lane] = lanes_bits(lanes_less(lanes_zero(), linear.w)) >> lane & 1
+                                ? t->bodies[side][lane]
+                                : &nowhere;
         lanes share = side ? linear.w : lanes_neg(linear.w);
         lanes3 push =
             lanes3_mul((lanes3){response[0].w, response[1].w, response[2].w}, change.force);
-        lanes_scatter(t->bodies[side], offsetof(km_solver_body, velocity),
+        lanes_scatter(targets, offsetof(km_solver_body, velocity),
                       lanes3_add_scaled(linear.xyz, push, share), linear.w);
-        lanes_scatter(t->bodies[side], turning,
+        lanes_scatter(targets, turning,
                       lanes3_add_scaled(lanes_gather(t->bodies[side], turning).xyz,
                                         change.spins[side], share),
                       lanes_zero());
@@ -155,8 +162,9 @@ static lanes stop_impulse(const tug *t, demand d) {
     lanes apart = lanes_sub_mul(d.impulse, d.mass,
                                 lanes_add_mul(d.rate, d.error, lanes_splat(1 / t->substep)));
     d.error = lanes_max(d.error, lanes_splat(-most_error(t)));
-    return lanes_max(lanes_select(lanes_less(lanes_zero(), d.error), apart, rigid_impulse(t, d)),
-                     lanes_zero());
+    // Softness may slow its way back, but must not let it in any further.
+    lanes past = lanes_max(rigid_impulse(t, d), lanes_sub_mul(d.impulse, d.mass, d.rate));
+    return lanes_max(lanes_select(lanes_less(lanes_zero(), d.error), apart, past), lanes_zero());
 }
 
 // A slow spring is stepped explicitly, which loses no energy, and a quick one implicitly, which

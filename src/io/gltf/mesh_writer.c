@@ -10,7 +10,7 @@ km_mesh_writer km_mesh_writer_begin(km_writer *writer, const km_file *file) {
          i++) {
         uint32_t index = handle_index(placement->object.id);
         writer->failed = !KM_EXTEND(writer->allocator, meshes.placements, index + 1);
-        if (!writer->failed)
+        if (!writer->failed && meshes.placements.items)
             meshes.placements.items[index] = i + 1;
     }
     return meshes;
