@@ -45,6 +45,7 @@ typedef struct km_query {
     bool only_colliders; // not meshes that the player passes through; default false
     bool hidden;         // hidden meshes too; default false
     bool sensors;        // a world's sensors too; default false
+    const km_tasks *tasks; // for a batch of closest or any hits
 } km_query;
 
 static inline km_query km_query_default(const km_scene *scene, const km_world *world) {
@@ -61,7 +62,7 @@ static inline km_query km_query_default(const km_scene *scene, const km_world *w
                       NULL,
                       false,
                       false,
-                      false};
+false, NULL};
     return query;
 }
 

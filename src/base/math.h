@@ -24,6 +24,11 @@ typedef struct aabb {
     vec3 min, max;
 } aabb;
 
+typedef struct km_ball {
+    vec3 center;
+    float radius;
+} km_ball;
+
 #define VEC3_ZERO ((vec3){0, 0, 0})
 #define QUAT_IDENTITY ((quat){0, 0, 0, 1})
 #define MAT3_IDENTITY ((mat3){{1, 0, 0}, {0, 1, 0}, {0, 0, 1}})

@@ -36,7 +36,14 @@ static void gather_piece(km_piece_sink *sink, const km_piece *piece) {
         return;
     }
     km_obstacle *obstacle = &KM_PUSH(nearby->obstacles);
-    *obstacle = (km_obstacle){*piece, box, DVEC3_ZERO, -DBL_MAX, DBL_MAX, g->id, g->yields};
+    obstacle->piece = *piece;
+    obstacle->box = box;
+    obstacle->normal = DVEC3_ZERO;
+    obstacle->low = -DBL_MAX;
+    obstacle->high = DBL_MAX;
+    obstacle->measured_shape = NULL;
+    obstacle->id = g->id;
+    obstacle->yields = g->yields;
     if (piece->kind == KM_PIECE_TRIANGLE) {
         obstacle->normal = d3_normalize(corners_area_vector(piece->corners));
         obstacle->low = d3_dot(piece->corners[0], obstacle->normal) - piece->rounding;
@@ -145,7 +152,12 @@ static inline bool may_come_within(const km_nearby *nearby, const km_obstacle *o
 }
 
 static km_gap measure(const km_nearby *nearby, km_obstacle *obstacle, const path *p) {
-    km_gap gap = km_piece_gap(&obstacle->piece, &nearby->capsule, p->from);
+    dvec3 last = obstacle->measured_from;
+    if (obstacle->measured_shape == nearby->capsule.shape && last.x == p->from.x && last.y == p->from.y && last.z == p->from.z)
+        return obstacle->gap;
+    km_gap gap = obstacle->gap = km_piece_gap(&obstacle->piece, &nearby->capsule, p->from);
+    obstacle->measured_from = p->from;
+    obstacle->measured_shape = nearby->capsule.shape;
     if (obstacle->piece.kind == KM_PIECE_TRIANGLE && !gap_overlaps(&gap)) {
         obstacle->normal = gap.normal;
         obstacle->low = -DBL_MAX;

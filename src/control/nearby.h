@@ -13,6 +13,9 @@ typedef struct km_obstacle {
     // gone far.
     dvec3 normal;
     double low, high;
+    km_gap gap; // that last one, which is often asked for again
+    dvec3 measured_from;
+    const km_shape *measured_shape; // NULL so far
     uint32_t id; // of the thing that it is part of
     bool yields;
 } km_obstacle;

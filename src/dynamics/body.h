@@ -28,6 +28,7 @@ typedef struct km_body_record {
     km_mass mass;       // all zero but the axes unless the body is dynamic
     float inner_radius; // the least of its colliders'
     float outer_radius; // of a ball about the centre that holds them all
+    float swing_radius; // how far a turn of one radian can move its outline
     km_damping damping;
     float gravity_scale;
     uint32_t locks;

@@ -35,14 +35,15 @@ static km_mass dynamic_mass(const km_world *world, const km_body_record *body) {
 
 static void measure(const km_world *world, km_body_record *body) {
     body->inner_radius = FLT_MAX;
-    body->outer_radius = 0;
+    body->outer_radius = body->swing_radius = 0;
     body->smooth = true;
     KM_EACH_COLLIDER (index, world, body) {
         const km_collider_record *collider = world_collider(world, index);
         vec3 center =
             v3_add(collider->offset, quat_rotate(collider->rotation, collider->shape->center));
-        body->outer_radius = maxf(body->outer_radius, v3_length(v3_sub(center, body->mass.center)) +
-                                                          collider->shape->outer_radius);
+        float reach = v3_length(v3_sub(center, body->mass.center)) + collider->shape->outer_radius;
+        body->outer_radius = maxf(body->outer_radius, reach);
+        body->swing_radius = maxf(body->swing_radius, reach - (shape_is_convex(collider->shape) ? collider->shape->rounding : 0));
         if (collider->sensor)
             continue;
         body->inner_radius = minf(body->inner_radius, collider->shape->inner_radius);

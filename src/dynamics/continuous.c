@@ -21,7 +21,7 @@ static km_mover mover_of(const km_world *world, uint32_t index) {
 
 static float travel_of(const km_body_record *body) {
     return v3_length(d3_between(body->last_center, body->center)) +
-           v3_length(body->last_turn) * body->outer_radius;
+           v3_length(body->last_turn) * body->swing_radius;
 }
 
 // How deep a body may end up without being put back. Putting it back costs it the rest of the step,
@@ -93,7 +93,7 @@ static void put_back(km_world *world, km_body_record *body, impact hit) {
     const km_body_record *target = world_body(world, world_collider(world, hit.other)->body);
     km_motion motion = motion_of(body), target_motion = motion_of(target);
     km_pose pose = motion_at(&motion, hit.found.time);
-    if (travel_of(target) > 0) {
+    if (travel_of(target) + v3_length_sq(target->last_turn) > 0) {
         km_pose then = motion_at(&target_motion, hit.found.time);
         quat turn = quat_mul(target->rotation, quat_inverse(then.rotation));
         pose.position =

@@ -53,7 +53,7 @@ static profile profile_of(vec3 point, dvec3 axis, dvec3 on_axis) {
                      d3_length(d3_sub(d3_add_scaled(d3_from(point), axis, -height), on_axis))};
 }
 
-static span capsule_span(km_points points, dvec3 axis, km_ball circle) {
+static span capsule_span(km_points points, dvec3 axis, km_wide_ball circle) {
     span s = {DBL_MAX, -DBL_MAX};
     for (uint32_t i = 0; i < points.count; i++) {
         profile p = profile_of(points.items[i], axis, circle.center);
@@ -64,7 +64,7 @@ static span capsule_span(km_points points, dvec3 axis, km_ball circle) {
     return s.low < s.high ? s : (span){middle, middle};
 }
 
-static double cone_radius(km_points points, dvec3 axis, km_ball circle, span heights) {
+static double cone_radius(km_points points, dvec3 axis, km_wide_ball circle, span heights) {
     // An apex is on the axis only to within rounding.
     double noise = 1e-4 * maxd(circle.radius, heights.high - heights.low), radius = circle.radius;
     for (uint32_t i = 0; i < points.count; i++) {
@@ -76,7 +76,7 @@ static double cone_radius(km_points points, dvec3 axis, km_ball circle, span hei
 }
 
 // The apex that gives the least volume, by ternary search.
-static double best_apex(km_points points, dvec3 axis, km_ball circle, span heights) {
+static double best_apex(km_points points, dvec3 axis, km_wide_ball circle, span heights) {
     span apex = {heights.high, heights.high + 3 * (heights.high - heights.low)};
     for (int round = 0; round < 24; round++) {
         double third = (apex.high - apex.low) / 3, volumes[2];
@@ -92,7 +92,7 @@ static double best_apex(km_points points, dvec3 axis, km_ball circle, span heigh
 }
 
 static km_primitive round_along(km_shape_kind kind, km_points points, dvec3 axis, bool tight_apex) {
-    km_ball circle = km_smallest_ball(points, axis);
+    km_wide_ball circle = km_smallest_ball(points, axis);
     span heights =
         kind == KM_SHAPE_CAPSULE ? capsule_span(points, axis, circle) : span_along(points, axis);
     double radius = circle.radius;
@@ -208,7 +208,7 @@ km_primitive km_enclose(km_shape_kind kind, const km_shape *hull, km_points clou
     km_points corners = {hull->hull.vertices, hull->hull.vertex_count};
     km_points all = hull->hull.reduced && !hull->hull.flat ? cloud : corners;
     if (kind == KM_SHAPE_SPHERE) {
-        km_ball ball = km_smallest_ball(all, DVEC3_ZERO);
+        km_wide_ball ball = km_smallest_ball(all, DVEC3_ZERO);
         return (km_primitive){
             kind, ball.center, DMAT3_IDENTITY, {ball.radius, ball.radius, ball.radius}};
     }

@@ -9,13 +9,13 @@ typedef struct km_points {
     uint32_t count;
 } km_points;
 
-typedef struct km_ball {
+typedef struct km_wide_ball {
     dvec3 center;
     double radius;
-} km_ball;
+} km_wide_ball;
 
 // With a unit `axis`, the smallest circle round the points as seen along it; with zero, the ball.
-km_ball km_smallest_ball(km_points points, dvec3 axis);
+km_wide_ball km_smallest_ball(km_points points, dvec3 axis);
 
 typedef struct km_primitive {
     km_shape_kind kind;

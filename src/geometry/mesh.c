@@ -92,8 +92,10 @@ static void relay_triangle(void *context, const km_tree_triangle *triangle) {
     r->visit(r->context, &facet);
 }
 
-void km_mesh_visit(const km_triangle_mesh *mesh, aabb box, km_facet_visitor *visit, void *context) {
-    km_triangle_tree_visit(mesh->tree, aabb_scale(box, 1 / mesh->scale), relay_triangle,
+void km_mesh_visit(const km_triangle_mesh *mesh, aabb box, km_ball ball, km_facet_visitor *visit, void *context) {
+    km_ball scaled = {v3_scale(ball.center, 1 / mesh->scale), ball.radius / mesh->scale};
+    scaled.radius += 4 * FLT_EPSILON * v3_largest(v3_abs(scaled.center));
+    km_triangle_tree_visit(mesh->tree, aabb_scale(box, 1 / mesh->scale), ball.radius > 0 ? &scaled : NULL, relay_triangle,
                            &(relay){mesh, visit, context});
 }
 

@@ -31,15 +31,15 @@ static bool circumcenter(const support *s, dvec3 *center) {
 }
 
 // The smallest ball round the set and one more point, which must be on it. Trims the set to fit.
-static km_ball take_in(support *s, dvec3 point) {
+static km_wide_ball take_in(support *s, dvec3 point) {
     const support old = *s;
-    km_ball best = {point, DBL_MAX};
+    km_wide_ball best = {point, DBL_MAX};
     for (unsigned subset = 1; subset < 1u << old.count; subset++) {
         support trial = {{point}, 1};
         for (int i = 0; i < old.count; i++)
             if (subset >> i & 1)
                 trial.points[trial.count++] = old.points[i];
-        km_ball ball;
+        km_wide_ball ball;
         if (trial.count > 4 || !circumcenter(&trial, &ball.center))
             continue;
         ball.radius = d3_length(d3_sub(point, ball.center));
@@ -53,9 +53,9 @@ static km_ball take_in(support *s, dvec3 point) {
     return best;
 }
 
-km_ball km_smallest_ball(km_points points, dvec3 axis) {
+km_wide_ball km_smallest_ball(km_points points, dvec3 axis) {
     support s = {{seen_along(points.items[0], axis)}, 1};
-    km_ball ball = {s.points[0], 0};
+    km_wide_ball ball = {s.points[0], 0};
     for (int round = 0;; round++) {
         dvec3 furthest = ball.center;
         double most = 0;
@@ -67,7 +67,7 @@ km_ball km_smallest_ball(km_points points, dvec3 axis) {
             }
         }
         if (sqrt(most) <= ball.radius * (1 + 1e-6) || round == 64)
-            return (km_ball){ball.center, sqrt(most)};
+            return (km_wide_ball){ball.center, sqrt(most)};
         ball = take_in(&s, furthest);
     }
 }

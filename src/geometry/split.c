@@ -2,6 +2,7 @@
 
 enum {
     MAX_BINS = 16,
+    SAMPLE = 96, // items that are enough to choose a split by
     // Below this depth ranges are simply halved, which bounds the depth whatever the input.
     MAX_BINNED_DEPTH = 24
 };
@@ -47,9 +48,9 @@ km_range km_range_of(const km_tree_item *items, uint32_t first, uint32_t count) 
     return (km_range){box, first, count};
 }
 
-static binning choose_binning(const km_tree_item *items, uint32_t count) {
+static binning choose_binning(const km_tree_item *items, uint32_t count, uint32_t stride) {
     km_extent centers = extent_empty();
-    for (uint32_t i = 0; i < count; i++) {
+    for (uint32_t i = 0; i < count; i += stride) {
         km_extent box = extent_of(&items[i]);
         quad center = quad_add(box.min, box.max);
         centers = extent_union(centers, (km_extent){center, center});
@@ -60,8 +61,8 @@ static binning choose_binning(const km_tree_item *items, uint32_t count) {
     return (binning){centers.min, quad_div(quad_set(span, span, span, 0), size), bins};
 }
 
-KM_INLINE void find_bins(const binning *grid, km_extent box, int32_t bins[4]) {
-    quad_truncate(bins, quad_mul(quad_sub(quad_add(box.min, box.max), grid->origin), grid->scale));
+KM_INLINE quad place_in(const binning *grid, km_extent box) {
+    return quad_mul(quad_sub(quad_add(box.min, box.max), grid->origin), grid->scale);
 }
 
 // A leaf costs the same however full it is.
@@ -89,14 +90,15 @@ static void sweep_axis(const bin *bins, int bin_count, int axis, int leaf_bits, 
 // False if all the centres coincide.
 static bool split_by_area(km_tree_item *all, km_range whole, int leaf_bits, km_range halves[2]) {
     km_tree_item *items = all + whole.first;
-    binning grid = choose_binning(items, whole.count);
+    const uint32_t stride = (uint32_t)sqrtf((float)whole.count / SAMPLE) | 1;
+    binning grid = choose_binning(items, whole.count, stride);
     bin bins[3][MAX_BINS];
     for (int i = 0; i < grid.count; i++)
         bins[0][i] = bins[1][i] = bins[2][i] = (bin){extent_empty(), 0};
-    for (uint32_t i = 0; i < whole.count; i++) {
-        bin one = {extent_of(&items[i]), 1};
+    for (uint32_t i = 0; i < whole.count; i += stride) {
+        bin one = {extent_of(&items[i]), stride};
         int32_t at[4];
-        find_bins(&grid, one.box, at);
+        quad_truncate(at, place_in(&grid, one.box));
         for (int axis = 0; axis < 3; axis++)
             bins[axis][at[axis]] = bin_union(bins[axis][at[axis]], one);
     }
@@ -111,11 +113,15 @@ static bool split_by_area(km_tree_item *all, km_range whole, int leaf_bits, km_r
     uint32_t left_count = 0;
     for (uint32_t i = 0; i < whole.count; i++) {
         km_tree_item item = items[i];
-        int32_t at[4];
-        find_bins(&grid, extent_of(&item), at);
+        quad place = place_in(&grid, extent_of(&item));
         items[i] = items[left_count];
         items[left_count] = item;
-        left_count += at[best.axis] < best.first_right_bin;
+        left_count += quad_bits(quad_less(place, quad_splat((float)best.first_right_bin))) >> best.axis & 1;
+    }
+    if (stride > 1) {
+        halves[0] = km_range_of(all, whole.first, left_count);
+        halves[1] = km_range_of(all, whole.first + left_count, whole.count - left_count);
+        return true;
     }
     halves[0] = (km_range){extent_empty(), whole.first, left_count};
     halves[1] = (km_range){extent_empty(), whole.first + left_count, whole.count - left_count};

@@ -79,8 +79,9 @@ km_triangle_tree *km_triangle_tree_build(const km_soup *soup, const km_allocator
 
 km_tree_triangle km_triangle_tree_get(const km_triangle_tree *tree, uint32_t index);
 
-// Calls back with each triangle whose box overlaps a box.
-void km_triangle_tree_visit(const km_triangle_tree *tree, aabb box, km_triangle_visitor *visit,
+// Calls back with each triangle whose box overlaps a box, but for most of those that are outside a
+// ball, which may be NULL.
+void km_triangle_tree_visit(const km_triangle_tree *tree, aabb box, const km_ball *ball, km_triangle_visitor *visit,
                             void *context);
 
 // The same for those that a course may come to within `reach`, nearer ones first. The visitor may

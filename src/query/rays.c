@@ -94,6 +94,12 @@ static void take_every(km_ray_sink *sink, const km_crossing *crossing) {
         c->search->out_of_memory = true;
 }
 
+KM_INLINE bool passes_by(const km_ray *ray, km_ball ball) {
+    vec3 to_center = d3_between(ray->origin, d3_from(ball.center));
+    float slack = 1e-5f * v3_largest(v3_abs(to_center));
+    return v3_length_sq(v3_cross(to_center, ray->direction)) > squaref(ball.radius + slack);
+}
+
 KM_INLINE void cast(caster *c, const km_ray *ray) {
     km_search *search = c->search;
     c->ray = normalized(ray);
@@ -108,6 +114,8 @@ KM_INLINE void cast(caster *c, const km_ray *ray) {
         for (uint32_t leaf; (leaf = tree_follow_next(in->tree->nodes.items, &course, &waiting,
                                                      c->sink.reach)) != KM_NONE;) {
             c->id = tree_leaf_id(leaf) | in->id_bit;
+            if (!in->id_bit && passes_by(&c->ray, search->index->balls.items[c->id]))
+                continue;
             if (km_search_solid(search, c->id, &c->solid))
                 km_solid_cast_ray(&c->solid, c->ray.origin, c->ray.direction, &c->sink);
         }
@@ -162,27 +170,57 @@ KM_INLINE void write_best(const caster *c, km_hit *hits, uint32_t ray) {
         search_write(c->search, hit, hits, ray);
 }
 
-static km_status cast_each(const km_query *query, ray_mode mode, const km_ray *rays, uint32_t count,
-                           answers out, km_error *error) {
+typedef struct volley {
     km_search search;
-    KM_TRY(km_begin_search(&search, query, error));
+    ray_mode mode;
+    const km_ray *rays;
+    answers out;
+    atomic_bool out_of_memory;
+} volley;
+
+static void cast_range(volley *v, km_search *search, uint32_t first, uint32_t end) {
+    caster c;
+    c.search = search;
+    c.mode = v->mode;
+    c.all = (km_hit_list){0};
+    for (uint32_t i = first; i < end && !search->out_of_memory; i++) {
+        cast(&c, &v->rays[i]);
+        if (c.mode == ALL)
+            write_all(&c, &v->out, i);
+        else
+            write_best(&c, v->out.hits, i);
+    }
+    if (c.mode == ALL)
+        km_free(search->allocator, c.all.items);
+}
+
+static void cast_share(void *context, uint32_t first, uint32_t end) {
+    volley *v = context;
+    km_search search = v->search;
+    cast_range(v, &search, first, end);
+    if (search.out_of_memory)
+        atomic_store(&v->out_of_memory, true);
+}
+
+static km_status cast_each(const km_query *query, ray_mode mode, const km_ray *rays, uint32_t count, answers out, km_error *error) {
+    volley v;
+    KM_TRY(km_begin_search(&v.search, query, error));
     KM_TRY(check_rays(rays, count, error));
     KM_REQUIRE(out.hits || out.capacity == 0, "query: the place for the hit", error);
-    search.honours_bounds_only = true;
-    caster c;
-    c.search = &search;
-    c.mode = mode;
-    c.all = (km_hit_list){0};
-    for (uint32_t i = 0; i < count && !search.out_of_memory; i++) {
-        cast(&c, &rays[i]);
-        if (mode == ALL)
-            write_all(&c, &out, i);
-        else
-            write_best(&c, out.hits, i);
+    v.search.honours_bounds_only = true;
+    v.mode = mode;
+    v.rays = rays;
+    v.out = out;
+    if (mode == ALL || !v.search.query.tasks) {
+        cast_range(&v, &v.search, 0, count);
+    } else {
+        km_tasks tasks;
+        KM_TRY(km_choose_tasks(v.search.query.tasks, &tasks, error));
+        atomic_init(&v.out_of_memory, false);
+        km_share_loop(&tasks, count, 128, cast_share, &v);
+        v.search.out_of_memory = v.out_of_memory;
     }
-    if (mode == ALL)
-        km_free(search.allocator, c.all.items);
-    return search_status(&search, error);
+    return search_status(&v.search, error);
 }
 
 km_status km_query_closest_hit(const km_query *query, const km_ray *ray, km_hit *hit,

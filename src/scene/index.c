@@ -41,6 +41,15 @@ static aabb needed_box(const km_scene *scene, const km_copy *copy) {
                    affine_apply(&copy->to_world, d3_from(aabb_center(mesh->bounds))));
 }
 
+// No direction is stretched by more than the root of a row's sum in MᵀM.
+static km_ball ball_round(const km_scene *scene, const km_copy *copy, aabb needed) {
+    dmat3 square = dmat3_mul(dmat3_transpose(copy->to_world.linear), copy->to_world.linear);
+    float radius = scene->meshes.items[copy->mesh].radius * sqrtf(v3_largest(dmat3_reach(square, v3_splat(1))));
+    float slack = 1e-5f * (v3_largest(v3_abs(needed.min)) + v3_largest(v3_abs(needed.max)) + radius);
+    slack += v3_largest(dmat3_reach(copy->to_world.linear, v3_of(slack_for(quad_splat(0), &scene->meshes.items[copy->mesh].bounds))));
+    return (km_ball){aabb_center(needed), copy->traits.flags & KM_OBJECT_BOUNDS_ONLY ? FLT_MAX : radius + slack};
+}
+
 // False if it draws nothing.
 static bool read_copy(const km_scene *scene, km_copy *copy, aabb *needed) {
     const km_object_record *object = scene_object(scene, handle_index(copy->object.id));
@@ -74,6 +83,7 @@ static void place_copy(const km_scene *scene, km_index *index, uint32_t id, bool
         take_out(index, id);
         return;
     }
+    index->balls.items[id] = ball_round(scene, copy, needed);
     bool moves = moved || copy->layer == KM_LAYER_DRIVEN || copy->traits.flags & KM_TRAIT_MOVES;
     bool stays = copy->layer == (moves ? KM_LAYER_DRIVEN : KM_LAYER_STILL);
     if (stays && aabb_contains(copy->box, needed))
@@ -100,7 +110,7 @@ static bool reserve_copies(const km_scene *scene, km_index *index, uint32_t at, 
     km_dynamic_tree *still = &index->trees[KM_LAYER_STILL];
     *ids = NULL;
     if (!KM_EXTEND(allocator, index->ids, at + 1) ||
-        !KM_POOL_RESERVE(allocator, index->copies, count) ||
+        !KM_POOL_RESERVE(allocator, index->copies, count) || !KM_EXTEND(allocator, index->balls, total) ||
         !km_dynamic_tree_reserve(still, allocator, total - still->count,
                                  maxu(index->copies.count, total)))
         return false;
@@ -172,6 +182,7 @@ void km_index_destroy(km_index *index, const km_allocator *allocator) {
     for (uint32_t i = 0; i < index->ids.count; i++)
         km_free(allocator, index->ids.items[i]);
     km_free(allocator, (void *)index->ids.items);
+    km_free(allocator, index->balls.items);
     KM_POOL_FREE(allocator, index->copies);
     for (int layer = 0; layer < KM_INDEX_LAYERS; layer++)
         km_dynamic_tree_free(&index->trees[layer], allocator);

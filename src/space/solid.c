@@ -165,7 +165,7 @@ static void find_in_tree(finder *f, const km_triangle_tree *tree, const affine *
                          const km_region *region) {
     local_region local = region_in(region, from_world, f->rounding, &tree->bounds);
     if (region->kind == KM_WITHIN) {
-        km_triangle_tree_visit(tree, box_of(local), give_from_tree, f);
+        km_triangle_tree_visit(tree, box_of(local), NULL, give_from_tree, f);
         return;
     }
     km_course course = course_in(region, local, f->to_world, from_world);
