@@ -62,12 +62,16 @@ format:
 	@clang-format-19 -i $(SOURCES)
 	npx --no -- prettier --write --log-level warn $(SCRIPTS)
 
+# A run of every row also redraws the chart.
+bench: export KINEMESH_BENCH_RESULTS = build/bench/results.tsv
 bench: wasm
 	@scripts/need bench
 	$(call build,build/bench,-DKINEMESH_BENCH=ON -DKINEMESH_CLI=OFF -DCMAKE_PREFIX_PATH=$(CURDIR)/build/peers)
+	@rm -f $(KINEMESH_BENCH_RESULTS)
 	build/bench/kinemesh-bench $(ROWS)
 	npm ci --prefix bench/wasm --no-audit --no-fund
 	node --no-liftoff --no-wasm-lazy-compilation bench/wasm/main.mjs $(ROWS)
+	$(if $(ROWS),,node bench/chart.mjs $(KINEMESH_BENCH_RESULTS) docs/speed.svg)
 
 clean:
 	rm -rf build dist

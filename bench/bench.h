@@ -2,7 +2,7 @@
 #ifndef KINEMESH_BENCH_H
 #define KINEMESH_BENCH_H
 
-#include <kinemesh/base.h>
+#include <kinemesh/body.h>
 
 // The first five are of unit size: radius 0.5, but for the capsule's 0.3 with a segment of 0.6.
 typedef enum bench_shape {
@@ -48,7 +48,8 @@ typedef struct bench_ground {
 
 // Everything has friction 0.5 and density 1000, with no damping and no sleep, at 60 Hz.
 typedef struct bench_scene {
-    const bench_ground *ground; // NULL for a still box, 200 m across, with its top at y = 0
+    const bench_ground *ground; // NULL for a still box with its top at y = 0
+    float half_width;           // of that box
     km_vec3 hull[BENCH_HULL_POINTS];
     bench_body *bodies;
     bench_joint *joints;
@@ -63,20 +64,31 @@ typedef struct bench_engine {
     void (*build_ground)(const bench_ground *ground); // and frees it
 } bench_engine;
 
-KM_API const bench_engine bench_kinemesh, bench_jolt;
+KM_API const bench_engine bench_kinemesh, bench_kinemesh_on_two, bench_jolt;
+KM_API km_world *bench_make_world(const bench_scene *scene, const km_world_def *def,
+                                  km_body *bodies);
 
 // The caller frees `bodies` and `joints`.
 KM_API bench_scene bench_balls(void);
 KM_API bench_scene bench_pyramid(void);
 KM_API bench_scene bench_pile(void);
+KM_API bench_scene bench_wide_pile(void);
+KM_API bench_scene bench_crates(uint32_t count);
 KM_API bench_scene bench_ragdolls(void);
 KM_API bench_scene bench_cars(void);
 
 KM_API const bench_ground *bench_get_ground(void);
 KM_API float bench_ground_height(float x, float z);
 
-// CPU time.
+// CPU time, and the wall clock.
 KM_API double bench_now_ms(void);
+KM_API double bench_wall_ms(void);
+
+// report.c. `figures` are ours and the peer's.
+KM_API void bench_heading(const char *title, const char *peer);
+KM_API void bench_compare(const char *name, const char *unit, const char *peer,
+                          const double figures[2], double speed, double target,
+                          const char *quality);
 
 // Both stop the program on a failure, since a figure from half a scene would mislead.
 KM_API void *bench_allocate(size_t count, size_t size);
@@ -97,6 +109,7 @@ KM_API void bench_dynamics(char **names);
 KM_API void bench_scene_loading(void);
 KM_API void bench_decomposition(void);
 KM_API void bench_level_loading(void);
+KM_API void bench_scale(void);
 KM_API void bench_rays(void);
 KM_API void bench_player(void);
 

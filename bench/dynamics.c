@@ -16,6 +16,7 @@ typedef struct row {
     const char *name;
     bench_scene (*make)(void); // NULL for building the ground
     double target;
+    bool threaded; // beside our own one thread, by the wall clock
 } row;
 
 // What rolls off the edge has not fallen through, so this counts bodies as they go under the
@@ -47,15 +48,16 @@ static float widest_joint(const bench_engine *engine, void *world, const bench_s
     return widest;
 }
 
-static result simulate(const bench_engine *engine, const bench_scene *scene) {
+static result simulate(const bench_engine *engine, const bench_scene *scene,
+                       double (*now_ms)(void)) {
     result r = {0};
     char *fates = bench_allocate(scene->body_count, 1);
     void *world = engine->create(scene);
     for (uint32_t done = 0; done < scene->steps; done += 10) {
-        double start = bench_now_ms();
+        double start = now_ms();
         for (int i = 0; i < 10; i++)
             engine->step(world);
-        r.ms += (bench_now_ms() - start) / scene->steps;
+        r.ms += (now_ms() - start) / scene->steps;
         if (scene->ground)
             note_fallen(engine, world, scene, fates);
     }
@@ -87,33 +89,42 @@ static result build(const bench_engine *engine) {
 
 // The engines take turns, so that a noisy spell does not fall on just one.
 static void compare(const row *r) {
-    const bench_engine *engines[2] = {&bench_kinemesh, &bench_jolt};
+    const bench_engine *engines[2] = {r->threaded ? &bench_kinemesh_on_two : &bench_kinemesh,
+                                      r->threaded ? &bench_kinemesh : &bench_jolt};
     bench_scene scene = r->make ? r->make() : (bench_scene){0};
     result best[2] = {{.ms = INFINITY}, {.ms = INFINITY}};
     for (int run = 0; run < 2 * BENCH_RUNS; run++) {
-        result latest = r->make ? simulate(engines[run % 2], &scene) : build(engines[run % 2]);
+        result latest =
+            r->make ? simulate(engines[run % 2], &scene, r->threaded ? bench_wall_ms : bench_now_ms)
+                    : build(engines[run % 2]);
         if (latest.ms < best[run % 2].ms)
             best[run % 2] = latest;
     }
-    printf("%-8s %11.3f %9.3f %6.2f x %6.1f x   %-30s %s\n", r->name, best[0].ms, best[1].ms,
-           best[1].ms / best[0].ms, r->target, best[0].quality, best[1].quality);
+    char quality[2 * QUALITY_SIZE + 2] = "";
+    if (r->make)
+        (void)snprintf(quality, sizeof(quality), "%s; %s", best[0].quality, best[1].quality);
+    bench_compare(r->threaded ? "pile on two threads" : r->name,
+                  r->make ? "ms a step" : "ms to build", r->threaded ? "one thread" : "Jolt",
+                  (const double[]){best[0].ms, best[1].ms}, best[1].ms / best[0].ms, r->target,
+                  quality);
     free(scene.bodies);
     free(scene.joints);
 }
 
 void bench_dynamics(char **names) {
-    static const row rows[] = {{"balls", bench_balls, 2}, {"pyramid", bench_pyramid, 4.5},
-                               {"pile", bench_pile, 2.5}, {"ragdolls", bench_ragdolls, 1},
-                               {"cars", bench_cars, 1},   {"ground", NULL, 2}};
+    static const row rows[] = {{"balls", bench_balls, 2, false},
+                               {"pyramid", bench_pyramid, 4.5, false},
+                               {"pile", bench_pile, 2.5, false},
+                               {"threads", bench_pile, 1.7, true},
+                               {"ragdolls", bench_ragdolls, 1, false},
+                               {"cars", bench_cars, 1, false},
+                               {"ground", NULL, 2, false}};
     bool headed = false;
     for (size_t i = 0; i < sizeof(rows) / sizeof(rows[0]); i++) {
         if (!bench_is_wanted(rows[i].name, names))
             continue;
         if (!headed)
-            printf("\nScenes are for a step, the ground for its build.\n%-8s %11s %9s %8s %8s   "
-                   "%-30s %s\n",
-                   "", "Kinemesh ms", "Jolt ms", "speed", "target", "Kinemesh quality",
-                   "Jolt quality");
+            bench_heading("Worlds", "Jolt");
         headed = true;
         compare(&rows[i]);
     }

@@ -118,7 +118,7 @@ void *create(const bench_scene *scene) {
     if (scene->ground)
         s->add(ground_shape(scene->ground), STILL, {0, 0, 0});
     else
-        s->add(new BoxShape(Vec3(100, 1, 100)), STILL, {0, -1, 0});
+        s->add(new BoxShape(Vec3(scene->half_width, 1, scene->half_width)), STILL, {0, -1, 0});
 
     Array<Vec3> points;
     for (const km_vec3 &p : scene->hull)

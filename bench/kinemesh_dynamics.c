@@ -7,6 +7,7 @@
 typedef struct simulation {
     km_world *world;
     km_body *bodies;
+    km_pool *pool;
 } simulation;
 
 static km_error error;
@@ -73,16 +74,16 @@ static void add_wheels(km_world *world, km_body body) {
     bench_check(km_vehicle_create(world, &def, NULL, &error), &error);
 }
 
-static void *create(const bench_scene *scene) {
-    simulation *s = bench_allocate(1, sizeof(simulation));
-    km_world_def def = km_world_def_default();
-    def.sleep = false;
-    bench_check(km_world_create(&def, &s->world, &error), &error);
+km_world *bench_make_world(const bench_scene *scene, const km_world_def *def, km_body *bodies) {
+    simulation made = {NULL, bodies, NULL}, *s = &made;
+    bench_check(km_world_create(def, &s->world, &error), &error);
 
     km_shape *floor = scene->ground ? ground_shape(scene->ground) : NULL,
              *shapes[BENCH_SHAPE_COUNT] = {0};
     if (!floor)
-        bench_check(km_shape_create_box(NULL, (km_vec3){100, 1, 100}, &floor, &error), &error);
+        bench_check(km_shape_create_box(NULL, (km_vec3){scene->half_width, 1, scene->half_width},
+                                        &floor, &error),
+                    &error);
     add_body(s->world, floor, KM_STATIC, (km_vec3){0, scene->ground ? 0 : -1, 0});
     km_shape_release(floor);
 
@@ -97,7 +98,6 @@ static void *create(const bench_scene *scene) {
     bench_check(km_shape_create_cylinder(NULL, 0.5f, 1, &shapes[BENCH_CYLINDER], &error), &error);
     bench_check(km_shape_create_box(NULL, (km_vec3){0.9f, 0.25f, 2}, &shapes[BENCH_CAR], &error),
                 &error);
-    s->bodies = bench_allocate(scene->body_count, sizeof(km_body));
     for (uint32_t i = 0; i < scene->body_count; i++) {
         const bench_body *body = &scene->bodies[i];
         s->bodies[i] = body->shape == BENCH_LIMB
@@ -110,8 +110,22 @@ static void *create(const bench_scene *scene) {
         add_joint(s, &scene->joints[i]);
     for (int i = 0; i < BENCH_SHAPE_COUNT; i++)
         km_shape_release(shapes[i]);
+    return s->world;
+}
+
+static void *create_on(const bench_scene *scene, uint32_t threads) {
+    simulation *s = bench_allocate(1, sizeof(simulation));
+    km_world_def def = km_world_def_default();
+    bench_check(km_pool_create(threads, NULL, &s->pool, &error), &error);
+    def.sleep = false;
+    def.tasks = km_pool_get_tasks(s->pool);
+    s->bodies = bench_allocate(scene->body_count, sizeof(km_body));
+    s->world = bench_make_world(scene, &def, s->bodies);
     return s;
 }
+
+static void *create(const bench_scene *scene) { return create_on(scene, 1); }
+static void *create_on_two(const bench_scene *scene) { return create_on(scene, 2); }
 
 static void step(void *world) {
     bench_check(km_world_step(((simulation *)world)->world, &error), &error);
@@ -135,8 +149,10 @@ static km_vec3 position(void *world, uint32_t body, km_vec3 local) {
 static void destroy(void *world) {
     simulation *s = world;
     km_world_destroy(s->world);
+    km_pool_destroy(s->pool);
     free(s->bodies);
     free(s);
 }
 
 const bench_engine bench_kinemesh = {create, step, position, destroy, build_ground};
+const bench_engine bench_kinemesh_on_two = {create_on_two, step, position, destroy, build_ground};

@@ -81,14 +81,16 @@ bench_level bench_terrain(void) {
     return level;
 }
 
-bench_level bench_city(void) {
-    enum { COUNT = 4000 };
-    bench_level level = {"city", bench_allocate(COUNT + 1, sizeof(bench_object)), 0, 0, 200, flat};
+bench_level bench_city(void) { return bench_city_of(4000); }
+
+bench_level bench_city_of(uint32_t count) {
+    const float half = 200 * sqrtf((float)count / 4000);
+    bench_level level = {"city", bench_allocate(count + 1, sizeof(bench_object)), 0, 0, half, flat};
     uint64_t seed = 1;
     add_ground(&level, 1);
-    for (int i = 0; i < COUNT; i++) {
-        float radius = bench_uniform(&seed, 1, 3), x = bench_uniform(&seed, -200, 200),
-              z = bench_uniform(&seed, -200, 200);
+    for (uint32_t i = 0; i < count; i++) {
+        float radius = bench_uniform(&seed, 1, 3), x = bench_uniform(&seed, -half, half),
+              z = bench_uniform(&seed, -half, half);
         add_boulder(&level, 25, 10, radius, &seed)->position = (km_vec3){x, radius / 2, z};
     }
     return level;

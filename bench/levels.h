@@ -45,6 +45,7 @@ KM_API const bench_walker bench_kinemesh_walker, bench_jolt_walker;
 
 KM_API bench_level bench_terrain(void);
 KM_API bench_level bench_city(void);
+KM_API bench_level bench_city_of(uint32_t count);
 // One closed mesh, round the origin.
 KM_API bench_level bench_shell(void);
 KM_API void bench_free_level(bench_level *level);

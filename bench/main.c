@@ -8,6 +8,12 @@
 
 double bench_now_ms(void) { return 1e3 * (double)clock() / CLOCKS_PER_SEC; }
 
+double bench_wall_ms(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return 1e3 * (double)now.tv_sec + 1e-6 * (double)now.tv_nsec;
+}
+
 void *bench_allocate(size_t count, size_t size) {
     void *memory = count > 0 ? calloc(count, size) : NULL;
     if (!memory)
@@ -48,7 +54,7 @@ bool bench_is_wanted(const char *name, char **names) {
 int main(int argc, char **argv) {
     char **names = argv + (argc > 0);
     (void)setvbuf(stdout, NULL, _IOLBF, 0);
-    printf("One thread, best of %d.\n", BENCH_RUNS);
+    printf("Best of %d, on one thread unless it says two.\n", BENCH_RUNS);
     bench_dynamics(names);
     if (bench_is_wanted("scene", names))
         bench_scene_loading();
@@ -60,5 +66,7 @@ int main(int argc, char **argv) {
         bench_rays();
     if (bench_is_wanted("player", names))
         bench_player();
+    if (bench_is_wanted("scale", names))
+        bench_scale();
     return 0;
 }

@@ -4,7 +4,6 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
 
 enum { WALKS = 20, MOVES = 600 };
 
@@ -15,11 +14,7 @@ typedef struct result {
 } result;
 
 // The processor's clock is too coarse and slow to read for one move.
-static double wall_us(void) {
-    struct timespec time;
-    (void)timespec_get(&time, TIME_UTC);
-    return (double)(time.tv_sec % 100000) * 1e6 + (double)time.tv_nsec / 1e3;
-}
+static double wall_us(void) { return 1e3 * bench_wall_ms(); }
 
 static bool is_open_ground(const bench_level *level, km_vec3 at) {
     for (uint32_t i = 1; i < level->object_count; i++)
@@ -70,12 +65,14 @@ static void compare(bench_level level) {
     r[0].mean_us = r[1].mean_us = INFINITY;
     for (int run = 0; run < 2 * BENCH_RUNS; run++)
         wander(engines[run % 2], walkers[run % 2], &level, &r[run % 2]);
-    printf("%-8s %-29s  %9.2f %9.2f %6.2f x   3 x\n", level.name, "a move, microseconds",
-           r[0].mean_us, r[1].mean_us, r[1].mean_us / r[0].mean_us);
-    printf("%-8s %-30s %9.0f %9.0f %8s   under 1000\n", "", "the slowest", slowest_us(&r[0]),
-           slowest_us(&r[1]), "");
-    printf("%-8s %-30s %9.1f %9.1f\n", "", "metres walked, of 50", r[0].metres, r[1].metres);
-    printf("%-8s %-30s %9u %9u\n", "", "walks that fell through", r[0].fallen, r[1].fallen);
+    char name[32], quality[120];
+    (void)snprintf(name, sizeof(name), "player on %s", level.name);
+    (void)snprintf(quality, sizeof(quality),
+                   "slowest %.0f (target: under 1000), %.1f m of 50, %u fell; %.0f, %.1f, %u",
+                   slowest_us(&r[0]), r[0].metres, r[0].fallen, slowest_us(&r[1]), r[1].metres,
+                   r[1].fallen);
+    bench_compare(name, "microseconds a move", "Jolt", (const double[]){r[0].mean_us, r[1].mean_us},
+                  r[1].mean_us / r[0].mean_us, 3, quality);
     for (int i = 0; i < 2; i++)
         engines[i]->destroy(walkers[i]);
     free(r);
@@ -83,7 +80,7 @@ static void compare(bench_level level) {
 }
 
 void bench_player(void) {
-    printf("\n%-39s %9s %9s %8s   %s\n", "Player", "Kinemesh", "Jolt", "speed", "target");
+    bench_heading("Player", "Jolt");
     compare(bench_terrain());
     compare(bench_city());
 }

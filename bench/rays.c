@@ -56,15 +56,19 @@ static void compare(bench_level level) {
         differing += fabsf(best[0].distances[i] - best[1].distances[i]) > 0.01f;
     }
     double theirs = fmin(best[1].cast_ms, best[1].batch_ms);
-    printf("%-8s %-30s %9.2f %9.2f %6.2f x   1 x; %u hit, %u differ\n", level.name,
-           "millions a second, singly", 1e3 / best[0].cast_ms, 1e3 / theirs,
-           theirs / best[0].cast_ms, hits, differing);
-    printf("%-8s %-30s %9.2f %9.2f %6.2f x   1 x\n", "", "millions a second, batched",
-           1e3 / best[0].batch_ms, 1e3 / theirs, theirs / best[0].batch_ms);
-    printf("%-8s %-30s %9.0f %9.0f %6.2f x   1 x\n", "", "build, ms", best[0].build_ms,
-           best[1].build_ms, best[1].build_ms / best[0].build_ms);
-    printf("%-8s %-30s %9.1f %9.1f %8s   at most 48\n", "", "bytes a triangle", best[0].bytes,
-           best[1].bytes, "");
+    char name[32], quality[80];
+    (void)snprintf(name, sizeof(name), "rays on %s", level.name);
+    (void)snprintf(quality, sizeof(quality), "%u hit, %u differ; batched %.2f", hits, differing,
+                   1e3 / best[0].batch_ms);
+    bench_compare(name, "millions a second", "Embree",
+                  (const double[]){1e3 / best[0].cast_ms, 1e3 / theirs}, theirs / best[0].cast_ms,
+                  1, quality);
+    (void)snprintf(quality, sizeof(quality), "%.1f bytes a triangle (target: at most 48); %.1f",
+                   best[0].bytes, best[1].bytes);
+    (void)snprintf(name, sizeof(name), "%s tree", level.name);
+    bench_compare(name, "ms to build", "Embree",
+                  (const double[]){best[0].build_ms, best[1].build_ms},
+                  best[1].build_ms / best[0].build_ms, 1, quality);
     free(best[0].distances);
     free(best[1].distances);
     free(rays);
@@ -98,15 +102,14 @@ static void count_leaks(bench_level level) {
         for (uint32_t i = 0; i < RAYS; i++)
             leaks[which] += distances[i] < 0;
     }
-    printf("%-8s %-30s %9u %9u %8s   none\n", level.name, "leaks in a million", leaks[0], leaks[1],
-           "");
+    printf("%-44s %9u %9u %8s %8s\n", "leaks in a million", leaks[0], leaks[1], "", "none");
     free(distances);
     free(rays);
     bench_free_level(&level);
 }
 
 void bench_rays(void) {
-    printf("\n%-39s %9s %9s %8s   %s\n", "Rays", "Kinemesh", "Embree", "speed", "target");
+    bench_heading("Rays", "Embree");
     compare(bench_terrain());
     compare(bench_city());
     count_leaks(bench_shell());

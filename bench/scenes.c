@@ -24,8 +24,10 @@ const bench_ground *bench_get_ground(void) {
 }
 
 static bench_scene empty_scene(const bench_ground *ground, uint32_t room, uint32_t steps) {
-    bench_scene scene = {
-        .ground = ground, .bodies = bench_allocate(room, sizeof(bench_body)), .steps = steps};
+    bench_scene scene = {.ground = ground,
+                         .half_width = 100,
+                         .bodies = bench_allocate(room, sizeof(bench_body)),
+                         .steps = steps};
     // A golden spiral spreads the points evenly.
     for (int i = 0; i < BENCH_HULL_POINTS; i++) {
         float y = 1 - (2.0f * (float)i + 1) / BENCH_HULL_POINTS, out = sqrtf(1 - y * y),
@@ -56,13 +58,26 @@ bench_scene bench_pyramid(void) {
 }
 
 // Each body's neighbours on every axis are of other shapes.
-bench_scene bench_pile(void) {
-    bench_scene scene = empty_scene(bench_get_ground(), 4000, 400);
+static bench_scene pile_of(int width, int depth) {
+    bench_scene scene = empty_scene(bench_get_ground(), (uint32_t)(10 * width * depth), 400);
     for (int y = 0; y < 10; y++)
-        for (int x = 0; x < 20; x++)
-            for (int z = 0; z < 20; z++)
-                add_body(&scene, (bench_shape)((x + 2 * y + 3 * z) % BENCH_LIMB), 1.5 * (x - 9.5),
-                         4 + 1.5 * y, 1.5 * (z - 9.5));
+        for (int x = 0; x < width; x++)
+            for (int z = 0; z < depth; z++)
+                add_body(&scene, (bench_shape)((x + 2 * y + 3 * z) % BENCH_LIMB),
+                         0.75 * (2 * x + 1 - width), 4 + 1.5 * y, 0.75 * (2 * z + 1 - depth));
+    return scene;
+}
+
+bench_scene bench_pile(void) { return pile_of(20, 20); }
+bench_scene bench_wide_pile(void) { return pile_of(80, 50); }
+
+bench_scene bench_crates(uint32_t count) {
+    bench_scene scene = empty_scene(NULL, count, 2000);
+    scene.half_width = 400;
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t row = i / 320;
+        add_body(&scene, BENCH_BOX, 2.0 * (i % 320) - 320, 0.5, 2.0 * row - 320);
+    }
     return scene;
 }
 

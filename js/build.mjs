@@ -29,8 +29,11 @@ const flags = [
 ];
 
 // What a step, a ray or a player's move spends its time in is built for speed, and the rest for size.
-const HOT =
-  /collision\/(?!sweep)|solver\/|_phase|manifolds|integrate|seams|tumble|ray_kernel|triangle_tree\.|query\/rays|space\.c|bounds/;
+const HOT = [
+  /collision\/(?!sweep)|solver\/|space\.c|query\/rays|base\/math/,
+  /dynamics\/(\w+_phase|manifolds|integrate|seams|tumble|step|events|body_mass)/,
+  /geometry\/(ray_kernel|triangle_tree\.|bounds|facet|mesh\.|shape)/,
+];
 
 async function compile() {
   const sources = ["src", "js/native"]
@@ -43,7 +46,7 @@ async function compile() {
     for (let source; (source = waiting.pop());)
       await promisify(execFile)(compiler, [
         ...flags,
-        HOT.test(source) ? "-O2" : "-Oz",
+        HOT.some((pattern) => pattern.test(source)) ? "-O2" : "-Oz",
         "-c",
         source,
         "-o",

@@ -154,7 +154,7 @@ TEST(both_widths_of_the_kernel_find_the_same_bits) {
     km_geometry geometry = geometry_of(model_sphere(3, 40, 30));
     OK(km_choose_allocator(NULL, &allocator, &error));
     OK(km_soup_add(&soup, &allocator, &geometry, &error));
-    km_triangle_tree *tree = km_triangle_tree_build(&soup, &allocator);
+    km_triangle_tree *tree = km_triangle_tree_build(&soup, NULL, &allocator);
     tally widest = {{FLT_MAX, add_up}, 0}, narrow = widest;
     seed(4);
     for (int i = 0; i < 3000; i++) {

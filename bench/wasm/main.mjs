@@ -1,5 +1,5 @@
 // Times the package beside its peers: main.mjs [NAME...] runs the named rows, or all of them.
-import { readFileSync, readdirSync } from "node:fs";
+import { appendFileSync, readFileSync, readdirSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 
 import * as THREE from "three";
@@ -15,6 +15,13 @@ const wanted = (name) => process.argv.length === 2 || process.argv.includes(name
 const print = (name, ...cells) =>
   console.log(name.padEnd(46) + cells.map((cell) => (cell.toFixed?.(cell < 10 ? 3 : 1) ?? cell).padStart(11)).join(""));
 const ratio = (value) => `${value.toFixed(value < 100 ? 2 : 0)} x`;
+
+// The last cells of a row, which also goes to the chart.
+function verdict(name, peer, speed, target) {
+  const path = process.env.KINEMESH_BENCH_RESULTS;
+  if (path) appendFileSync(path, `${["WebAssembly", name, peer, speed, target].join("\t")}\n`);
+  return [ratio(speed), `${target} x`, speed < target ? "(short)" : ""];
+}
 
 function cpuMs(work) {
   const start = process.cpuUsage();
@@ -54,8 +61,12 @@ function compareDynamics(name, scene) {
   print(
     `${name}, ms a step`,
     ...results.map(({ ms }) => ms),
-    ratio(Math.min(results[1].ms, results[2].ms) / results[0].ms),
-    "1.7 x",
+    ...verdict(
+      name,
+      results[1].ms < results[2].ms ? "Rapier" : "Jolt",
+      Math.min(results[1].ms, results[2].ms) / results[0].ms,
+      1.7,
+    ),
   );
   print(scene.ground ? "  fell through" : "  top box aside, down (cm)", ...results.map(({ quality }) => quality));
 }
@@ -83,7 +94,13 @@ function wander(walker, level) {
 function comparePlayers(name, level, scene) {
   const walkers = [kinemesh.walker(scene, false), jolt.walker(level), kinemesh.walker(scene, true)];
   const [ours, theirs, looking] = bestOf(walkers.map((walker) => () => wander(walker, level)));
-  print(`player on ${name}, µs`, 1000 * ours.ms, "", 1000 * theirs.ms, ratio(theirs.ms / ours.ms), "2 x");
+  print(
+    `player on ${name}, µs`,
+    1000 * ours.ms,
+    "",
+    1000 * theirs.ms,
+    ...verdict(`player on ${name}`, "Jolt", theirs.ms / ours.ms, 2),
+  );
   print("  with autoUpdate", 1000 * looking.ms, "", "", ratio(theirs.ms / looking.ms));
   print("  metres from the start", ours.metres, "", theirs.metres);
   for (const walker of walkers) walker.free();
@@ -132,8 +149,7 @@ function compareRays(name, level, scene) {
     1e-3 / ours.ms,
     1e-3 / theirs.ms,
     (1e-3 / plain.ms).toPrecision(2),
-    ratio(theirs.ms / ours.ms),
-    "3 x",
+    ...verdict(`rays on ${name}`, "three-mesh-bvh", theirs.ms / ours.ms, 3),
   );
   print(
     "  rays that differ from ours; speed over three's",

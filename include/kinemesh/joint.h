@@ -102,11 +102,11 @@ static inline km_joint_def km_joint_def_default(km_joint_kind kind, km_body a, k
                         FLT_MAX,
                         stretches || kind == KM_JOINT_TARGET,
                         NULL};
-    const unsigned locked[] = {077, 007, 067, 076};
+    const unsigned locked[] = {077, 007, 067, 076, 0, 0, 0, 0};
     for (int i = 0; i < KM_AXIS_DISTANCE; i++) {
         const km_motor pull = {0, 1000, 0, 0, km_spring_at(5, 0.7f)},
                        calm = {0, 1000, 0, 0, {0, 4, true}};
-        if (kind <= KM_JOINT_SLIDER && locked[kind] >> i & 1)
+        if (locked[kind & 7] >> i & 1)
             def.axes[i].min = def.axes[i].max = 0;
         if (kind == KM_JOINT_TARGET)
             def.axes[i].motor = i < KM_AXIS_TURN_X ? pull : calm;

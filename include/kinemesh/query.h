@@ -42,9 +42,9 @@ typedef struct km_query {
     // Only objects whose boxes reach into a camera's view: its projection times its view matrix,
     // last row included. Default NULL.
     const km_matrix *frustum;
-    bool only_colliders; // not meshes that the player passes through; default false
-    bool hidden;         // hidden meshes too; default false
-    bool sensors;        // a world's sensors too; default false
+    bool only_colliders;   // not meshes that the player passes through; default false
+    bool hidden;           // hidden meshes too; default false
+    bool sensors;          // a world's sensors too; default false
     const km_tasks *tasks; // for a batch of closest or any hits
 } km_query;
 
@@ -62,7 +62,8 @@ static inline km_query km_query_default(const km_scene *scene, const km_world *w
                       NULL,
                       false,
                       false,
-false, NULL};
+                      false,
+                      NULL};
     return query;
 }
 

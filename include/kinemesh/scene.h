@@ -165,6 +165,8 @@ KM_API bool km_scene_get_bounds(const km_scene *scene, km_bounds *bounds);
 
 // Builds the trees at and under an object now; zero means all. It may run beside queries.
 KM_API km_status km_scene_prepare(const km_scene *scene, km_object object, km_error *error);
+// The threads that that uses. The default is NULL.
+KM_API km_status km_scene_set_tasks(km_scene *scene, const km_tasks *tasks, km_error *error);
 // Bytes.
 KM_API size_t km_scene_get_cache_size(const km_scene *scene);
 KM_API size_t km_scene_get_cache_limit(const km_scene *scene);

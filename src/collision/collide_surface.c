@@ -144,7 +144,8 @@ void km_collide_surface(const km_placed *a, const km_placed *b, km_touch *touch)
         gather_voxels(&g, box);
     } else {
         remember_sides(&g, touch, rotation);
-        km_ball ball = {v3_from(d3_offset(g.origin, g.center)), b->shape->outer_radius + g.tolerances.margin + a->shape->rounding};
+        km_ball ball = {v3_from(d3_offset(g.origin, g.center)),
+                        b->shape->outer_radius + g.tolerances.margin + a->shape->rounding};
         km_mesh_visit(&a->shape->mesh, aabb_pad(box, a->shape->rounding), ball, gather_facet, &g);
     }
     merge(&g);

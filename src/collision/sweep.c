@@ -209,7 +209,9 @@ km_impact km_sweep(const km_mover *target, const km_mover *mover, float depth) {
         aabb box = aabb_pad(km_shape_bounds(mover->shape, &s.start.axes),
                             s.swing + minf(s.spin, 2 * mover->shape->outer_radius));
         box = aabb_at(aabb_sweep(box, velocity), s.origin);
-        km_ball ball = {v3_from(d3_offset(s.origin, v3_add_scaled(convex_center(&s.start), velocity, 0.5f))), mover->shape->outer_radius + shape->rounding + s.swing + v3_length(velocity) / 2};
+        km_ball ball = {
+            v3_from(d3_offset(s.origin, v3_add_scaled(convex_center(&s.start), velocity, 0.5f))),
+            mover->shape->outer_radius + shape->rounding + s.swing + v3_length(velocity) / 2};
         if (shape_is_field(shape))
             field_visit(shape, KM_SKIN_SOLID, box, sweep_past_facet, &s);
         else

@@ -16,7 +16,7 @@ typedef struct km_obstacle {
     km_gap gap; // that last one, which is often asked for again
     dvec3 measured_from;
     const km_shape *measured_shape; // NULL so far
-    uint32_t id; // of the thing that it is part of
+    uint32_t id;                    // of the thing that it is part of
     bool yields;
 } km_obstacle;
 

@@ -43,7 +43,9 @@ static void measure(const km_world *world, km_body_record *body) {
             v3_add(collider->offset, quat_rotate(collider->rotation, collider->shape->center));
         float reach = v3_length(v3_sub(center, body->mass.center)) + collider->shape->outer_radius;
         body->outer_radius = maxf(body->outer_radius, reach);
-        body->swing_radius = maxf(body->swing_radius, reach - (shape_is_convex(collider->shape) ? collider->shape->rounding : 0));
+        body->swing_radius =
+            maxf(body->swing_radius,
+                 reach - (shape_is_convex(collider->shape) ? collider->shape->rounding : 0));
         if (collider->sensor)
             continue;
         body->inner_radius = minf(body->inner_radius, collider->shape->inner_radius);

@@ -112,14 +112,16 @@ static uint16_t whom_it_wakes(const km_body_record *a, const km_body_record *b, 
 // Contacts and manifolds are scattered through their pools, and waiting for them was an eighth of a
 // step.
 KM_INLINE void prefetch_ahead(const km_world *world, uint32_t at, uint32_t end) {
-    if (at + 12 >= end)
+    if (at + 16 >= end)
         return;
-    const char *far = (const char *)world_contact(world, world->active.items[at + 12]);
+    const char *far = (const char *)world_contact(world, world->active.items[at + 16]);
     for (size_t line = 0; line < sizeof(km_contact); line += 64)
         KM_PREFETCH(far + line);
     const km_contact *near = world_contact(world, world->active.items[at + 6]);
     KM_PREFETCH(world_body(world, near->bodies[0]));
     KM_PREFETCH(world_body(world, near->bodies[1]));
+    KM_PREFETCH(&world_collider(world, near->colliders[0])->paired_box);
+    KM_PREFETCH(&world_collider(world, near->colliders[1])->paired_box);
     for (size_t line = 0; near->first_manifold != KM_NONE && line < sizeof(km_manifold); line += 64)
         KM_PREFETCH((const char *)world_manifold(world, near->first_manifold) + line);
 }

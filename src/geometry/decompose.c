@@ -104,7 +104,7 @@ km_status km_decompose(km_soup *soup, float tolerance, uint32_t most_parts,
     km_decomposer d = {.allocator = allocator};
     d.tolerance = tolerance > 0 ? clampf(tolerance, LEAST_TOLERANCE * size, 2 * size)
                                 : USUAL_TOLERANCE * size;
-    d.tree = km_soup_orient(soup, allocator) ? km_triangle_tree_build(soup, allocator) : NULL;
+    d.tree = km_soup_orient(soup, allocator) ? km_triangle_tree_build(soup, NULL, allocator) : NULL;
     d.failed = !d.tree;
     start_parts(&d, soup, 2 * most_parts);
     cut_worst_parts(&d, OVERSHOOT * most_parts);

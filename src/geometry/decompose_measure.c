@@ -76,7 +76,8 @@ static float distance_to_solid(const km_decomposer *d, vec3 point, float enough)
     nearness n = {point, FLT_MAX, enough};
     float reach = minf(enough, d->tolerance);
     for (int tries = 0; tries < 64; tries++) {
-        km_triangle_tree_visit(d->tree, aabb_around(point, v3_splat(reach)), &(km_ball){point, reach}, approach, &n);
+        km_triangle_tree_visit(d->tree, aabb_around(point, v3_splat(reach)),
+                               &(km_ball){point, reach}, approach, &n);
         if (n.distance <= maxf(reach, enough))
             break;
         if (tries == 0 && is_inside(d, point))

@@ -29,7 +29,7 @@ static bool plant_tree(km_triangle_mesh *mesh, const km_allocator *allocator, wo
         if (work->repeats[i])
             work->soup.triangles.items[i] = (km_corners){{0, 0, 0}};
     mesh->scale = 1;
-    mesh->tree = km_triangle_tree_build(&work->soup, allocator);
+    mesh->tree = km_triangle_tree_build(&work->soup, NULL, allocator);
     mesh->folds = mesh->tree ? KM_ALLOCATE(allocator, km_folds, mesh->tree->triangle_count) : NULL;
     for (uint32_t leaf = 0; mesh->folds && leaf < mesh->tree->cluster_count; leaf++) {
         const km_cluster *cluster = tree_cluster(mesh->tree, mesh->tree->leaves[leaf]);
@@ -92,10 +92,12 @@ static void relay_triangle(void *context, const km_tree_triangle *triangle) {
     r->visit(r->context, &facet);
 }
 
-void km_mesh_visit(const km_triangle_mesh *mesh, aabb box, km_ball ball, km_facet_visitor *visit, void *context) {
+void km_mesh_visit(const km_triangle_mesh *mesh, aabb box, km_ball ball, km_facet_visitor *visit,
+                   void *context) {
     km_ball scaled = {v3_scale(ball.center, 1 / mesh->scale), ball.radius / mesh->scale};
     scaled.radius += 4 * FLT_EPSILON * v3_largest(v3_abs(scaled.center));
-    km_triangle_tree_visit(mesh->tree, aabb_scale(box, 1 / mesh->scale), ball.radius > 0 ? &scaled : NULL, relay_triangle,
+    km_triangle_tree_visit(mesh->tree, aabb_scale(box, 1 / mesh->scale),
+                           ball.radius > 0 ? &scaled : NULL, relay_triangle,
                            &(relay){mesh, visit, context});
 }
 

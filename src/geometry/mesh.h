@@ -17,7 +17,8 @@ bool km_find_folds(const km_soup *welded, const km_allocator *allocator, km_fold
                    bool *repeats);
 
 // A ball with no radius rules nothing out.
-void km_mesh_visit(const km_triangle_mesh *mesh, aabb box, km_ball ball, km_facet_visitor *visit, void *context);
+void km_mesh_visit(const km_triangle_mesh *mesh, aabb box, km_ball ball, km_facet_visitor *visit,
+                   void *context);
 void km_mesh_free(km_triangle_mesh *mesh, const km_allocator *allocator);
 
 static inline km_facet mesh_facet(const km_triangle_mesh *mesh, const km_tree_triangle *triangle) {

@@ -53,7 +53,8 @@ static uint32_t drop_repeats(const classifier *c, uint64_t *uses, uint32_t count
 // Most edges are between two triangles that are all but level, which needs no square root to tell.
 static bool is_flat(vec3 start, vec3 end, vec3 tip, vec3 other_tip) {
     vec3 along = v3_sub(end, start);
-    dvec3 a = d3_from(v3_cross(along, v3_sub(tip, start))), b = d3_from(v3_cross(v3_sub(other_tip, start), along));
+    dvec3 a = d3_from(v3_cross(along, v3_sub(tip, start))),
+          b = d3_from(v3_cross(v3_sub(other_tip, start), along));
     return d3_dot(a, b) * fabs(d3_dot(a, b)) > 0.9925 * d3_dot(a, a) * d3_dot(b, b);
 }
 
@@ -66,7 +67,8 @@ static void classify_edge(void *context, uint64_t *uses, uint32_t count) {
     const vec3 *vertices = c->soup->vertices.items;
     uint32_t start = edge_vertex(c->soup, key_low(uses[0]), 0);
     uint32_t end = edge_vertex(c->soup, key_low(uses[0]), 1);
-    if (count == 2 && is_flat(vertices[start], vertices[end], vertices[key_high(uses[0])], vertices[key_high(uses[1])])) {
+    if (count == 2 && is_flat(vertices[start], vertices[end], vertices[key_high(uses[0])],
+                              vertices[key_high(uses[1])])) {
         for (int i = 0; i < 4; i++)
             c->folds[key_low(uses[i / 2]) / 3].side[i % 2][key_low(uses[i / 2]) % 3] = 0;
         return;

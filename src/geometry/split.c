@@ -116,7 +116,8 @@ static bool split_by_area(km_tree_item *all, km_range whole, int leaf_bits, km_r
         quad place = place_in(&grid, extent_of(&item));
         items[i] = items[left_count];
         items[left_count] = item;
-        left_count += quad_bits(quad_less(place, quad_splat((float)best.first_right_bin))) >> best.axis & 1;
+        left_count +=
+            quad_bits(quad_less(place, quad_splat((float)best.first_right_bin))) >> best.axis & 1;
     }
     if (stride > 1) {
         halves[0] = km_range_of(all, whole.first, left_count);

@@ -49,8 +49,8 @@ KM_INLINE uint32_t overlapping_triangles(const km_cluster *cluster, aabb box) {
     return found & UINT32_MAX >> (KM_FEW_ITEMS - cluster->count);
 }
 
-// A bit for each of four triangles that is surely outside a ball: too far over its plane, and beyond
-// one of its edges, together. A sliver's plane is not to be trusted.
+// A bit for each of four triangles that is surely outside a ball: too far over its plane, and
+// beyond one of its edges, together. A sliver's plane is not to be trusted.
 static unsigned clear_of(const km_cluster *cluster, uint32_t first, const km_ball *ball) {
     const vec3 *vertices = cluster_vertices(cluster);
     lanes3 corners[3], edges[3];
@@ -58,27 +58,36 @@ static unsigned clear_of(const km_cluster *cluster, uint32_t first, const km_bal
     for (int k = 0; k < 3; k++) {
         quad rows[4];
         for (uint32_t i = 0; i < 4; i++)
-            rows[i] = quad_sub(quad_load(&vertices[cluster->corners[first + i][k]]), quad_load(ball));
+            rows[i] =
+                quad_sub(quad_load(&vertices[cluster->corners[first + i][k]]), quad_load(ball));
         quad_transpose(rows);
         corners[k] = (lanes3){rows[0], rows[1], rows[2]};
     }
     for (int k = 0; k < 3; k++)
         edges[k] = lanes3_sub(corners[(k + 1) % 3], corners[k]);
     lanes3 area = lanes3_cross(edges[0], edges[1]);
-    quad area_sq = lanes3_dot(area, area), shrink = lanes_inverse_or_zero(area_sq), beyond = quad_splat(0), longest = beyond;
+    quad area_sq = lanes3_dot(area, area), shrink = lanes_inverse_or_zero(area_sq),
+         beyond = quad_splat(0), longest = beyond;
     KM_UNROLL
     for (int k = 0; k < 3; k++) {
-        quad out = quad_min(lanes3_dot(lanes3_cross(corners[k], edges[k]), area), quad_splat(0)), length_sq = lanes3_dot(edges[k], edges[k]);
-        beyond = quad_max(quad_div(quad_mul(quad_mul(out, shrink), out), quad_max(length_sq, quad_splat(1e-30f))), beyond);
+        quad out = quad_min(lanes3_dot(lanes3_cross(corners[k], edges[k]), area), quad_splat(0)),
+             length_sq = lanes3_dot(edges[k], edges[k]);
+        beyond = quad_max(
+            quad_div(quad_mul(quad_mul(out, shrink), out), quad_max(length_sq, quad_splat(1e-30f))),
+            beyond);
         longest = quad_max(longest, length_sq);
     }
-    quad height = lanes3_dot(corners[0], area), distance_sq = quad_add_mul(beyond, quad_mul(height, shrink), height);
-    quad limit = quad_add_mul(quad_splat(1.01f * squaref(ball->radius)), longest, quad_splat(1e-5f));
-    return quad_bits(quad_and(quad_less(limit, distance_sq), quad_less(quad_mul(quad_mul(longest, quad_splat(1e-6f)), longest), area_sq)));
+    quad height = lanes3_dot(corners[0], area),
+         distance_sq = quad_add_mul(beyond, quad_mul(height, shrink), height);
+    quad limit =
+        quad_add_mul(quad_splat(1.01f * squaref(ball->radius)), longest, quad_splat(1e-5f));
+    return quad_bits(
+        quad_and(quad_less(limit, distance_sq),
+                 quad_less(quad_mul(quad_mul(longest, quad_splat(1e-6f)), longest), area_sq)));
 }
 
-void km_triangle_tree_visit(const km_triangle_tree *tree, aabb box, const km_ball *ball, km_triangle_visitor *visit,
-                            void *context) {
+void km_triangle_tree_visit(const km_triangle_tree *tree, aabb box, const km_ball *ball,
+                            km_triangle_visitor *visit, void *context) {
     uint32_t stack[KM_TREE_STACK], count = 1;
     stack[0] = 0;
     while (count > 0) {

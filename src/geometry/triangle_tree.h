@@ -5,10 +5,15 @@
 #ifndef KM_GEOMETRY_TRIANGLE_TREE_H
 #define KM_GEOMETRY_TRIANGLE_TREE_H
 
+#include "base/crew.h"
 #include "geometry/course.h"
 #include "geometry/soup.h"
 
-enum { KM_NODE_WIDTH = 8, KM_CLUSTER_ALIGNMENT = 32 };
+enum {
+    KM_NODE_WIDTH = 8,
+    KM_CLUSTER_ALIGNMENT = 32,
+    KM_LARGE_TREE = 16384
+}; // triangles, which threads can share
 
 // Eight boxes, each side of which is a byte that counts steps from a shared corner.
 typedef struct km_boxes {
@@ -74,15 +79,16 @@ struct km_triangle_tree {
 km_ray_kernel km_cast_ray_128, km_cast_ray_avx2;
 
 // Triangles with a repeated corner, or with one that is no place in a world, are left out. NULL if
-// there is no memory.
-km_triangle_tree *km_triangle_tree_build(const km_soup *soup, const km_allocator *allocator);
+// there is no memory. Any `tasks` give the same tree.
+km_triangle_tree *km_triangle_tree_build(const km_soup *soup, const km_tasks *tasks,
+                                         const km_allocator *allocator);
 
 km_tree_triangle km_triangle_tree_get(const km_triangle_tree *tree, uint32_t index);
 
 // Calls back with each triangle whose box overlaps a box, but for most of those that are outside a
 // ball, which may be NULL.
-void km_triangle_tree_visit(const km_triangle_tree *tree, aabb box, const km_ball *ball, km_triangle_visitor *visit,
-                            void *context);
+void km_triangle_tree_visit(const km_triangle_tree *tree, aabb box, const km_ball *ball,
+                            km_triangle_visitor *visit, void *context);
 
 // The same for those that a course may come to within `reach`, nearer ones first. The visitor may
 // shorten the reach.

@@ -155,12 +155,75 @@ static km_ray_kernel *widest_kernel(void) {
     return km_cast_ray_128;
 }
 
-static km_triangle_tree *pack(const builder *b, aabb bounds) {
-    size_t nodes_size = b->nodes.count * sizeof(km_triangle_node),
-           clusters_size = b->clusters.count * sizeof(unit);
-    size_t leaves_size = b->leaves.count * sizeof(uint32_t);
-    size_t size = sizeof(km_triangle_tree) + nodes_size + clusters_size + leaves_size;
-    km_triangle_tree *tree = km_allocate(b->allocator, size, 1);
+static void free_builder(const builder *b) {
+    km_free(b->allocator, b->nodes.items);
+    km_free(b->allocator, b->clusters.items);
+    km_free(b->allocator, b->leaves.items);
+}
+
+// The root's children are built apart, each as the root of a branch, and then laid end to end.
+typedef struct forest {
+    km_range ranges[KM_NODE_WIDTH];
+    builder branches[KM_NODE_WIDTH];
+    uint32_t tops[KM_NODE_WIDTH]; // KM_NONE if there was no memory
+    uint32_t count;
+} forest;
+
+static void build_branches(void *context, uint32_t first, uint32_t end) {
+    forest *f = context;
+    for (uint32_t i = first; i < end; i++) {
+        builder *b = &f->branches[i];
+        km_range range = f->ranges[i];
+        bool leaf = range.count <= KM_FEW_ITEMS;
+        bool enough = leaf ? build_cluster(b, range, &f->tops[i])
+                           : KM_RESERVE(b->allocator, b->clusters, range.count / 2 + 64) &&
+                                 KM_EXTEND(b->allocator, b->nodes, 1) && build_node(b, 0, range, 1);
+        f->tops[i] = enough ? f->tops[i] : KM_NONE;
+    }
+}
+
+// Where the next branch goes.
+typedef struct cursor {
+    uint32_t node, unit, leaf, triangle;
+} cursor;
+
+static uint32_t moved(uint32_t child, cursor at) {
+    return child + (tree_is_leaf(child) ? at.unit : at.node);
+}
+
+static cursor advanced(cursor at, const builder *b) {
+    return (cursor){at.node + b->nodes.count, at.unit + b->clusters.count,
+                    at.leaf + b->leaves.count, at.triangle + b->triangle_count};
+}
+
+static void graft(km_triangle_tree *tree, const builder *b, cursor at) {
+    for (uint32_t i = 0; i < b->nodes.count; i++) {
+        km_triangle_node *node = &tree->nodes[at.node + i];
+        *node = b->nodes.items[i];
+        for (int slot = 0; node->boxes.used >> slot & 1; slot++)
+            node->child[slot] = moved(node->child[slot], at);
+    }
+    memcpy((unit *)tree->clusters + at.unit, b->clusters.items, b->clusters.count * sizeof(unit));
+    for (uint32_t i = 0; i < b->leaves.count; i++) {
+        uint32_t leaf = ((uint32_t *)tree->leaves)[at.leaf + i] = moved(b->leaves.items[i], at);
+        km_cluster *cluster = (km_cluster *)tree_cluster(tree, leaf);
+        cluster->first += at.triangle;
+        cluster->number += at.leaf;
+    }
+}
+
+static km_triangle_tree *pack(const forest *f, aabb bounds, const km_allocator *allocator) {
+    cursor end = {.node = 1}, at = end;
+    for (uint32_t i = 0; i < f->count; i++) {
+        if (f->tops[i] == KM_NONE)
+            return NULL;
+        end = advanced(end, &f->branches[i]);
+    }
+    size_t nodes_size = end.node * sizeof(km_triangle_node),
+           clusters_size = end.unit * sizeof(unit);
+    size_t size =
+        sizeof(km_triangle_tree) + nodes_size + clusters_size + end.leaf * sizeof(uint32_t);
+    km_triangle_tree *tree = km_allocate(allocator, size, 1);
     if (!tree)
         return NULL;
     char *clusters = (char *)tree->nodes + nodes_size;
@@ -168,33 +231,33 @@ static km_triangle_tree *pack(const builder *b, aabb bounds) {
                                clusters,
                                size,
                                bounds,
-                               b->triangle_count,
-                               b->leaves.count,
+                               end.triangle,
+                               end.leaf,
                                (const uint32_t *)(clusters + clusters_size)};
-    memcpy(tree->nodes, b->nodes.items, nodes_size);
-    if (b->leaves.count > 0) {
-        memcpy(clusters, b->clusters.items, clusters_size);
-        memcpy(clusters + clusters_size, b->leaves.items, leaves_size);
+    tree->nodes[0] = (km_triangle_node){boxes_over(bounds, f->ranges, f->count), {0}};
+    for (uint32_t i = 0; i < f->count; at = advanced(at, &f->branches[i++])) {
+        tree->nodes[0].child[i] = moved(f->tops[i], at);
+        graft(tree, &f->branches[i], at);
     }
     return tree;
 }
 
-km_triangle_tree *km_triangle_tree_build(const km_soup *soup, const km_allocator *allocator) {
-    uint32_t count = soup->triangles.count;
-    builder b = {soup, allocator, KM_ALLOCATE(allocator, km_tree_item, count), .triangle_count = 0};
-    km_triangle_tree *tree = NULL;
-    if (b.items && KM_RESERVE(allocator, b.nodes, count / 100 + 1) &&
-        KM_RESERVE(allocator, b.clusters, count / 2 + 64)) {
-        km_range all = km_range_of(b.items, 0, list_triangles(soup, b.items));
-        KM_PUSH(b.nodes) = (km_triangle_node){.boxes.exponent = {127, 127, 127}};
-        if (all.count == 0)
-            tree = pack(&b, (aabb){VEC3_ZERO, VEC3_ZERO});
-        else if (build_node(&b, 0, all, 0))
-            tree = pack(&b, extent_box(all.box));
-    }
-    km_free(allocator, b.items);
-    km_free(allocator, b.nodes.items);
-    km_free(allocator, b.clusters.items);
-    km_free(allocator, b.leaves.items);
+km_triangle_tree *km_triangle_tree_build(const km_soup *soup, const km_tasks *tasks,
+                                         const km_allocator *allocator) {
+    builder root = {soup, allocator, KM_ALLOCATE(allocator, km_tree_item, soup->triangles.count),
+                    .triangle_count = 0};
+    if (!root.items)
+        return NULL;
+    forest f = {.count = 0};
+    km_range all = km_range_of(root.items, 0, list_triangles(soup, root.items));
+    f.count = all.count > 0 ? (uint32_t)share_out(&root, all, 0, f.ranges) : 0;
+    for (uint32_t i = 0; i < f.count; i++)
+        f.branches[i] = root;
+    km_share_loop(all.count >= KM_LARGE_TREE ? tasks : NULL, f.count, 1, build_branches, &f);
+    km_triangle_tree *tree =
+        pack(&f, all.count > 0 ? extent_box(all.box) : (aabb){VEC3_ZERO, VEC3_ZERO}, allocator);
+    for (uint32_t i = 0; i < f.count; i++)
+        free_builder(&f.branches[i]);
+    km_free(allocator, root.items);
     return tree;
 }

@@ -202,7 +202,8 @@ static void cast_share(void *context, uint32_t first, uint32_t end) {
         atomic_store(&v->out_of_memory, true);
 }
 
-static km_status cast_each(const km_query *query, ray_mode mode, const km_ray *rays, uint32_t count, answers out, km_error *error) {
+static km_status cast_each(const km_query *query, ray_mode mode, const km_ray *rays, uint32_t count,
+                           answers out, km_error *error) {
     volley v;
     KM_TRY(km_begin_search(&v.search, query, error));
     KM_TRY(check_rays(rays, count, error));

@@ -44,10 +44,15 @@ static aabb needed_box(const km_scene *scene, const km_copy *copy) {
 // No direction is stretched by more than the root of a row's sum in MᵀM.
 static km_ball ball_round(const km_scene *scene, const km_copy *copy, aabb needed) {
     dmat3 square = dmat3_mul(dmat3_transpose(copy->to_world.linear), copy->to_world.linear);
-    float radius = scene->meshes.items[copy->mesh].radius * sqrtf(v3_largest(dmat3_reach(square, v3_splat(1))));
-    float slack = 1e-5f * (v3_largest(v3_abs(needed.min)) + v3_largest(v3_abs(needed.max)) + radius);
-    slack += v3_largest(dmat3_reach(copy->to_world.linear, v3_of(slack_for(quad_splat(0), &scene->meshes.items[copy->mesh].bounds))));
-    return (km_ball){aabb_center(needed), copy->traits.flags & KM_OBJECT_BOUNDS_ONLY ? FLT_MAX : radius + slack};
+    float radius = scene->meshes.items[copy->mesh].radius *
+                   sqrtf(v3_largest(dmat3_reach(square, v3_splat(1))));
+    float slack =
+        1e-5f * (v3_largest(v3_abs(needed.min)) + v3_largest(v3_abs(needed.max)) + radius);
+    slack += v3_largest(
+        dmat3_reach(copy->to_world.linear,
+                    v3_of(slack_for(quad_splat(0), &scene->meshes.items[copy->mesh].bounds))));
+    return (km_ball){aabb_center(needed),
+                     copy->traits.flags & KM_OBJECT_BOUNDS_ONLY ? FLT_MAX : radius + slack};
 }
 
 // False if it draws nothing.
@@ -110,7 +115,8 @@ static bool reserve_copies(const km_scene *scene, km_index *index, uint32_t at, 
     km_dynamic_tree *still = &index->trees[KM_LAYER_STILL];
     *ids = NULL;
     if (!KM_EXTEND(allocator, index->ids, at + 1) ||
-        !KM_POOL_RESERVE(allocator, index->copies, count) || !KM_EXTEND(allocator, index->balls, total) ||
+        !KM_POOL_RESERVE(allocator, index->copies, count) ||
+        !KM_EXTEND(allocator, index->balls, total) ||
         !km_dynamic_tree_reserve(still, allocator, total - still->count,
                                  maxu(index->copies.count, total)))
         return false;

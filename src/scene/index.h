@@ -24,14 +24,16 @@ enum { KM_INDEX_LAYERS = KM_LAYER_DRIVEN + 1 };
 
 struct km_index {
     KM_POOL(km_copy) copies;
-    KM_ARRAY(km_ball) balls; // round each copy: small, so that a ray can be turned away from the cache
+    KM_ARRAY(km_ball)
+        balls; // round each copy: small, so that a ray can be turned away from the cache
     KM_ARRAY(uint32_t *) ids; // under each object, those of its copies, or NULL
     km_dynamic_tree trees[KM_INDEX_LAYERS];
 };
 
 // Both may be called from several threads at once, and give NULL if there is no memory.
 const km_index *km_get_index(const km_scene *scene);
-const km_triangle_tree *km_build_mesh_tree(const km_scene *scene, km_mesh_record *mesh);
+const km_triangle_tree *km_build_mesh_tree(const km_scene *scene, km_mesh_record *mesh,
+                                           const km_tasks *tasks);
 
 static inline const km_triangle_tree *mesh_tree(const km_scene *scene, uint32_t index) {
     km_mesh_record *mesh = &scene->meshes.items[index];
@@ -39,7 +41,7 @@ static inline const km_triangle_tree *mesh_tree(const km_scene *scene, uint32_t 
     if (atomic_load_explicit(&mesh->last_used, memory_order_relaxed) != scene->cache.moves)
         atomic_store_explicit(&mesh->last_used, scene->cache.moves, memory_order_relaxed);
     const km_triangle_tree *tree = atomic_load_explicit(&mesh->tree, memory_order_acquire);
-    return tree ? tree : km_build_mesh_tree(scene, mesh);
+    return tree ? tree : km_build_mesh_tree(scene, mesh, NULL);
 }
 
 // The mesh's own box, turned with it.

@@ -97,6 +97,7 @@ typedef struct km_tree_cache {
 
 struct km_scene {
     km_allocator allocator;
+    km_tasks tasks;
     km_handle_source handles;
     KM_POOL(km_mesh_record) meshes;
     KM_POOL(km_object_record) objects;

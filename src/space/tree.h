@@ -89,13 +89,6 @@ KM_INLINE uint32_t tree_follow_next(const km_tree_node *nodes, const km_course *
     uint32_t child = waiting_take(waiting, reach);
     while (!tree_is_leaf(child)) {
         const km_tree_node *node = &nodes[child];
-        // Whichever is next is then on its way while this one is tested.
-        for (int slot = 0; slot < 4; slot++) {
-            const km_tree_node *next =
-                &nodes[tree_is_leaf(node->child[slot]) ? 0 : node->child[slot]];
-            KM_PREFETCH(next);
-            KM_PREFETCH(next->child);
-        }
         float entries[4];
         unsigned hits = course_cross(course, &node->boxes, reach, entries);
         child = waiting_choose(waiting, hits, node->child, entries, reach);

@@ -40,7 +40,8 @@ static km_status make_shapes(const km_allocator *allocator, km_shape *shapes[ALL
     return km_shape_create_cone(allocator, 0.4f, 0.8f, &shapes[KM_SHAPE_CONE], NULL);
 }
 
-static km_status add_bodies(km_world *world, km_shape *shapes[ALL_KINDS], uint32_t count) {
+static km_status add_bodies(km_world *world, km_shape *shapes[ALL_KINDS], uint32_t count,
+                            km_body *funnel) {
     for (uint32_t kind = KM_SHAPE_MESH; kind < ALL_KINDS; kind++) {
         km_collider_def collider = km_collider_def_default(shapes[kind]);
         km_body_def def = km_body_def_default();
@@ -49,7 +50,7 @@ static km_status add_bodies(km_world *world, km_shape *shapes[ALL_KINDS], uint32
         def.velocity.angular.y = 1;
         def.colliders = &collider;
         def.collider_count = 1;
-        KM_TRY(km_body_create(world, &def, NULL, NULL));
+        KM_TRY(km_body_create(world, &def, kind == KM_SHAPE_MESH ? funnel : NULL, NULL));
     }
     for (uint32_t i = 0; i < count; i++) {
         km_collider_def colliders[2] = {km_collider_def_default(shapes[i % CONVEX_KINDS]),
@@ -73,12 +74,53 @@ static km_status add_bodies(km_world *world, km_shape *shapes[ALL_KINDS], uint32
     return KM_OK;
 }
 
+// A chain that hangs from the turning funnel, a limb of every other joint, and a car.
+static km_status add_rigs(km_world *world, km_shape *shapes[ALL_KINDS], km_body funnel) {
+    km_body last = funnel;
+    for (uint32_t i = 0; i < 90; i++) {
+        km_collider_def collider = km_collider_def_default(shapes[i % CONVEX_KINDS]);
+        km_body_def def = km_body_def_default();
+        const uint32_t row = i / 10;
+        def.pose.position = (km_position){4 + i % 10, 6, 1.5 * row - 6};
+        def.colliders = &collider;
+        def.collider_count = 1;
+        km_body next;
+        KM_TRY(km_body_create(world, &def, &next, NULL));
+        km_joint_def joint = km_joint_def_default((km_joint_kind)(row % 8), i % 10 ? last : funnel,
+                                                  next, def.pose.position);
+        joint.frames[0].position.x -= row == KM_JOINT_DISTANCE || row == KM_JOINT_SPRING;
+        joint.axes[KM_AXIS_SWING].max = 1;
+        joint.axes[KM_AXIS_TURN_X].motor.max_force = i % 2 ? 50.0f : 0;
+        joint.break_force = i % 10 == 0 && row % 3 == 0 ? 1e4f : FLT_MAX;
+        if (row < 8 || i % 10 > 0)
+            KM_TRY(km_joint_create(world, &joint, NULL, NULL));
+        last = next;
+    }
+    km_wheel_def wheels[4];
+    for (int i = 0; i < 4; i++) {
+        wheels[i] = km_wheel_def_default((km_vec3){i % 2 ? 0.6f : -0.6f, 0, i < 2 ? -1.0f : 1.0f});
+        wheels[i].steering = i < 2 ? 0.3f : 0;
+        wheels[i].drive = 20;
+    }
+    km_collider_def collider = km_collider_def_default(shapes[KM_SHAPE_BOX]);
+    km_body_def def = km_body_def_default();
+    def.pose.position = (km_position){-5, 1.5, 3};
+    def.colliders = &collider;
+    def.collider_count = 1;
+    KM_TRY(km_body_create(world, &def, &last, NULL));
+    km_vehicle_def car = km_vehicle_def_default(last, wheels, 4);
+    return km_vehicle_create(world, &car, NULL, NULL);
+}
+
 km_status make_medley(const km_world_def *def, uint32_t body_count, km_world **world) {
     km_shape *shapes[ALL_KINDS] = {NULL};
+    km_body funnel = {0};
     KM_TRY(km_world_create(def, world, NULL));
     km_status status = make_shapes(def->allocator, shapes);
     if (status == KM_OK)
-        status = add_bodies(*world, shapes, body_count);
+        status = add_bodies(*world, shapes, body_count, &funnel);
+    if (status == KM_OK && body_count >= 100)
+        status = add_rigs(*world, shapes, funnel);
     for (int kind = 0; kind < ALL_KINDS; kind++)
         km_shape_release(shapes[kind]);
     if (status != KM_OK)

@@ -5,7 +5,7 @@
 
 #include "kinemesh/kinemesh.h"
 
-// On a failure, frees what it has made.
+// With 100 bodies or more it has joints and a vehicle too. On a failure, frees what it has made.
 km_status make_medley(const km_world_def *def, uint32_t body_count, km_world **world);
 
 #endif
