@@ -4,6 +4,7 @@ project(kinemesh VERSION 0.1.0 LANGUAGES C)
 option(KINEMESH_IO "Build libkinemesh-io, which needs jansson" ${PROJECT_IS_TOP_LEVEL})
 option(KINEMESH_CLI "Build the command line and the examples, which need popt" ${PROJECT_IS_TOP_LEVEL})
 option(KINEMESH_TESTS "Build the tests, which need cmocka and qhull" OFF)
+option(KINEMESH_FUZZ "With the tests, link the fuzz targets, which need clang's libFuzzer" OFF)
 option(KINEMESH_BENCH "Build the benchmarks, which need Jolt and Embree" OFF)
 option(KINEMESH_WERROR "Treat warnings as errors" OFF)
 

@@ -2,12 +2,17 @@
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 SOURCES = $(shell find include src js cli examples tests bench -name node_modules -prune -o \( -name '*.[ch]' -o -name '*.cpp' \) -print)
 SCRIPTS = eslint.config.js '{js,tests,bench}/**/*.{ts,js,mjs}'
-SANITIZE = -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
+CHECKED = -g -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all
+FUZZ_SECONDS ?= 600
+comma = ,
 
-# $(call build,FOLDER,CMAKE FLAGS)
-build = cmake -S . -B $(1) $(2) --log-level=WARNING && cmake --build $(1) -j $(JOBS)
+# $(call build,FOLDER,CMAKE FLAGS[,TARGETS])
+build = cmake -S . -B $(1) $(2) --log-level=WARNING && cmake --build $(1) -j $(JOBS) $(if $(3),--target $(3))
+# $(call clang,FLAGS)
+clang = -DKINEMESH_TESTS=ON -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_COMPILER=clang-19 -DCMAKE_CXX_COMPILER=clang++-19 \
+    -DCMAKE_C_FLAGS="$(1)" -DCMAKE_CXX_FLAGS="$(1)"
 
-.PHONY: all demo wasm package examples test unit sanitize targets javascript lint format bench clean
+.PHONY: all demo wasm package examples test unit sanitize races targets javascript lint fuzz format bench clean
 .NOTPARALLEL:
 MAKEFLAGS += --no-print-directory
 
@@ -30,21 +35,33 @@ package: wasm
 examples: wasm
 	node js/examples/serve.mjs
 
-test: unit sanitize targets javascript lint
+test: unit sanitize races targets javascript lint
 
 unit:
 	@scripts/need test
 	$(call build,build,-DKINEMESH_TESTS=ON -DKINEMESH_WERROR=ON)
 	ctest --test-dir build -j $(JOBS) --output-on-failure
 
+# One build serves the tests and a short fuzzing, so it leaves out the tracing that slows them most.
 sanitize:
 	@scripts/need test
-	$(call build,build/sanitize,-DKINEMESH_TESTS=ON -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_COMPILER=clang-19 \
-	    -DCMAKE_CXX_COMPILER=clang++-19 -DCMAKE_C_FLAGS="$(SANITIZE)" -DCMAKE_CXX_FLAGS="$(SANITIZE)")
+	$(call build,build/sanitize,-DKINEMESH_FUZZ=ON $(call clang,-O1 $(CHECKED) -fno-sanitize-coverage=trace-cmp$(comma)stack-depth))
 	ctest --test-dir build/sanitize -j $(JOBS) --output-on-failure
+	scripts/fuzz build/sanitize "-seed=1 -runs=1500"
 
-targets: unit
+races:
+	@scripts/need test
+	$(call build,build/races,$(call clang,-O2 -fsanitize=thread),test_threads print_hash)
+	build/races/tests/test_threads
+
+targets: unit sanitize races
 	scripts/compare-targets
+
+# make fuzz TARGETS="gltf obj" FUZZ_SECONDS=60
+fuzz:
+	@scripts/need test
+	$(call build,build/fuzz,-DKINEMESH_FUZZ=ON $(call clang,-O2 $(CHECKED)),fuzzers)
+	scripts/fuzz build/fuzz -max_total_time=$(FUZZ_SECONDS) $(TARGETS)
 
 javascript: unit wasm
 	node --test tests/js/*.test.mjs

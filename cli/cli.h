@@ -26,7 +26,8 @@ typedef struct registration {
 typedef struct options {
     verb *verb;
     char *path, *output_path, *trace_path, *rays_path;
-    bool help, version, json, scenery, strict, no_sleep, only_colliders, push, profile;
+    bool help, version, json, scenery, strict, no_sleep, only_colliders, push, profile,
+        allow_outside_files;
     double rate, seconds;
     uint32_t threads, drop_count;
     km_position from, direction, velocity;
@@ -70,6 +71,8 @@ bool list_bodies(stage *s);
 entry entry_of(const stage *s, km_object object, uint32_t instance);
 void close_stage(stage *s);
 bool warn(stage *s, const char *message);
+// Passes on, and clears, those that the scene has.
+bool take_warnings(stage *s);
 bool fail(stage *s, const char *message);
 // Takes over the report, adds the warnings, and prints it.
 bool print_json(stage *s, json_t *report);

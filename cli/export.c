@@ -17,7 +17,8 @@ bool export_scene(stage *s) {
     for (km_joint joint = {0}; (joint = km_world_get_next_joint(s->world, joint)).id;)
         joints++;
     if ((s->entry_count == 0 && !warn(s, no_bodies_hint)) ||
-        km_file_export(s->file, s->world, s->options->output_path, &s->error) != KM_OK)
+        km_file_export(s->file, s->world, s->options->output_path, &s->error) != KM_OK ||
+        !take_warnings(s))
         return false;
     if (s->options->json)
         return print_json(s,

@@ -19,6 +19,8 @@ const char help[] =
     "  --rate HZ         steps a second (default 60)\n"
     "  --threads N       the most threads to use (default: one for each processor)\n"
     "  --no-sleep        keep still bodies awake\n"
+    "  --allow-outside-files\n"
+    "                    let it name side files that are not in or under its folder\n"
     "  --type NAME=MODEL make a level's type of all that a file draws; repeatable\n"
     "  --prefab NAME=LEVEL\n"
     "                    make a level's prefab of another level; repeatable\n"

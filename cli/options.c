@@ -34,6 +34,7 @@ static const flag flags[] = {
     {"scenery", 0, ANY, SWITCH, AT(scenery), 0, 0},
     {"strict", 0, ANY, SWITCH, AT(strict), 0, 0},
     {"no-sleep", 0, ANY, SWITCH, AT(no_sleep), 0, 0},
+    {"allow-outside-files", 0, ANY, SWITCH, AT(allow_outside_files), 0, 0},
     {"rate", 0, ANY, NUMBER, AT(rate), 1, 100000},
     {"threads", 0, ANY, WHOLE, AT(threads), 1, 1024},
     {"type", 0, ANY, TYPE, 0, 0, 0},

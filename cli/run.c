@@ -127,7 +127,7 @@ bool run(stage *s) {
     if (s->options->output_path &&
         km_recording_create(s->file, s->world, &r.recording, &s->error) != KM_OK)
         return fail(s, s->error.message);
-    bool done = play(s, &(timeline){&r, take_step, describe, bake});
+    bool done = take_warnings(s) && play(s, &(timeline){&r, take_step, describe, bake});
     km_recording_destroy(r.recording);
     return done && report(&r);
 }

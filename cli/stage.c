@@ -30,16 +30,24 @@ bool warn(stage *s, const char *message) {
     return check_strict(s);
 }
 
+bool take_warnings(stage *s) {
+    for (uint32_t i = 0; i < km_scene_get_warning_count(s->scene); i++)
+        note_warning(s, km_scene_get_warning(s->scene, i));
+    km_scene_clear_warnings(s->scene);
+    return check_strict(s);
+}
+
 static km_status load(stage *s) {
     km_types *types = NULL;
     km_status status = km_types_create(NULL, &types, &s->error);
-    for (size_t i = 0; i < s->options->registration_count && status == KM_OK; i++) {
-        const registration *r = &s->options->registrations[i];
-        status = (r->prefab ? km_types_load_prefab : km_types_load_mesh)(types, r->name, r->path,
-                                                                         &s->error);
-    }
     km_file_def def = km_file_def_default();
     def.types = types;
+    def.allow_outside_files = s->options->allow_outside_files;
+    for (size_t i = 0; i < s->options->registration_count && status == KM_OK; i++) {
+        const registration *r = &s->options->registrations[i];
+        status = r->prefab ? km_types_load_prefab(types, r->name, r->path, &s->error)
+                           : km_types_load_mesh(types, r->name, r->path, &def, &s->error);
+    }
     if (status == KM_OK)
         status = km_file_load(s->options->path, &def, &s->file, &s->error);
     km_types_destroy(types);
@@ -62,9 +70,7 @@ bool open_stage(stage *s) {
     if (km_world_create(&world, &s->world, &s->error) != KM_OK ||
         km_scene_add_bodies(s->scene, s->world, &bodies, &s->error) != KM_OK)
         return fail(s, s->error.message);
-    for (uint32_t i = 0; i < km_scene_get_warning_count(s->scene); i++)
-        note_warning(s, km_scene_get_warning(s->scene, i));
-    return check_strict(s) && list_bodies(s);
+    return take_warnings(s) && list_bodies(s);
 }
 
 entry entry_of(const stage *s, km_object object, uint32_t instance) {

@@ -1,18 +1,63 @@
-// Prints the instruction set and the medley's hash, for scripts/compare-targets.
+// Prints the instruction set, and then hashes that scripts/compare-targets wants the same on each:
+// of the medley, the yard, rays through the yard, and the bytes of the yard's snapshot.
+#include "base/error.h"
+#include "base/hash.h"
 #include "support/medley.h"
+#include "support/yard.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 
-int main(void) {
-    km_world_def def = km_world_def_default();
+static void print(uint64_t hash) { printf(" %016" PRIx64, hash); }
+
+static km_status print_medley(const km_world_def *def) {
     km_world *world;
-    if (make_medley(&def, 60, &world) != KM_OK)
-        return 1;
-    km_status status = KM_OK;
-    for (int i = 0; i < 300 && status == KM_OK; i++)
-        status = km_world_step(world, NULL);
-    printf("%s %016" PRIx64 "\n", km_world_get_simd_name(world), km_world_get_hash(world));
+    KM_TRY(make_medley(def, 100, &world));
+    for (int i = 0; i < 200; i++)
+        KM_TRY(km_world_step(world, NULL));
+    printf("%s", km_world_get_simd_name(world));
+    print(km_world_get_hash(world));
     km_world_destroy(world);
-    return status != KM_OK;
+    return KM_OK;
+}
+
+static km_status print_rays(const yard *y) {
+    km_query query = km_query_default(y->scene, y->world);
+    uint64_t hash = 1;
+    for (int i = 0; i < 400; i++) {
+        km_ray ray = km_ray_default((km_position){0.1, 2.5, 0.2},
+                                    (km_vec3){(float)(i % 20) - 9.5f, -3, (float)i / 21 - 9});
+        km_hit hit;
+        KM_TRY(i % 2 ? km_query_closest_hit(&query, &ray, &hit, NULL)
+                     : km_query_sweep(&query, y->stone, (km_quat){1, 2, 3, 4}, &ray, &hit, NULL));
+        hash = hash_floats(hash_float(hash, hit.distance), &hit.normal, 3);
+    }
+    print(hash);
+    return KM_OK;
+}
+
+static km_status print_yard(const km_world_def *def) {
+    yard y;
+    km_snapshot *snapshot;
+    size_t size;
+    KM_TRY(yard_open(&y, def));
+    for (int i = 0; i < 300; i++)
+        KM_TRY(yard_play(&y));
+    print(yard_hash(&y));
+    KM_TRY(print_rays(&y));
+    km_snapshot_def parts = yard_parts(&y);
+    KM_TRY(km_snapshot_create(NULL, &snapshot, NULL));
+    KM_TRY(km_snapshot_save(snapshot, &parts, NULL));
+    const void *bytes = km_snapshot_get_bytes(snapshot, &size);
+    print(hash_bytes(1, bytes, size));
+    km_snapshot_destroy(snapshot);
+    yard_close(&y);
+    return KM_OK;
+}
+
+// Any argument asks for 128-bit lanes.
+int main(int argc, char **argv) {
+    km_world_def def = km_world_def_default();
+    def.simd = argc > 1 && argv[1] ? KM_SIMD_128 : KM_SIMD_WIDEST;
+    return print_medley(&def) || print_yard(&def) || putchar('\n') == EOF;
 }

@@ -11,8 +11,8 @@ static km_status load_and_bake(const km_allocator *allocator, const char *baked)
     km_file *file = NULL;
     km_recording *recording = NULL;
     km_world *world = new_world(true);
-    km_status status =
-        km_file_load(sample, &(km_file_def){sizeof(km_file_def), allocator, NULL}, &file, &error);
+    km_status status = km_file_load(
+        sample, &(km_file_def){sizeof(km_file_def), allocator, NULL, false}, &file, &error);
     if (status == KM_OK) {
         uint64_t empty = km_world_get_hash(world);
         status = km_scene_add_bodies(km_file_get_scene(file), world, NULL, &error);
@@ -48,21 +48,86 @@ TEST(any_allocation_may_fail_leaving_no_leak_and_no_file) {
     assert_int_equal(rmdir(folder), 0);
 }
 
-TEST(a_baked_file_cut_short_is_refused_as_truncated) {
-    char path[] = "/tmp/kinemesh-XXXXXX";
-    int descriptor = mkstemp(path);
-    assert_int_equal(close(descriptor), 0);
-    OK(load_and_bake(NULL, path));
-    km_file *file;
-    OK(km_file_load(path, NULL, &file, &error));
-    assert_int_equal(km_scene_get_triangle_count(km_file_get_scene(file)), 774);
-    km_file_destroy(file);
-    for (off_t length = 15000; length > 0; length -= 1 + length / 20) {
-        assert_int_equal(truncate(path, length), 0);
-        REFUSED(km_file_load(path, NULL, &file, &error), KM_BAD_FILE, "truncated");
+static size_t read_whole(const char *path, char *bytes, size_t room) {
+    FILE *file = fopen(path, "rb");
+    assert_non_null(file);
+    size_t size = fread(bytes, 1, room, file);
+    assert_int_equal(fclose(file), 0);
+    assert_in_range(size, 1, room - 1);
+    return size;
+}
+
+// An OBJ has no end to miss, so only that may load when it is cut.
+static void cut_at_every_length(const char *path) {
+    static char bytes[1 << 17];
+    size_t size = read_whole(path, bytes, sizeof(bytes));
+    const bool is_obj = strstr(path, ".obj");
+    while (bytes[0] == '{' && bytes[size - 1] == '\n')
+        size--;
+    for (size_t length = 0; length <= size; length++) {
+        ledger counts = {0};
+        km_allocator allocator = counting_allocator(&counts);
+        km_file_def def = {sizeof(def), &allocator, NULL, false};
+        km_file *file = NULL;
+        km_status status = km_file_read(bytes, length, path, &def, &file, &error);
+        if (length == size)
+            OK(status);
+        else if (!is_obj)
+            REFUSED(status, KM_BAD_FILE, length ? "truncated" : "empty");
+        assert_true(status == KM_OK || strstr(error.message, path));
+        km_file_destroy(file);
+        assert_int_equal(counts.blocks + counts.bytes, 0);
     }
+}
+
+static const char *const samples[] = {sample, "examples/village.json", "tests/data/features.gltf",
+                                      "tests/data/shed.obj"};
+
+TEST(each_sample_may_be_cut_short_at_any_length) {
+    char path[] = "/tmp/kinemesh-XXXXXX";
+    assert_int_equal(close(mkstemp(path)), 0);
+    OK(load_and_bake(NULL, path));
+    cut_at_every_length(path);
     assert_int_equal(remove(path), 0);
+    for (size_t i = 0; i < KM_COUNT_OF(samples); i++)
+        cut_at_every_length(samples[i]);
+    km_file *file;
     REFUSED(km_file_load(path, NULL, &file, &error), KM_FILE_ACCESS, "not found");
+}
+
+static km_status load_and_step(const char *path, const km_allocator *allocator, km_world *world) {
+    km_file *file;
+    km_bodies_def bodies = {sizeof(bodies), true, false, {0}};
+    km_status status = km_file_load(
+        path, &(km_file_def){sizeof(km_file_def), allocator, NULL, false}, &file, &error);
+    if (status != KM_OK)
+        return status;
+    status = km_scene_add_bodies(km_file_get_scene(file), world, &bodies, &error);
+    for (int i = 0; i < 3 && status == KM_OK; i++)
+        status = km_scene_step(km_file_get_scene(file), &error);
+    km_file_destroy(file);
+    return status;
+}
+
+TEST(any_allocation_may_fail_in_loading_or_stepping_and_the_world_goes_on) {
+    for (size_t i = 2; i < KM_COUNT_OF(samples); i++)
+        for (size_t later = 0, total = 1; later <= total; later++) {
+            ledger counts = {0};
+            km_allocator allocator = counting_allocator(&counts);
+            km_world_def def = km_world_def_default();
+            km_world *world;
+            def.allocator = &allocator;
+            OK(km_world_create(&def, &world, &error));
+            const size_t start = counts.requests;
+            counts.refuse = start + later;
+            // A step asks a second time for some of its memory.
+            km_status status = load_and_step(samples[i], &allocator, world);
+            REFUSED(status, later && status ? KM_OUT_OF_MEMORY : KM_OK, "out of memory");
+            total = later ? total : counts.requests - start;
+            OK(load_and_step(samples[3], &allocator, world));
+            km_world_destroy(world);
+            assert_int_equal(counts.blocks + counts.bytes, 0);
+        }
 }
 
 TEST(baking_shows_what_was_moved_and_removed) {
@@ -96,4 +161,5 @@ TEST(baking_shows_what_was_moved_and_removed) {
 
 RUN(CASE(baking_shows_what_was_moved_and_removed),
     CASE(any_allocation_may_fail_leaving_no_leak_and_no_file),
-    CASE(a_baked_file_cut_short_is_refused_as_truncated))
+    CASE(each_sample_may_be_cut_short_at_any_length),
+    CASE(any_allocation_may_fail_in_loading_or_stepping_and_the_world_goes_on))

@@ -136,6 +136,9 @@ KM_API km_status km_body_create(km_world *world, const km_body_def *def, km_body
 KM_API km_status km_body_destroy(km_world *world, km_body body, km_error *error);
 KM_API bool km_body_exists(const km_world *world, km_body body);
 
+// Every body in turn. Start from zero; zero comes back at the end.
+KM_API km_body km_world_get_next_body(const km_world *world, km_body body);
+
 // Pose and motion.
 
 // The pose after the last step.

@@ -20,10 +20,13 @@ typedef struct km_file_def {
     uint32_t size;
     const km_allocator *allocator;
     const km_types *types; // for a level; default NULL: only those that are built in
+    // Lets it name side files that are not in or under its own folder. Default false, since a file
+    // from a stranger could otherwise have any of yours read into what is baked from it.
+    bool allow_outside_files;
 } km_file_def;
 
 static inline km_file_def km_file_def_default(void) {
-    km_file_def def = {sizeof(km_file_def), NULL, NULL};
+    km_file_def def = {sizeof(km_file_def), NULL, NULL, false};
     return def;
 }
 
@@ -31,6 +34,11 @@ static inline km_file_def km_file_def_default(void) {
 // defaults.
 KM_API km_status km_file_load(const char *path, const km_file_def *def, km_file **file,
                               km_error *error);
+
+// The same from memory, which is copied. `path` names it in errors, and is where its side files
+// are.
+KM_API km_status km_file_read(const void *bytes, size_t size, const char *path,
+                              const km_file_def *def, km_file **file, km_error *error);
 
 // Destroys its scene too. Accepts NULL.
 KM_API void km_file_destroy(km_file *file);
@@ -41,14 +49,17 @@ KM_API km_scene *km_file_get_scene(const km_file *file);
 // What the scene was built from, or NULL if the file is no level. The file owns it.
 KM_API const km_level *km_file_get_level(const km_file *file);
 
-// Registers a level file as a prefab, or all that any file draws as one mesh type.
+// Registers a level file as a prefab, or all that any file draws as one mesh type. `def` may be
+// NULL.
 KM_API km_status km_types_load_prefab(km_types *types, const char *name, const char *path,
                                       km_error *error);
 KM_API km_status km_types_load_mesh(km_types *types, const char *name, const char *path,
-                                    km_error *error);
+                                    const km_file_def *def, km_error *error);
 
 // Writes the scene as one .glb, with its bodies, their colliders and the joints between them as
-// KHR_physics_rigid_bodies. The file at `path` is replaced whole or not at all.
+// KHR_physics_rigid_bodies. The file at `path` is replaced whole or not at all. This, and creating
+// a recording, give the scene a warning for each image that is outside its folder and so is left
+// out.
 KM_API km_status km_file_export(const km_file *file, const km_world *world, const char *path,
                                 km_error *error);
 

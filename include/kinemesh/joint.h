@@ -147,6 +147,10 @@ KM_API km_status km_joint_set_def(km_world *world, km_joint joint, const km_join
 KM_API km_status km_joint_get_state(const km_world *world, km_joint joint, km_joint_state *state,
                                     km_error *error);
 
+KM_API km_status km_joint_set_user(km_world *world, km_joint joint, void *user, km_error *error);
+// NULL for an invalid handle.
+KM_API void *km_joint_get_user(const km_world *world, km_joint joint);
+
 KM_API km_status km_joint_set_motor(km_world *world, km_joint joint, km_axis axis, km_motor motor,
                                     km_error *error);
 // Moves A's anchor to a point in the world.

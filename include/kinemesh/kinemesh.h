@@ -14,6 +14,7 @@
 #include "rig.h"
 #include "scene.h"
 #include "shape.h"
+#include "snapshot.h"
 #include "tasks.h"
 #include "value.h"
 #include "vehicle.h"

@@ -110,6 +110,7 @@ KM_API km_status km_player_set_momentum(km_player *player, km_vec3 momentum, km_
 // headroom.
 KM_API km_status km_player_set_crouching(km_player *player, bool crouching, km_error *error);
 KM_API km_status km_player_set_gravity(km_player *player, float gravity, km_error *error);
+KM_API float km_player_get_gravity(const km_player *player);
 
 // Teleports it with no momentum, then gets it out of any overlap and finds whether it is grounded.
 KM_API km_status km_player_set_position(km_player *player, km_position position, km_error *error);

@@ -75,6 +75,12 @@ KM_API km_status km_vehicle_create(km_world *world, const km_vehicle_def *def, k
 KM_API km_status km_vehicle_destroy(km_world *world, km_vehicle vehicle, km_error *error);
 KM_API bool km_vehicle_exists(const km_world *world, km_vehicle vehicle);
 
+// Zero if it is none.
+KM_API km_vehicle km_body_get_vehicle(const km_world *world, km_body body);
+// Fills in all that `def->size` has room for, but for the wheels: only their count.
+KM_API km_status km_vehicle_get_def(const km_world *world, km_vehicle vehicle, km_vehicle_def *def,
+                                    km_error *error);
+
 // They hold until they are set again, and a change wakes the body.
 KM_API km_status km_vehicle_control_wheel(km_world *world, km_vehicle vehicle, uint32_t wheel,
                                           float steering, float drive, float brake,

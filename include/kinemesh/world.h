@@ -13,6 +13,8 @@ typedef enum km_simd {
     KM_SIMD_128     // SSE2, NEON or wasm SIMD
 } km_simd;
 
+enum { KM_MAX_TAG = 16383 };
+
 typedef struct km_world_def {
     uint32_t size;
     const km_allocator *allocator;
@@ -23,11 +25,14 @@ typedef struct km_world_def {
     bool sleep;         // bodies that have been still for half a second stop costing; default true
     km_simd simd;       // default KM_SIMD_WIDEST
     const km_tasks *tasks; // for its steps
+    // From 1 to KM_MAX_TAG. Worlds with the same tag that are given the same calls give the same
+    // handles, on any machine and after any rewinding. Default 0: its handles are its own.
+    uint32_t tag;
 } km_world_def;
 
 static inline km_world_def km_world_def_default(void) {
-    km_world_def def = {sizeof(km_world_def), NULL, {0, -9.81f, 0}, 1.0 / 60, 4, 1, true,
-                        KM_SIMD_WIDEST,       NULL};
+    km_world_def def = {
+        sizeof(km_world_def), NULL, {0, -9.81f, 0}, 1.0 / 60, 4, 1, true, KM_SIMD_WIDEST, NULL, 0};
     return def;
 }
 

@@ -172,16 +172,10 @@ EXPORT km_status colliderWrite(km_world *world, slot s) {
     return km_collider_set_def(world, (km_collider){handles[s]}, &def, &error);
 }
 
-// Gives a slot to the collider after another, or to a body's first, and returns its shape. Out: its
-// definition and its kind.
-EXPORT km_shape *colliderAdopt(km_world *world, slot body, slot previous, slot s) {
-    km_collider collider = previous ? km_collider_get_next(world, (km_collider){handles[previous]})
-                                    : km_body_get_first_collider(world, body_at(body));
+// Out: its definition and its kind. Returns its shape.
+EXPORT km_shape *colliderRead(const km_world *world, slot s) {
     km_collider_def def = km_collider_def_default(NULL);
-    if (km_collider_get_def(world, collider, &def, NULL) != KM_OK)
-        return NULL;
-    handles[s] = collider.id;
-    km_collider_set_user(world, collider, user_of(s), NULL);
+    km_collider_get_def(world, (km_collider){handles[s]}, &def, NULL);
     put_pose(io, (km_pose){{def.offset.x, def.offset.y, def.offset.z}, def.rotation});
     io[DENSITY] = def.density;
     put_vector(io + FRICTION, (km_vec3){def.material.friction, def.material.restitution,
@@ -194,4 +188,12 @@ EXPORT km_shape *colliderAdopt(km_world *world, slot body, slot previous, slot s
     io[RESTITUTION_COMBINE] = def.material.restitution_combine;
     io[KIND] = km_shape_get_kind(def.shape);
     return def.shape;
+}
+
+// The key of the collider after another, or of a body's first, or 0.
+EXPORT double colliderNext(const km_world *world, slot body, double previous) {
+    return key_of_handle((previous > 0
+                              ? km_collider_get_next(world, (km_collider){(uint64_t)previous})
+                              : km_body_get_first_collider(world, body_at(body)))
+                             .id);
 }

@@ -29,7 +29,8 @@ static inline void *user_of(slot s) {
 } // NOLINT(performance-no-int-to-ptr)
 static inline slot slot_of(const void *user) { return (slot)(uintptr_t)user; }
 
-// A number that stands for a handle even after its thing is gone.
+// A number that stands for a handle even after its thing is gone. A world's are whole, as its tag
+// is 1.
 static inline double key_of_handle(uint64_t id) { return (double)(id % (UINT64_C(1) << 53)); }
 
 static inline km_body body_at(slot s) { return (km_body){handles[s]}; }
@@ -54,6 +55,7 @@ double *put_position(double *at, km_position p);
 double *put_pose(double *at, km_pose pose);
 
 km_spring spring_at(const double *in);
+double *put_spring(double *out, km_spring spring);
 void put_joint_def(double *out, const km_joint_def *def);
 km_block_style block_style_of(uint32_t columns, uint32_t rows, double *table);
 slot object_slot(const km_scene *scene, km_object object);

@@ -28,7 +28,7 @@ km_spring spring_at(const double *in) {
     return (km_spring){(float)in[0], (float)in[1], in[2] != 0};
 }
 
-static double *put_spring(double *out, km_spring spring) {
+double *put_spring(double *out, km_spring spring) {
     return put_vector(out, (km_vec3){spring.stiffness, spring.damping, spring.per_mass});
 }
 
@@ -79,7 +79,7 @@ EXPORT void jointDefaults(km_joint_kind kind) {
     put_joint_def(io, &def);
 }
 
-// Makes it or changes it. Out: its definition, with local frames.
+// Makes it or changes it.
 EXPORT km_status jointWrite(km_world *world, slot s, slot a, slot b, bool exists) {
     km_joint_def def = def_at(io);
     km_joint joint = {exists ? handles[s] : 0};
@@ -89,18 +89,12 @@ EXPORT km_status jointWrite(km_world *world, slot s, slot a, slot b, bool exists
     km_status status = exists ? km_joint_set_def(world, joint, &def, &error)
                               : km_joint_create(world, &def, &joint, &error);
     handles[s] = joint.id;
-    km_joint_get_def(world, joint, &def, NULL);
-    put_joint_def(io, &def);
     return status;
 }
 
-// In: the target. Out: its definition.
+// In: the target.
 EXPORT km_status jointSetTarget(km_world *world, slot s) {
-    km_joint_def def = {.size = sizeof(def)};
-    km_status status = km_joint_set_target(world, (km_joint){handles[s]}, position_at(io), &error);
-    km_joint_get_def(world, (km_joint){handles[s]}, &def, NULL);
-    put_joint_def(io, &def);
-    return status;
+    return km_joint_set_target(world, (km_joint){handles[s]}, position_at(io), &error);
 }
 
 EXPORT km_status jointSetMotor(km_world *world, slot s, km_axis axis) {
@@ -120,4 +114,14 @@ EXPORT bool jointState(const km_world *world, slot s) {
 
 EXPORT void jointDestroy(km_world *world, slot s) {
     km_joint_destroy(world, (km_joint){handles[s]}, NULL);
+}
+
+// Out: its definition, with local frames, and the slots of its bodies.
+EXPORT void jointRead(const km_world *world, slot s) {
+    km_joint_def def = {.size = sizeof(def)};
+    km_joint_get_def(world, (km_joint){handles[s]}, &def, NULL);
+    put_joint_def(io, &def);
+    for (int side = 0; side < 2; side++)
+        io[AXES + KM_AXIS_COUNT * AXIS_SIZE + side] =
+            slot_of(km_body_get_user(world, def.bodies[side]));
 }

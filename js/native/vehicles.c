@@ -57,3 +57,19 @@ EXPORT slot wheelState(const km_world *world, slot s, uint32_t wheel) {
     *put_vector(at, (km_vec3){state.extension, state.spin, state.load}) = state.sliding;
     return slot_of(km_collider_get_user(world, state.ground));
 }
+
+// Out: its definition.
+EXPORT void wheelRead(const km_world *world, slot s, uint32_t wheel) {
+    km_wheel_def def = {.size = sizeof(def)};
+    km_vehicle_get_wheel_def(world, (km_vehicle){handles[s]}, wheel, &def, NULL);
+    double *at = put_vector(put_vector(put_vector(io, def.position), def.up), def.forward);
+    at = put_vector(put_spring(at, def.suspension), (km_vec3){def.radius, def.travel, def.grip});
+    put_vector(at, (km_vec3){def.steering, def.drive, def.brake});
+}
+
+// Out: its wheel count and its filter.
+EXPORT void vehicleRead(const km_world *world, double key) {
+    km_vehicle_def def = {.size = sizeof(def)};
+    km_vehicle_get_def(world, (km_vehicle){(uint64_t)key}, &def, NULL);
+    put_position(io, (km_position){def.wheel_count, def.filter.groups, def.filter.collides_with});
+}

@@ -3,10 +3,11 @@
 
 #include <string.h>
 
-// In: gravity. Out: the world and its scene.
+// In: gravity. Out: the world and its scene. Slots keep worlds apart, so all can have one tag,
+// which makes their handles the same on every machine.
 EXPORT km_status worldCreate(double time_step, uint32_t max_steps, float hit_speed, bool sleep) {
     km_world_def def = {sizeof(def), NULL,  vector_at(io),  time_step, max_steps,
-                        hit_speed,   sleep, KM_SIMD_WIDEST, NULL};
+                        hit_speed,   sleep, KM_SIMD_WIDEST, NULL,      1};
     km_world *world = NULL;
     km_scene *scene = NULL;
     if (km_world_create(&def, &world, &error) != KM_OK ||
@@ -29,6 +30,7 @@ EXPORT void worldDestroy(km_world *world, km_scene *scene) {
 EXPORT km_status worldSetGravity(km_world *world) {
     return km_world_set_gravity(world, vector_at(io), &error);
 }
+EXPORT void worldGravity(const km_world *world) { put_vector(io, km_world_get_gravity(world)); }
 EXPORT double worldStepCount(const km_world *world) {
     return (double)km_world_get_step_count(world);
 }
@@ -39,20 +41,28 @@ EXPORT km_status worldAdvance(km_scene *scene, bool one_step) {
     return one_step ? km_scene_step(scene, &error) : km_scene_update(scene, io[0], &error);
 }
 
+static void put_transform(double *at, const km_scene *scene, km_object object, uint32_t instance) {
+    km_object_def def = km_object_def_default();
+    if (object.id && km_scene_get_object(scene, object, &def, NULL) == KM_OK)
+        memcpy(at, def.instances ? &def.instances[instance] : &def.transform, sizeof(km_matrix));
+}
+
+EXPORT void objectTransform(const km_scene *scene, slot s, uint32_t instance) {
+    put_transform(io, scene, object_at(s), instance);
+}
+
 enum { POSE_SIZE = 24 };
 
 // A body's slot, its drawn pose, and if it has an object, that one's transform from its parent.
 static void put_body(double *at, const km_world *world, const km_scene *scene, km_body body) {
     km_pose pose;
-    km_object_def def = km_object_def_default();
     uint32_t instance;
     at[0] = slot_of(km_body_get_user(world, body));
     if (km_body_get_drawn_pose(world, body, &pose, NULL) != KM_OK)
         return;
     at = put_pose(at + 1, pose);
     km_object object = km_scene_get_body_object(scene, body, &instance);
-    if (object.id && km_scene_get_object(scene, object, &def, NULL) == KM_OK)
-        memcpy(at, def.instances ? &def.instances[instance] : &def.transform, sizeof(km_matrix));
+    put_transform(at, scene, object, instance);
 }
 
 EXPORT void bodyPose(const km_world *world, const km_scene *scene, slot s) {
@@ -88,8 +98,7 @@ EXPORT km_event_kind eventRead(const km_world *world, const km_player *player, u
     at = put_vector(put_position(at, event->point), event->normal);
     at[0] = event->speed;
     at[1] = event->impulse;
-    km_joint_def joint = {.size = sizeof(joint)};
-    at[2] = km_joint_get_def(world, event->joint, &joint, NULL) == KM_OK ? slot_of(joint.user) : 0;
+    at[2] = slot_of(km_joint_get_user(world, event->joint));
     return event->kind;
 }
 

@@ -3,7 +3,8 @@ import type { InstancedMesh, Matrix4, Object3D } from "three";
 
 import type { BodyState, Follower } from "./body-state.js";
 import type { Body } from "./body.js";
-import { type MirrorNode, instancesOf } from "./mirror-node.js";
+import { type MirrorNode, copiesOf, instancesOf } from "./mirror-node.js";
+import { io, native } from "./native.js";
 import { three } from "./three.js";
 
 export interface BindingOwner {
@@ -66,11 +67,11 @@ export class Binding implements Follower {
     return this.#instanced ? this.bodies : (this.bodies[0] as Body);
   }
 
-  place(state: BodyState, numbers: Float64Array, at: number): void {
+  place(instance: number, numbers: Float64Array, at: number): void {
     const seen = this.node.instances;
     if (this.#instanced && seen) {
       const { array } = this.#instanced.instanceMatrix;
-      for (let i = 0, to = 16 * state.instance; i < 16; i++, to++) seen[to] = array[to] = numbers[at + i];
+      for (let i = 0, to = 16 * instance; i < 16; i++, to++) seen[to] = array[to] = numbers[at + i];
     } else {
       this.#placeObject(numbers, at);
     }
@@ -104,6 +105,15 @@ export class Binding implements Follower {
     node.hasMoved(object);
   }
 
+  /** Those of its copies that have no body go to where the native scene has them. */
+  placeTheRest(scene: number): void {
+    for (let i = 0; i < copiesOf(this.node); i++) {
+      if (this.bodies[i]) continue;
+      native.objectTransform(scene, this.node.slot, i);
+      this.place(i, io(), 0);
+    }
+  }
+
   finish(): void {
     const mesh = this.#instanced;
     this.placed = false;
@@ -123,7 +133,6 @@ export class Binding implements Follower {
   onRemove(state: BodyState): void {
     this.bodies[state.instance] = null;
     if (--this.#remaining > 0) return;
-    if (this.node.sheared) this.node.sheared = !(this.object.matrixAutoUpdate = true);
     this.owner.onEmpty(this);
   }
 }

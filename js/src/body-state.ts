@@ -15,7 +15,7 @@ export const [LINEAR_DAMPING, ANGULAR_DAMPING, GRAVITY_SCALE, LOCKS, BULLET, SIZ
 /** What keeps an object of a scene with its body. */
 export interface Follower {
   /** The object's transform from its parent is 16 numbers from `at`. */
-  place(state: BodyState, numbers: Float64Array, at: number): void;
+  place(instance: number, numbers: Float64Array, at: number): void;
   /** After the body has been teleported, and after it has been removed. */
   onTeleport(state: BodyState): void;
   onRemove(state: BodyState): void;
@@ -123,7 +123,7 @@ export class BodyState {
   /** From a record of the world's buffer of poses. */
   takePose(numbers: Float64Array, at: number): void {
     this.#readPose(numbers, at);
-    this.follower?.place(this, numbers, at + VELOCITY);
+    this.follower?.place(this.instance, numbers, at + VELOCITY);
   }
 
   /** The same, for a body that has not moved by itself. */

@@ -16,8 +16,10 @@ import * as at from "./body-state.js";
 import { type Attachment, Collider, FittedCollider } from "./collider.js";
 import { type ContactEvent, type EventType, type Listener, Listeners } from "./events.js";
 import type { Fixture } from "./fixture.js";
+import type { Joint } from "./joint.js";
 import { check, io, native } from "./native.js";
 import { three } from "./three.js";
+import type { Vehicle } from "./vehicle.js";
 import type { World } from "./world.js";
 
 const TYPES = ["static", "kinematic", "dynamic"] as const;
@@ -91,8 +93,8 @@ export class Body {
   attachments: Attachment[] = [];
   /** @internal */
   listeners: Listeners<ContactEvent> | null = null;
-  /** @internal Its joints and vehicle. */
-  fixtures: Set<Fixture> | null = null;
+  /** @internal */
+  fitted: Set<Fixture> | null = null;
   /** @internal */
   readonly givenMass: number;
   #colliders: readonly Collider[];
@@ -114,6 +116,16 @@ export class Body {
   /** Null until it is added, and after it is removed. */
   get world(): World | null {
     return this.state.world;
+  }
+
+  /** The same on every machine that has made the same calls, and in a snapshot's bytes. 0 while it is in no world. */
+  get id(): number {
+    return this.world ? native.slotKey(this.state.slot) : 0;
+  }
+
+  /** Its joints and its vehicle. */
+  get fixtures(): ReadonlySet<Joint | Vehicle> {
+    return (this.fitted ?? new Set()) as Set<Joint | Vehicle>;
   }
 
   /** Its index in `object`, if that is an InstancedMesh. */

@@ -2,7 +2,7 @@ import type { Quaternion, QuaternionLike, Vector3, Vector3Like } from "three";
 
 import { UNTURNED, ZERO, flag, knownOptions, mask, number, putQuaternion, putVector, word } from "./arguments.js";
 import type { Body } from "./body.js";
-import { check, checkAddress, io, native, readText } from "./native.js";
+import { check, checkAddress, io, native, readText, takeFloats } from "./native.js";
 import { three } from "./three.js";
 
 export const SHAPES = [
@@ -73,7 +73,7 @@ export interface Attachment {
   readonly collider: Collider;
   readonly body: Body;
   /** The world's step count when it was made. */
-  readonly born: number;
+  born: number;
 }
 
 const unreachable = new FinalizationRegistry<number>((shape) => native.shapeRelease(shape));
@@ -221,6 +221,11 @@ export abstract class Collider {
     io().set(this.values);
   }
 
+  /** @internal From what `colliderRead` has just put in `io`, and returned. */
+  takeDefinition(shape: number): void {
+    if (shape) takeFloats(this.values);
+  }
+
   /** @internal Makes a native shape, or gives 0. */
   protected abstract makeShape(): number;
 
@@ -260,15 +265,20 @@ export abstract class Collider {
   }
 }
 
-/** A collider that was chosen for a mesh, or a player's capsule. It belongs to its one body. */
+/** A collider that was chosen for a mesh, a player's capsule, or one from a snapshot's bytes. It belongs to its one body. */
 export class FittedCollider extends Collider {
-  readonly #address: number;
+  #address: number;
 
-  /** @internal From what `colliderAdopt` has just put in `io`. */
+  /** @internal From what `colliderRead` has just put in `io`. */
   constructor(address: number) {
     super(SHAPES[io()[KIND]], "collider", {}, []);
     this.values = Array.from(io().subarray(0, KIND));
     this.#address = address;
+  }
+
+  /** @internal */
+  override takeDefinition(shape: number): void {
+    super.takeDefinition((this.#address = shape));
   }
 
   /** A sentence that says why it has its shape; empty once it is removed. */

@@ -22,6 +22,7 @@ export { Pointers, type PointersOptions } from "./pointers.js";
 export { RayBatch } from "./ray-batch.js";
 export { type IntersectOptions, Raycaster } from "./raycaster.js";
 export { type AddSceneOptions, type PhysicsMarkup, ScenePhysics } from "./scene-physics.js";
+export { type RestoreOptions, Snapshot } from "./snapshot.js";
 export { HeightfieldCollider, type HeightfieldOptions, MeshCollider, PlaneCollider } from "./surface-colliders.js";
 export { useThree } from "./three.js";
 export { TreeCache } from "./tree-cache.js";

@@ -63,7 +63,7 @@ export class EventPump {
   /** Until something listens, events cost nothing. */
   wanted = false;
   /** Colliders that are gone but may have an end still to come, by their keys. */
-  readonly #departed = new Map<number, Attachment>();
+  departed = new Map<number, Attachment>();
   readonly #pairs: (Attachment | null)[] = [];
   readonly #joints: (Joint | null)[] = [];
   readonly #event = { speed: 0.5, impulse: 0.5, point: new (three().Vector3)(), normal: new (three().Vector3)() } as {
@@ -71,7 +71,7 @@ export class EventPump {
   };
 
   noteDeparture(attachment: Attachment): void {
-    if (this.wanted) this.#departed.set(native.slotKey(attachment.slot), attachment);
+    if (this.wanted) this.departed.set(native.slotKey(attachment.slot), attachment);
   }
 
   /** `world` gives 0 once a listener has disposed of it. */
@@ -83,9 +83,9 @@ export class EventPump {
       if (i % 2 === 0) native.eventRead(world.address, 0, i / 2);
       this.#joints[i >> 1] = inSlot<Joint>(io()[12]);
       const slot = io()[2 * (i % 2)];
-      pairs[i] = slot ? inSlot<Attachment>(slot) : (this.#departed.get(io()[2 * (i % 2) + 1]) ?? null);
+      pairs[i] = slot ? inSlot<Attachment>(slot) : (this.departed.get(io()[2 * (i % 2) + 1]) ?? null);
     }
-    if (stepped && this.#departed.size > 0) this.#departed.clear();
+    if (stepped && this.departed.size > 0) this.departed.clear();
     // A listener that throws does not cost the others their events.
     let failure: { error: unknown } | undefined;
     for (let i = 0; i < count && world.address; i++) {

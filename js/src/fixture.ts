@@ -27,9 +27,22 @@ export abstract class Fixture {
   remove(): void {
     if (!this.#world) return;
     this.destroy(this.#world.address);
+    this.leave();
+  }
+
+  /** @internal Once native code no longer has it. */
+  leave(): void {
     giveSlot(this.slot);
-    for (const body of this.#bodies) body.fixtures?.delete(this);
+    for (const body of this.#bodies) body.fitted?.delete(this);
+    this.#world?.roster.noteChange();
     this.#world = null;
+  }
+
+  /** @internal Once native code has it, under `slot`. */
+  join(world: World): void {
+    this.#world = world;
+    world.roster.noteChange();
+    for (const body of this.#bodies) (body.fitted ??= new Set()).add(this);
   }
 
   /** @internal */
@@ -42,8 +55,7 @@ export abstract class Fixture {
     const status = this.create(address);
     if (status !== 0) giveSlot(this.slot);
     check(status);
-    this.#world = world;
-    for (const body of this.#bodies) (body.fixtures ??= new Set()).add(this);
+    this.join(world);
     return this;
   }
 
@@ -53,6 +65,8 @@ export abstract class Fixture {
     return this.#world.ready();
   }
 
+  /** @internal Takes its definition from native code. */
+  abstract read(world: number): void;
   /** @internal Returns the status. */
   protected abstract create(world: number): number;
   /** @internal */

@@ -143,7 +143,13 @@ export class Joint extends Fixture {
     const world = this.worldAddress();
     putVector("Joint: target", point, io(), 0);
     check(native.jointSetTarget(world, this.slot));
-    for (let i = FRAME_A; i < FRAME_A + 3; i++) this.values[i] = io()[i];
+    this.read(world);
+  }
+
+  /** @internal */
+  read(world: number): void {
+    native.jointRead(world, this.slot);
+    for (let i = 0; i < JOINT_SIZE; i++) this.values[i] = io()[i];
   }
 
   /** @internal */
@@ -165,7 +171,7 @@ export class Joint extends Fixture {
       this.bodyB?.state.slot ?? 0,
       exists,
     );
-    if (status === 0) this.values = Array.from(io().subarray(0, JOINT_SIZE));
+    if (status === 0) this.read(world);
     return status;
   }
 

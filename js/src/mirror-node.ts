@@ -10,6 +10,8 @@ export const instancesOf = (object: Object3D): InstancedMesh | null =>
 
 export const instanceCount = (mesh: InstancedMesh): number => Math.min(mesh.count, mesh.instanceMatrix.count);
 
+export const copiesOf = (node: MirrorNode): number => (node.instances?.length ?? 16) / 16;
+
 export class MirrorNode {
   slot = 0;
   readonly id: number;

@@ -10,26 +10,28 @@ type Name =
   | "allocate"
   | "release"
   | "reserveSlots"
-  | "slotKey"
+  | `slot${"Key" | "Claim"}`
+  | "keyAfter"
+  | `snapshot${"Create" | "Destroy" | "Transfer" | "Bytes" | "SetBytes"}`
   | "rayFromCamera"
   | `shape${"Primitive" | "Hull" | "Mesh" | "Heightfield" | "Release" | "TriangleCount" | "Triangle" | "Height" | "Decompose"}`
   | `stage${"Colliders" | "Collider"}`
-  | `body${"Create" | "Read" | "Write" | "Destroy" | "IsSleeping" | "Wake" | "MoveTo" | "PairCollides" | "Push" | "Mass" | "Pose"}`
-  | `collider${"Create" | "Destroy" | "Write" | "Adopt" | "Explain"}`
-  | `world${"Create" | "Destroy" | "SetGravity" | "StepCount" | "Advance" | "Poses" | "Lines"}`
+  | `body${"Create" | "Read" | "Write" | "Destroy" | "IsSleeping" | "Wake" | "MoveTo" | "PairCollides" | "Push" | "Mass" | "Pose" | "Object"}`
+  | `collider${"Create" | "Destroy" | "Write" | "Read" | "Next" | "Explain"}`
+  | `world${"Create" | "Destroy" | "Gravity" | "SetGravity" | "StepCount" | "Advance" | "Poses" | "Lines"}`
   | `event${"Count" | "Read"}`
   | `scene${"Create" | "Warning" | "Prepare" | "CacheSize" | "CacheLimit" | "SetCacheLimit"}`
   | `mesh${"Add" | "Remove"}`
   | `object${"Add" | "Remove" | "SetContent" | "SetHidden" | "SetTransform" | "SetParent"}`
-  | `object${"AddBodies" | "AddBody" | "RemoveBody" | "AdoptBody"}`
+  | `object${"AddBodies" | "AddBody" | "RemoveBody" | "AdoptBody" | "Transform"}`
   | `query${"Begin" | "Cast" | "CastMany" | "Overlaps" | "ClosestPoint"}`
   | `voxels${"Create" | "Get" | "Set" | "Version" | "Mesh"}`
   | `types${"Create" | "Destroy" | "Add" | "AddPrefab" | "Get"}`
   | `level${"Read" | "Destroy" | "Warning" | "Voxels" | "Placement" | "Terrain" | "Look"}`
-  | `joint${"Defaults" | "Write" | "State" | "Destroy" | "SetTarget" | "SetMotor"}`
+  | `joint${"Defaults" | "Write" | "Read" | "State" | "Destroy" | "SetTarget" | "SetMotor"}`
   | `stage${"Wheels" | "Wheel"}`
-  | `vehicle${"Create" | "Destroy"}`
-  | `wheel${"Write" | "State"}`
+  | `vehicle${"Create" | "Destroy" | "Read"}`
+  | `wheel${"Write" | "Read" | "State"}`
   | `rig${"Read" | "Destroy" | "Warning" | "Node" | "Part" | "Joint"}`
   | "propertyRead"
   | `player${"Create" | "Destroy" | "Order" | "Read" | "AdoptBody"}`;
@@ -70,6 +72,16 @@ export function heap(): ReturnType<typeof makeViews> {
 
 /** The numbers that go into a call and come out of it. */
 export const io = (): Float64Array => heap().io;
+
+/** Takes floats from `io`, as the short numbers that they stand for, such as 0.3. */
+export function takeFloats(values: number[]): void {
+  const numbers = io();
+  for (let i = 0; i < values.length; i++) {
+    if (Math.fround(values[i]) === numbers[i]) continue;
+    const short = Number(numbers[i].toPrecision(7));
+    values[i] = Math.fround(short) === numbers[i] ? short : numbers[i];
+  }
+}
 
 /** Where the scratch memory starts in `heap().f64`. */
 export const scratchIndex = (): number => native.scratchAddress() >>> 3;

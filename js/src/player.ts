@@ -8,6 +8,7 @@ import type { MirrorNode } from "./mirror-node.js";
 import { type Mirror, registry } from "./mirror.js";
 import { check, checkAddress, io, native } from "./native.js";
 import { inSlot } from "./slots.js";
+import type { PlayerLink } from "./snapshot.js";
 import { three } from "./three.js";
 import { type Plugin, World } from "./world.js";
 
@@ -73,7 +74,7 @@ const OPTIONS = [
 ];
 
 /** What must be freed, which holds no player or object, so that both can be collected. */
-class Holdings implements Plugin {
+class Holdings implements Plugin, PlayerLink {
   address = 0;
   body: Body | null = null;
 
@@ -81,13 +82,24 @@ class Holdings implements Plugin {
     readonly mirror: Mirror,
     readonly node: MirrorNode | null,
     readonly world: World | undefined,
+    readonly pushes: boolean,
+    private readonly player: WeakRef<Player>,
   ) {}
+
+  remember(): (() => void) | undefined {
+    return this.player.deref()?.remember();
+  }
+
+  reread(): void {
+    this.player.deref()?.reread();
+  }
 
   dispose(): void {
     if (!this.address) return;
     if (this.body?.world) this.body.world.roster.remove(this.body);
     native.playerDestroy(this.address);
     this.address = 0;
+    this.world?.snapshots.players.delete(this);
     this.mirror.use(this.node, -1);
     if (this.node && !this.node.object.deref()) this.mirror.drop(this.node);
     if (this.world) this.world.plugins = this.world.plugins.filter((plugin) => plugin !== this);
@@ -110,10 +122,10 @@ export class Player {
   autoUpdate: boolean;
   readonly #scene: Object3D | undefined;
   readonly #held: Holdings;
-  readonly #state = new Float64Array(19);
+  readonly #state = new Float64Array(20);
   readonly #listeners = new Listeners<PlayerEvent>();
   /** The sensors that it is in, by their keys, since one may be gone by the time it is left. */
-  readonly #sensors = new Map<number, Attachment>();
+  #sensors = new Map<number, Attachment>();
   #flags = 0;
   #gravity: number;
 
@@ -137,10 +149,11 @@ export class Player {
     );
     io()[11] = mask("Player: collisionGroups", options.collisionGroups ?? -1);
     io()[12] = mask("Player: collidesWith", options.collidesWith ?? -1);
-    const held = (this.#held = new Holdings(mirror, node, world));
+    const held = (this.#held = new Holdings(mirror, node, world, pushes, new WeakRef(this)));
     held.address = checkAddress(native.playerCreate(node ? mirror.scene : 0, worldAddress, node?.slot ?? 0, pushes));
     mirror.use(node, 1);
     world?.use(held);
+    world?.snapshots.players.add(held);
     if (world && pushes)
       held.body = world.roster.adopt((slot) => (native.playerAdoptBody(held.address, worldAddress, slot), true));
     // One that the world can feel must not vanish whenever the collector happens to run.
@@ -244,6 +257,22 @@ export class Player {
   /** Takes it and its capsule away now. Otherwise it goes with its world, or when it is collected. */
   remove(): void {
     this.#held.dispose();
+  }
+
+  /** @internal Its vectors may hold changes that wait for its next move. */
+  remember(): () => void {
+    const [position, momentum, sensors] = [this.position.clone(), this.momentum.clone(), new Map(this.#sensors)];
+    return () => {
+      this.position.copy(position);
+      this.momentum.copy(momentum);
+      this.#sensors = new Map(sensors);
+    };
+  }
+
+  /** @internal */
+  reread(): void {
+    this.#read();
+    if (Math.fround(this.#gravity) !== this.#state[19]) this.#gravity = this.#state[19];
   }
 
   #ready(): Holdings {

@@ -3,29 +3,52 @@ import { MASS } from "./body-state.js";
 import { Body } from "./body.js";
 import { type Attachment, type Collider, FittedCollider } from "./collider.js";
 import { check, io, lastError, native } from "./native.js";
-import { giveSlot, takeSlot } from "./slots.js";
+import { COLLIDER, giveSlot, takeSlot } from "./slots.js";
 import type { World } from "./world.js";
 
 export class Roster {
   readonly bodies = new Set<Body>();
 
+  /** Goes up whenever anything comes or goes. */
+  version = 0;
+
   constructor(private readonly world: World) {}
 
+  noteChange(): void {
+    this.version++;
+  }
+
   #link(body: Body, collider: Collider): Attachment {
-    const attachment = { slot: 0, collider, body, born: this.world.stepCount };
+    return this.link({ slot: 0, collider, body, born: this.world.stepCount });
+  }
+
+  link(attachment: Attachment): Attachment {
     attachment.slot = takeSlot(attachment);
-    collider.attachments.add(attachment);
-    body.attachments.push(attachment);
+    attachment.collider.attachments.add(attachment);
+    attachment.body.attachments.push(attachment);
+    this.noteChange();
     return attachment;
   }
 
-  #unlink(attachment: Attachment): void {
+  /** For a collider that native code has made. */
+  wrap(body: Body, key: number): Attachment {
+    const { address, stepCount } = this.world;
+    const slot = takeSlot(this);
+    native.slotClaim(address, COLLIDER, slot, key);
+    const collider = new FittedCollider(native.colliderRead(address, slot));
+    giveSlot(slot);
+    return { slot: 0, collider, body, born: stepCount };
+  }
+
+  unlink(attachment: Attachment): void {
+    this.noteChange();
     if (attachment.born < this.world.stepCount) this.world.events.noteDeparture(attachment);
     attachment.collider.detach(attachment);
     giveSlot(attachment.slot);
   }
 
-  #enter(body: Body): void {
+  enter(body: Body): void {
+    this.noteChange();
     body.state.world = this.world;
     body.state.removed = false;
     this.world.events.wanted ||= body.listeners !== null;
@@ -33,7 +56,7 @@ export class Roster {
   }
 
   #unlinkAll(body: Body): void {
-    for (const attachment of body.attachments) this.#unlink(attachment);
+    for (const attachment of body.attachments) this.unlink(attachment);
     body.attachments = [];
     giveSlot(body.state.slot);
   }
@@ -65,7 +88,7 @@ export class Roster {
       this.#unlinkAll(body);
       throw error;
     }
-    this.#enter(body);
+    this.enter(body);
   }
 
   /** Wraps a body that native code has made, if `claim` finds one to give the slot to. */
@@ -77,21 +100,10 @@ export class Roster {
       giveSlot(body.state.slot);
       return null;
     }
-    for (let previous = 0; ;) {
-      const attachment = { slot: 0, body, born: this.world.stepCount };
-      const slot = takeSlot(attachment);
-      const shape = native.colliderAdopt(address, body.state.slot, previous, slot);
-      if (!shape) {
-        giveSlot(slot);
-        break;
-      }
-      const linked = Object.assign(attachment, { slot, collider: new FittedCollider(shape) });
-      linked.collider.attachments.add(linked);
-      body.attachments.push(linked);
-      previous = slot;
-    }
+    for (let key = 0; (key = native.colliderNext(address, body.state.slot, key));)
+      native.slotClaim(address, COLLIDER, this.link(this.wrap(body, key)).slot, key);
     body.adoptColliders();
-    this.#enter(body);
+    this.enter(body);
     body.state.pullPose();
     return body;
   }
@@ -99,14 +111,19 @@ export class Roster {
   remove(body: Body): void {
     const { state } = body;
     state.refresh();
-    for (const fixture of body.fixtures ?? []) fixture.remove();
+    for (const fixture of body.fitted ?? []) fixture.remove();
     native.bodyDestroy(this.world.address, state.slot);
+    const { follower } = state;
+    this.leave(body);
+    follower?.onRemove(state);
+  }
+
+  /** Once native code no longer has it. */
+  leave(body: Body): void {
     this.#unlinkAll(body);
     this.bodies.delete(body);
-    state.world = null;
-    state.removed = true;
-    state.follower?.onRemove(state);
-    state.follower = null;
+    this.noteChange();
+    Object.assign(body.state, { world: null, removed: true, follower: null });
   }
 
   attach(body: Body, collider: Collider): void {
@@ -117,13 +134,13 @@ export class Roster {
     });
     if (status === 0) return;
     body.attachments.pop();
-    this.#unlink(attachment);
+    this.unlink(attachment);
     throw lastError();
   }
 
   detach(body: Body, index: number): void {
     const [attachment] = body.attachments.splice(index, 1);
     native.colliderDestroy(this.world.address, attachment.slot);
-    this.#unlink(attachment);
+    this.unlink(attachment);
   }
 }

@@ -8,9 +8,10 @@ import type { Combine } from "./collider.js";
 import { positionOf } from "./geometry.js";
 import type { Joint } from "./joint.js";
 import { hasPhysics, primitivesOf, publishBody, withdrawBody } from "./markup.js";
-import type { MirrorNode } from "./mirror-node.js";
-import { lastError, native } from "./native.js";
+import { type MirrorNode, copiesOf } from "./mirror-node.js";
+import { io, lastError, native } from "./native.js";
 import { SceneJoints } from "./scene-joints.js";
+import { inSlot } from "./slots.js";
 import { plain, writeValue } from "./values.js";
 import type { Plugin, World } from "./world.js";
 
@@ -74,6 +75,8 @@ export class ScenePhysics implements Plugin {
   readonly #onWarning: ((message: string) => void) | undefined;
   readonly #bindings: Binding[] = [];
   readonly #byNode = new Map<MirrorNode, Binding>();
+  /** Those that have lost their bodies and are still in the native scene, where a restore may move them. */
+  readonly #former = new Set<MirrorNode>();
   readonly #placed: (Binding | null)[] = [];
   readonly #joints = new SceneJoints((object) => this.#bindingOf(object)?.bodies[0] ?? null);
   #placedCount = 0;
@@ -190,6 +193,46 @@ export class ScenePhysics implements Plugin {
     for (; this.#placedCount > 0; this.#placed[this.#placedCount] = null) this.#placed[--this.#placedCount]?.finish();
   }
 
+  /** @internal */
+  pin(): () => void {
+    const { mirror } = this.#world as World;
+    const nodes = [...this.#byNode.keys()];
+    for (const node of nodes) mirror.use(node, 1);
+    return () => {
+      for (const node of nodes) mirror.use(node, -1);
+      for (const node of nodes) if (node.uses === 0) this.#dropIfIdle(node);
+    };
+  }
+
+  /** @internal */
+  recast(): void {
+    const { mirror, roster } = this.#world as World;
+    const found = new Map<MirrorNode, Body[]>();
+    for (const body of roster.bodies) {
+      const node = inSlot<MirrorNode>(native.bodyObject(mirror.scene, body.state.slot));
+      if (!node) Object.assign(body, { object: null }).state.follower = null;
+      else (found.get(node) ?? (found.set(node, []).get(node) as Body[]))[io()[0]] = body;
+    }
+    for (const binding of [...this.#bindings]) {
+      const bodies = found.get(binding.node) ?? [];
+      if (binding.bodies.every((body, i) => body === (bodies[i] ?? null) && (!body || body.state.follower === binding)))
+        found.delete(binding.node);
+      else this.#untie(binding);
+    }
+    for (const [node, bodies] of found) this.#tie(node, (i) => bodies[i] ?? null)?.placeTheRest(mirror.scene);
+    for (const node of this.#former) {
+      const object = node.slot ? node.object.deref() : undefined;
+      if (object) new Binding(this.#owner, object, node).placeTheRest(mirror.scene);
+      this.#dropIfIdle(node);
+    }
+  }
+
+  /** @internal */
+  catchUp(): void {
+    this.afterStep();
+    this.beforeStep();
+  }
+
   // A body that is still keeps its place in the world while its parent moves, so its transform changes.
   #pullBelow(node: MirrorNode): void {
     for (const child of node.children) {
@@ -220,32 +263,49 @@ export class ScenePhysics implements Plugin {
 
   #bind(node: MirrorNode): Binding | undefined {
     const { mirror, roster, address } = this.#world as World;
+    const known = this.#byNode.get(node);
+    if (known) return known;
+    const binding = this.#tie(node, (i) =>
+      roster.adopt((slot) => native.objectAdoptBody(mirror.scene, address, node.slot, i, slot) !== 0),
+    );
+    if (!binding) native.objectRemoveBody(mirror.scene, node.slot);
+    return binding;
+  }
+
+  #tie(node: MirrorNode, bodyOf: (instance: number) => Body | null): Binding | undefined {
     const object = node.object.deref();
-    if (this.#byNode.has(node) || !object) return this.#byNode.get(node);
+    if (!object) return undefined;
     const binding = new Binding(this.#owner, object, node);
-    for (let i = 0; i < (node.instances?.length ?? 16) / 16; i++)
-      binding.add(roster.adopt((slot) => native.objectAdoptBody(mirror.scene, address, node.slot, i, slot) !== 0));
-    if (binding.isEmpty) {
-      native.objectRemoveBody(mirror.scene, node.slot);
-      return undefined;
-    }
+    for (let i = 0; i < copiesOf(node); i++) binding.add(bodyOf(i));
+    if (binding.isEmpty) return undefined;
     binding.index = this.#bindings.push(binding) - 1;
     this.#byNode.set(node, binding);
-    mirror.use(node, 1);
+    this.#former.delete(node);
+    this.#world?.mirror.use(node, 1);
     publishBody(object, binding.published);
     return binding;
   }
 
-  #unbind(binding: Binding): void {
-    const { mirror } = this.#world as World;
+  #untie(binding: Binding): void {
     const { node, object } = binding;
     const last = this.#bindings.pop() as Binding;
     if (last !== binding) this.#bindings[(last.index = binding.index)] = last;
     this.#byNode.delete(node);
-    native.objectRemoveBody(mirror.scene, node.slot);
+    this.#former.add(node);
+    if (node.sheared) node.sheared = !(object.matrixAutoUpdate = true);
     withdrawBody(object);
-    mirror.use(node, -1);
-    // A player may still walk on it.
-    if (!node.parent?.whole || !object.parent) mirror.drop(node);
+    this.#world?.mirror.use(node, -1);
+  }
+
+  #unbind(binding: Binding): void {
+    this.#untie(binding);
+    native.objectRemoveBody((this.#world as World).mirror.scene, binding.node.slot);
+    this.#dropIfIdle(binding.node);
+  }
+
+  // A player may still walk on it.
+  #dropIfIdle(node: MirrorNode): void {
+    if (!node.parent?.whole || !node.object.deref()?.parent) this.#world?.mirror.drop(node);
+    if (!node.slot) this.#former.delete(node);
   }
 }

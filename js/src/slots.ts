@@ -1,6 +1,9 @@
 // Slots are the small numbers by which native code and JavaScript know the same thing. 0 is nothing.
 import { native } from "./native.js";
 
+/** What a key is of, in the order of js/native/snapshots.c. */
+export const [BODY, COLLIDER, JOINT, VEHICLE] = [0, 1, 2, 3];
+
 const things: (object | null)[] = [null];
 const spare: number[] = [];
 let room = 0;

@@ -5,10 +5,10 @@ import { Body } from "./body.js";
 import type { Attachment, Collider } from "./collider.js";
 import { Fixture } from "./fixture.js";
 import { type Spring, putSpring } from "./joint-axes.js";
-import { check, io, lastError, native } from "./native.js";
+import { check, io, lastError, native, takeFloats } from "./native.js";
 import { inSlot } from "./slots.js";
 import { three } from "./three.js";
-import type { Plugin } from "./world.js";
+import type { Plugin, World } from "./world.js";
 
 export interface WheelOptions {
   /** Of its hub when it is against the bump stop, in the body's space. */
@@ -180,15 +180,33 @@ export class Vehicle extends Fixture {
       io().set(values);
       native.stageWheel(i);
     });
-    const status = native.vehicleCreate(world, this.slot, this.body.state.slot, this.wheels.length, ...this.#filter);
-    if (status === 0) this.body.world?.use(this.#drawer);
-    return status;
+    return native.vehicleCreate(world, this.slot, this.body.state.slot, this.wheels.length, ...this.#filter);
   }
 
   /** @internal */
-  protected destroy(address: number): void {
+  override join(world: World): void {
+    super.join(world);
+    world.plugins = [...world.plugins, this.#drawer];
+  }
+
+  /** @internal */
+  override leave(): void {
     const { world } = this;
-    native.vehicleDestroy(address, this.slot);
     if (world) world.plugins = world.plugins.filter((plugin) => plugin !== this.#drawer);
+    super.leave();
+  }
+
+  /** @internal */
+  read(world: number): void {
+    this.wheels.forEach(({ values }, i) => {
+      native.wheelRead(world, this.slot, i);
+      takeFloats(values);
+    });
+    this.#drawer.afterStep?.();
+  }
+
+  /** @internal */
+  protected destroy(world: number): void {
+    native.vehicleDestroy(world, this.slot);
   }
 }

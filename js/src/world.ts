@@ -8,9 +8,10 @@ import { type ContactEvent, EventPump, type EventType, type JointEvent, type Lis
 import { Joint } from "./joint.js";
 import { type LineOptions, type Lines, copyLines, findLines, roomForLines } from "./lines.js";
 import { Mirror } from "./mirror.js";
-import { check, checkCount, heap, io, native, scratchIndex } from "./native.js";
+import { check, checkCount, heap, io, native, scratchIndex, takeFloats } from "./native.js";
 import { Roster } from "./roster.js";
 import { inSlot } from "./slots.js";
+import { type RestoreOptions, type Snapshot, SnapshotKeeper } from "./snapshot.js";
 import { three } from "./three.js";
 import { Vehicle } from "./vehicle.js";
 import { WorldQueries } from "./world-queries.js";
@@ -34,6 +35,12 @@ export interface Plugin {
   beforeStep?(): void;
   afterStep?(): void;
   dispose?(): void;
+  /** @internal Keeps its objects in the native scene, for a snapshot, until the result is called. */
+  pin?(): () => void;
+  /** @internal After a restore in which bodies have come or gone. */
+  recast?(): void;
+  /** @internal Before a save or a restore, and after a restore. */
+  catchUp?(): void;
 }
 
 const POSE_SIZE = 24;
@@ -49,6 +56,8 @@ export class World extends WorldQueries {
   readonly roster = new Roster(this);
   /** @internal */
   readonly events = new EventPump();
+  /** @internal */
+  readonly snapshots = new SnapshotKeeper(this);
   /** @internal Replaced and never edited, so that a hook may add and remove plug-ins. */
   plugins: readonly Plugin[] = [];
   readonly #gravity: Vector3;
@@ -155,6 +164,24 @@ export class World extends WorldQueries {
     this.#advance(true, 0);
   }
 
+  /** Of the world and its players. To take one every frame, pass an old one to be overwritten. */
+  saveSnapshot(reused?: Snapshot): Snapshot {
+    this.#pause("saveSnapshot");
+    return this.snapshots.save(reused);
+  }
+
+  /**
+   * What follows is the same, bit for bit, as what followed the save. Bodies, joints and vehicles that were
+   * removed come back, and their objects go back with them. One that is damaged or does not fit changes nothing.
+   */
+  restoreSnapshot(snapshot: Snapshot | Uint8Array, options: RestoreOptions = NO_OPTIONS): void {
+    this.#pause("restoreSnapshot");
+    knownOptions("restoreSnapshot", options, ["colliders"]);
+    this.snapshots.restore(snapshot, options);
+    this.#takePoses();
+    for (const plugin of this.plugins) plugin.catchUp?.();
+  }
+
   /** Listeners run at the end of `step` or `update`, and may add and remove bodies. */
   addEventListener(type: EventType, listener: Listener<ContactEvent>): void;
   addEventListener(type: "jointbreak", listener: Listener<JointEvent>): void;
@@ -180,6 +207,7 @@ export class World extends WorldQueries {
     if (!this.address) return;
     this.#lentCount = 0;
     this.#gravity.copy(this.#appliedGravity);
+    this.snapshots.dispose();
     for (const plugin of this.plugins) plugin.dispose?.();
     for (const body of this.roster.bodies) this.roster.remove(body);
     this.mirror.abandon();
@@ -213,6 +241,21 @@ export class World extends WorldQueries {
     if (status === 0) this.#appliedGravity.copy(this.#gravity);
     this.#gravity.copy(this.#appliedGravity);
     check(status);
+  }
+
+  /** @internal */
+  rereadSettings(): void {
+    this.#stepCount = native.worldStepCount(this.address);
+    native.worldGravity(this.address);
+    const gravity = this.#gravity.toArray();
+    takeFloats(gravity);
+    this.#appliedGravity.copy(this.#gravity.fromArray(gravity));
+  }
+
+  #pause(name: string): void {
+    this.ready();
+    if (this.#stepping) throw new Error(`${name}: it cannot be called from inside a listener or a plug-in`);
+    for (const plugin of this.plugins) plugin.catchUp?.();
   }
 
   #advance(oneStep: boolean, seconds: number): void {

@@ -22,6 +22,11 @@ static inline dvec3 affine_apply(const affine *a, dvec3 point) {
     return d3_add(dmat3_apply(a->linear, point), a->translation);
 }
 
+static inline bool affine_equals(const affine *a, const affine *b) {
+    return d3_equals(a->translation, b->translation) && d3_equals(a->linear.x, b->linear.x) &&
+           d3_equals(a->linear.y, b->linear.y) && d3_equals(a->linear.z, b->linear.z);
+}
+
 // b, then a.
 static inline affine affine_mul(const affine *a, const affine *b) {
     return (affine){dmat3_mul(a->linear, b->linear), affine_apply(a, b->translation)};

@@ -138,6 +138,13 @@ static inline km_pose pose_compose(km_pose parent, vec3 offset, quat rotation) {
                      quat_mul(parent.rotation, rotation)};
 }
 
+static inline bool d3_equals(dvec3 a, dvec3 b) { return a.x == b.x && a.y == b.y && a.z == b.z; }
+
+static inline bool pose_equals(km_pose a, km_pose b) {
+    return d3_equals(a.position, b.position) && a.rotation.w == b.rotation.w &&
+           d3_equals(d3_from(quat_vector(a.rotation)), d3_from(quat_vector(b.rotation)));
+}
+
 // A place in the world, seen from the pose.
 static inline dvec3 pose_to_local(const km_pose *pose, dvec3 point) {
     dvec3 offset = d3_sub(point, pose->position);

@@ -28,4 +28,8 @@ static inline uint64_t handle_make(km_handle_source source, uint32_t index, uint
 
 static inline uint32_t handle_index(uint64_t handle) { return (uint32_t)handle % KM_MAX_HANDLES; }
 
+static inline uint32_t handle_generation(uint64_t handle) {
+    return handle_index(handle >> KM_HANDLE_FIELD_BITS);
+}
+
 #endif

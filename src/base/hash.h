@@ -1,4 +1,5 @@
-// Hashing, for tables and for comparing worlds.
+// Hashing, for tables and for comparing worlds. Snapshots store these hashes, so they cannot
+// change.
 #ifndef KM_BASE_HASH_H
 #define KM_BASE_HASH_H
 
@@ -23,6 +24,29 @@ static inline uint64_t hash_double(uint64_t hash, double value) {
     value += 0.0;
     memcpy(&bits, &value, sizeof(bits));
     return hash_mix(hash, bits);
+}
+
+static inline uint64_t hash_floats(uint64_t hash, const void *floats, size_t count) {
+    for (const char *at = floats; count > 0; count--, at += sizeof(float)) {
+        float value;
+        memcpy(&value, at, sizeof(value));
+        hash = hash_float(hash, value);
+    }
+    return hash;
+}
+
+// Eight at a time as little-endian numbers, the last of them filled up with zeroes.
+static inline uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size) {
+    uint64_t word;
+    const char *at = bytes;
+    for (; size >= sizeof(word); size -= sizeof(word), at += sizeof(word)) {
+        memcpy(&word, at, sizeof(word));
+        hash = hash_mix(hash, word);
+    }
+    word = 0;
+    if (size > 0)
+        memcpy(&word, at, size);
+    return hash_mix(hash, word);
 }
 
 // The number of slots, a power of two, that keeps an open table of `count` items half empty.

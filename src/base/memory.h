@@ -17,6 +17,14 @@ void km_free(const km_allocator *allocator, void *memory);
 #define KM_ALLOCATE(allocator, type, count) ((type *)km_allocate(allocator, count, sizeof(type)))
 #define KM_NEW(allocator, type) ((type *)km_allocate_zeroed(allocator, 1, sizeof(type)))
 
+#define KM_SWAP(a, b)                           \
+    do {                                        \
+        char swapped[sizeof(a)];                \
+        memcpy(swapped, &(a), sizeof(swapped)); \
+        (a) = (b);                              \
+        memcpy(&(b), swapped, sizeof(swapped)); \
+    } while (0)
+
 #define KM_COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 // Starts out zeroed. Reserving is apart from pushing so that a change can get all of its memory

@@ -2,7 +2,6 @@
 #include "control/player.h"
 
 #define MAX_SLOPE (89.001 * KM_PI / 180)
-#define MAX_GRAVITY 1e6
 
 static km_status check_def(const km_player_def *def, km_error *error) {
     if (!def->scene && !def->world)
@@ -19,7 +18,7 @@ static km_status check_def(const km_player_def *def, km_error *error) {
                               "player: crouch_height", error));
     KM_TRY(km_check_range(def->step_height, 0, 1000, "player: step_height", error));
     KM_TRY(km_check_range(def->max_slope, 0, MAX_SLOPE, "player: max_slope", error));
-    KM_TRY(km_check_range(def->gravity, 0, MAX_GRAVITY, "player: gravity", error));
+    KM_TRY(km_check_range(def->gravity, 0, KM_MAX_GRAVITY, "player: gravity", error));
     KM_TRY(km_check_range(def->mass, 0, KM_MAX_MASS, "player: mass", error));
     return km_check_range(def->push_force, 0, KM_MAX_QUANTITY, "player: push_force", error);
 }
@@ -125,10 +124,12 @@ km_status km_player_set_crouching(km_player *player, bool crouching, km_error *e
 
 km_status km_player_set_gravity(km_player *player, float gravity, km_error *error) {
     KM_REQUIRE(player, "player", error);
-    KM_TRY(km_check_range(gravity, 0, MAX_GRAVITY, "player: gravity", error));
+    KM_TRY(km_check_range(gravity, 0, KM_MAX_GRAVITY, "player: gravity", error));
     player->def.gravity = gravity;
     return KM_OK;
 }
+
+float km_player_get_gravity(const km_player *player) { return player ? player->def.gravity : 0; }
 
 km_status km_player_get_state(const km_player *player, km_player_state *state, km_error *error) {
     KM_REQUIRE(player, "player", error);

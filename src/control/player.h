@@ -8,7 +8,7 @@
 // A point that is fixed to a thing, to see at the next move how far that has gone.
 typedef struct km_marker {
     uint32_t id, instance;
-    uint64_t handle; // of the object or collider, since ids are used again
+    uint64_t handle; // of the object or collider, since ids are used again; 0 if it is gone
     dvec3 local, world;
 } km_marker;
 
@@ -51,6 +51,7 @@ km_status km_player_advance(km_player *player, km_player_motion motion, dvec3 ve
 // Goes with the ground and is pushed by what has moved. Fills in the ground's velocity and turn.
 // Returns false, without having gone by its drift, if that is no longer a frame worth keeping.
 bool km_ride(const km_player *player, km_walker *walker, double seconds, km_player_state *state);
+bool km_marker_is_lost(const km_player *player, const km_marker *marker);
 // Marks the ground and what may move nearby.
 void km_set_markers(km_player *player, km_player_motion *motion);
 

@@ -113,13 +113,6 @@ static void travel(km_player *player, move *m, km_player_motion *motion, double 
         motion->drift = walker->footing.found ? DVEC3_ZERO : d3_from(m->state.ground_velocity);
 }
 
-#define SWAP_IN(pair, type)    \
-    do {                       \
-        type last = (pair)[0]; \
-        (pair)[0] = (pair)[1]; \
-        (pair)[1] = last;      \
-    } while (0)
-
 km_status km_player_advance(km_player *player, km_player_motion motion, dvec3 velocity,
                             double seconds, bool continuing, km_error *error) {
     km_nearby *nearby = &player->nearby;
@@ -158,8 +151,8 @@ km_status km_player_advance(km_player *player, km_player_motion motion, dvec3 ve
     km_shove(player, &m.walker, velocity, seconds);
     player->motion = motion;
     player->state = m.state;
-    SWAP_IN(player->movers, km_markers);
-    SWAP_IN(player->events, km_event_array);
-    SWAP_IN(player->sensors, km_event_array);
+    KM_SWAP(player->movers[0], player->movers[1]);
+    KM_SWAP(player->events[0], player->events[1]);
+    KM_SWAP(player->sensors[0], player->sensors[1]);
     return KM_OK;
 }

@@ -19,22 +19,27 @@ static km_marker marker_on(const km_search *search, uint32_t id, dvec3 point) {
                        affine_apply(&copy->to_world, local)};
 }
 
+bool km_marker_is_lost(const km_player *player, const km_marker *marker) {
+    if (marker->handle == 0)
+        return true;
+    if (marker->id & KM_COLLIDER_BIT)
+        return km_collider_get_body(player->def.world, (km_collider){marker->handle}).id == 0;
+    const km_copy *copy = &km_get_index(player->def.scene)->copies.items[marker->id];
+    return copy->layer == KM_NONE || copy->object.id != marker->handle ||
+           copy->instance != marker->instance;
+}
+
 // Zero if the thing is gone, or no longer counts.
-static dvec3 marker_shift(const km_search *search, const km_marker *marker) {
-    affine to_world;
-    if (marker->id & KM_COLLIDER_BIT) {
-        uint32_t collider = marker->id & ~KM_COLLIDER_BIT;
-        if (collider_handle(search->query.world, collider).id != marker->handle)
-            return DVEC3_ZERO;
-        to_world =
-            affine_of_pose(world_item(search->query.world, collider)->placed.pose, DMAT3_IDENTITY);
-    } else {
-        const km_copy *copy = &search->index->copies.items[marker->id];
-        if (copy->layer == KM_NONE || copy->object.id != marker->handle ||
-            copy->instance != marker->instance)
-            return DVEC3_ZERO;
-        to_world = copy->to_world;
-    }
+static dvec3 marker_shift(const km_player *player, const km_marker *marker) {
+    const km_search *search = &player->nearby.search;
+    if (km_marker_is_lost(player, marker))
+        return DVEC3_ZERO;
+    affine to_world =
+        marker->id & KM_COLLIDER_BIT
+            ? affine_of_pose(
+                  world_item(player->def.world, handle_index(marker->handle))->placed.pose,
+                  DMAT3_IDENTITY)
+            : search->index->copies.items[marker->id].to_world;
     dvec3 now = affine_apply(&to_world, marker->local);
     bool counts = km_search_admits(search, marker->id) && d3_length(now) <= KM_MAX_POSITION;
     return counts ? d3_sub(now, marker->world) : DVEC3_ZERO;
@@ -112,7 +117,7 @@ static bool go_among_movers(const km_player *player, km_walker *walker, dvec3 ca
     const km_markers *movers = &player->movers[0];
     dvec3 pushed = carry;
     for (uint32_t i = 0; i < movers->count; i++) {
-        dvec3 shift = marker_shift(&nearby->search, &movers->items[i]);
+        dvec3 shift = marker_shift(player, &movers->items[i]);
         if (is_sweeping(shift, carry))
             pushed = meet_mover(*walker, movers->items[i].id, shift, pushed);
     }
@@ -123,7 +128,7 @@ static bool go_among_movers(const km_player *player, km_walker *walker, dvec3 ca
     if (walker->footing.found && d3_dot(carry, carry) > 0)
         km_nearby_list(nearby, player->motion.underfoot.id);
     for (uint32_t i = 0; i < movers->count; i++)
-        if (is_sweeping(marker_shift(&nearby->search, &movers->items[i]), carry))
+        if (is_sweeping(marker_shift(player, &movers->items[i]), carry))
             km_nearby_list(nearby, movers->items[i].id);
     dvec3 goal = d3_add(walker->at, pushed);
     km_slide(walker, pushed, NULL, 0);
@@ -136,12 +141,15 @@ bool km_ride(const km_player *player, km_walker *walker, double seconds, km_play
     const km_search *search = &walker->nearby->search;
     const km_player_motion *motion = &player->motion;
     dvec3 carry = DVEC3_ZERO;
-    if (walker->footing.found) {
-        carry = marker_shift(search, &motion->underfoot);
+    if (walker->footing.found && km_marker_is_lost(player, &motion->underfoot)) {
+        walker->footing.found = false;
+        km_find_footing(walker, KM_EDGE_TO_STAY);
+    } else if (walker->footing.found) {
+        carry = marker_shift(player, &motion->underfoot);
         walker->footing.point = d3_add(walker->footing.point, carry);
         state->ground_velocity = ground_velocity(search, &motion->underfoot, carry, seconds);
         state->ground_turn =
-            turn_about_y(d3_add(d3_sub(marker_shift(search, &motion->beside), carry), d3(1, 0, 0)));
+            turn_about_y(d3_add(d3_sub(marker_shift(player, &motion->beside), carry), d3(1, 0, 0)));
     } else if (d3_dot(motion->drift, motion->drift) > 0) {
         km_walker drifter = *walker;
         if (go_among_movers(player, &drifter, d3_scale(motion->drift, seconds))) {

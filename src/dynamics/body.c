@@ -18,6 +18,14 @@ bool km_body_exists(const km_world *world, km_body body) {
     return km_find_body(world, body, &record, NULL) == KM_OK;
 }
 
+km_body km_world_get_next_body(const km_world *world, km_body body) {
+    for (uint32_t i = body.id ? handle_index(body.id) + 1 : 0; world && i < world->bodies.count;
+         i++)
+        if (world_body(world, i)->generation != 0)
+            return body_handle(world, i);
+    return (km_body){0};
+}
+
 km_status km_check_velocity(km_velocity velocity, km_error *error) {
     KM_TRY(km_check_vector(velocity.linear, FLT_MAX, "body: linear velocity", error));
     return km_check_vector(velocity.angular, FLT_MAX, "body: angular velocity", error);

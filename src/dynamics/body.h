@@ -98,6 +98,23 @@ static inline km_pose body_pose(const km_body_record *body) {
     return (km_pose){body->origin, body->rotation};
 }
 
+static inline km_pose collider_pose(const km_body_record *body,
+                                    const km_collider_record *collider) {
+    return pose_compose(body_pose(body), collider->offset, collider->rotation);
+}
+
+static inline km_collider_def collider_def_of(const km_collider_record *c) {
+    return (km_collider_def){sizeof(km_collider_def),
+                             c->shape,
+                             c->offset,
+                             c->rotation,
+                             c->density,
+                             c->material,
+                             c->filter,
+                             c->sensor,
+                             c->user};
+}
+
 // Places the body as though it had always been there.
 static inline void body_place(km_body_record *body, km_pose pose) {
     body->origin = pose.position;

@@ -33,7 +33,7 @@ static km_mass dynamic_mass(const km_world *world, const km_body_record *body) {
     return km_moments_to_mass(&scaled);
 }
 
-static void measure(const km_world *world, km_body_record *body) {
+void km_measure_body(const km_world *world, km_body_record *body) {
     body->inner_radius = FLT_MAX;
     body->outer_radius = body->swing_radius = 0;
     body->smooth = true;
@@ -58,7 +58,7 @@ void km_update_mass(km_world *world, km_body_record *body) {
         body->type == KM_DYNAMIC ? dynamic_mass(world, body) : (km_mass){.axes = QUAT_IDENTITY};
     vec3 *moments = &body->mass.moments;
     *moments = v3_max(*moments, v3_splat(LEAST_MOMENT_RATIO * v3_largest(*moments)));
-    measure(world, body);
+    km_measure_body(world, body);
 
     dvec3 old_center = body->center;
     body_place(body, body_pose(body));

@@ -57,10 +57,6 @@ km_status km_reserve_colliders(km_world *world, km_body_type type, uint32_t coun
     return KM_OK;
 }
 
-static km_pose collider_pose(const km_body_record *body, const km_collider_record *collider) {
-    return pose_compose(body_pose(body), collider->offset, collider->rotation);
-}
-
 void km_enter_space(km_world *world, uint32_t index) {
     const km_collider_record *collider = world_collider(world, index);
     const km_body_record *body = world_body(world, collider->body);
@@ -182,9 +178,7 @@ km_status km_collider_get_def(const km_world *world, km_collider handle, km_coll
                               km_error *error) {
     uint32_t index;
     KM_TRY(find_collider(world, handle, &index, error));
-    const km_collider_record *c = world_collider(world, index);
-    km_collider_def def = {sizeof(def), c->shape,  c->offset, c->rotation, c->density,
-                           c->material, c->filter, c->sensor, c->user};
+    km_collider_def def = collider_def_of(world_collider(world, index));
     return km_write_def(&def, given, "collider", error);
 }
 

@@ -93,6 +93,7 @@ void km_destroy_contact(km_world *world, uint32_t index) {
             world_contact(world, link_contact(next))->previous[link_side(next)] = previous;
     }
     km_deactivate_contact(world, contact);
+    contact->colliders[0] = KM_NONE;
     KM_POOL_GIVE(world->contacts, index);
 }
 

@@ -56,7 +56,7 @@ static inline void manifold_clear_impulses(km_manifold *manifold) {
 // Each body's contacts form a list. A link is 2 × contact + the side that the body is on.
 typedef struct km_contact {
     _Alignas(64) uint32_t bodies[2];
-    uint32_t colliders[2];
+    uint32_t colliders[2]; // the first is KM_NONE while the slot is free
     uint32_t first_manifold, manifold_count;
     uint32_t active_index; // in the world's list, or KM_NONE
 

@@ -125,10 +125,12 @@ static km_status read_frames(const km_world *world, km_joint_record *joint, cons
     return KM_OK;
 }
 
-static km_status read_settings(const km_world *world, km_joint_record *joint,
-                               const km_joint_def *def, km_error *error) {
+km_status km_set_up_joint(const km_world *world, km_joint_record *joint, const km_joint_def *def,
+                          km_error *error) {
     static const char *const names[] = {"x",      "y",      "z",        "turn_x",
                                         "turn_y", "turn_z", "distance", "swing"};
+    if (joint->bodies[0] == joint->bodies[1])
+        return KM_INVALID(error, "it needs two different bodies, or one and the world");
     KM_TRY(read_frames(world, joint, def, error));
     KM_TRY(km_check_range(def->distance_axes, 1, 7, "distance_axes", error));
     if (def->swing_axes > 7 || (def->swing_axes & (def->swing_axes - 1)) == 0)
@@ -170,9 +172,7 @@ static km_status read_joint(const km_world *world, km_joint_record *joint,
         joint->bodies[side] = index;
     }
     if (status == KM_OK)
-        status = joint->bodies[0] != joint->bodies[1]
-                     ? read_settings(world, joint, &def, error)
-                     : KM_INVALID(error, "it needs two different bodies, or one and the world");
+        status = km_set_up_joint(world, joint, &def, error);
     if (status != KM_OK)
         km_add_context(error, "joint");
     return status;
@@ -238,10 +238,7 @@ km_status km_joint_destroy(km_world *world, km_joint handle, km_error *error) {
     return KM_OK;
 }
 
-km_status km_joint_get_def(const km_world *world, km_joint handle, km_joint_def *given,
-                           km_error *error) {
-    km_joint_record *j;
-    KM_TRY(find_joint(world, handle, &j, error));
+km_joint_def km_joint_def_of(const km_world *world, const km_joint_record *j) {
     km_joint_def def = {
         .size = sizeof(def),
         .bodies = {body_handle(world, j->bodies[0]), body_handle(world, j->bodies[1])},
@@ -254,6 +251,14 @@ km_status km_joint_get_def(const km_world *world, km_joint handle, km_joint_def 
         .collide = j->collide,
         .user = j->user};
     memcpy(def.axes, j->axes, sizeof(def.axes));
+    return def;
+}
+
+km_status km_joint_get_def(const km_world *world, km_joint handle, km_joint_def *given,
+                           km_error *error) {
+    km_joint_record *joint;
+    KM_TRY(find_joint(world, handle, &joint, error));
+    km_joint_def def = km_joint_def_of(world, joint);
     return km_write_def(&def, given, "joint", error);
 }
 
@@ -279,6 +284,18 @@ km_status km_joint_get_state(const km_world *world, km_joint handle, km_joint_st
     return km_write_def(&state, given, "joint: state", error);
 }
 
+km_status km_joint_set_user(km_world *world, km_joint handle, void *user, km_error *error) {
+    km_joint_record *joint;
+    KM_TRY(find_joint(world, handle, &joint, error));
+    joint->user = user;
+    return KM_OK;
+}
+
+void *km_joint_get_user(const km_world *world, km_joint handle) {
+    km_joint_record *joint;
+    return find_joint(world, handle, &joint, NULL) == KM_OK ? joint->user : NULL;
+}
+
 km_status km_joint_set_motor(km_world *world, km_joint handle, km_axis axis, km_motor motor,
                              km_error *error) {
     km_joint_record *joint;
@@ -300,7 +317,12 @@ km_status km_joint_set_target(km_world *world, km_joint handle, km_position targ
     KM_TRY(find_joint(world, handle, &joint, error));
     KM_TRY(km_check_position(target, "joint: target", error));
     km_pose body = pose_of_side(world, joint, 0);
-    joint->frames[0].position = joint->bodies[0] == KM_NONE ? target : pose_to_local(&body, target);
+    if (joint->bodies[0] != KM_NONE) {
+        target = pose_to_local(&body, target);
+        KM_TRY(
+            km_check_vector(v3_from(target), KM_MAX_SIZE, "joint: target, from its body,", error));
+    }
+    joint->frames[0].position = target;
     km_stir_joint(world, joint, false);
     return KM_OK;
 }

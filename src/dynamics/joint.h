@@ -53,6 +53,7 @@ static inline km_axis hinge_axis(km_joint_form form) {
                                                : KM_AXIS_COUNT;
 }
 
+enum { KM_MAX_WHEELS = 1024 };
 enum { KM_WHEEL_SPRING, KM_WHEEL_STOP, KM_WHEEL_AHEAD, KM_WHEEL_ASIDE, KM_WHEEL_ROWS };
 
 typedef struct km_wheel_record {

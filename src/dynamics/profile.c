@@ -41,6 +41,8 @@ km_status km_world_get_profile(const km_world *world, km_profile *given, km_erro
     profile.contacts = KM_POOL_USED(world->manifolds);
     profile.body_bytes = body_bytes(world);
     profile.contact_bytes = contact_bytes(world);
-    profile.bytes = profile.body_bytes + profile.contact_bytes + other_bytes(world);
+    profile.bytes = 0;
+    for (; world; world = world->understudy)
+        profile.bytes += body_bytes(world) + contact_bytes(world) + other_bytes(world);
     return km_write_def(&profile, given, "profile", error);
 }

@@ -1,8 +1,6 @@
 // Making, controlling and reading vehicles.
 #include "dynamics/world.h"
 
-enum { MAX_WHEELS = 1024 };
-
 static km_status find_vehicle(const km_world *world, km_vehicle handle, km_vehicle_record **vehicle,
                               km_error *error) {
     KM_REQUIRE(world, "world", error);
@@ -20,6 +18,23 @@ bool km_vehicle_exists(const km_world *world, km_vehicle handle) {
     return find_vehicle(world, handle, &vehicle, NULL) == KM_OK;
 }
 
+km_vehicle km_body_get_vehicle(const km_world *world, km_body handle) {
+    km_body_record *body;
+    if (km_find_body(world, handle, &body, NULL) != KM_OK || body->vehicle == KM_NONE)
+        return (km_vehicle){0};
+    return (km_vehicle){handle_make(world->handles, body->vehicle,
+                                    world->vehicles.items[body->vehicle].generation)};
+}
+
+km_status km_vehicle_get_def(const km_world *world, km_vehicle handle, km_vehicle_def *given,
+                             km_error *error) {
+    km_vehicle_record *vehicle;
+    KM_TRY(find_vehicle(world, handle, &vehicle, error));
+    km_vehicle_def def = {sizeof(def), body_handle(world, vehicle->body), NULL,
+                          vehicle->wheel_count, vehicle->filter};
+    return km_write_def(&def, given, "vehicle", error);
+}
+
 static km_status find_wheel(const km_world *world, km_vehicle handle, uint32_t number,
                             km_wheel_record **wheel, km_error *error) {
     km_vehicle_record *vehicle;
@@ -32,7 +47,7 @@ static km_status find_wheel(const km_world *world, km_vehicle handle, uint32_t n
     return KM_OK;
 }
 
-static km_status check_wheel(const km_wheel_def *def, quat *mount, km_error *error) {
+km_status km_check_wheel(const km_wheel_def *def, quat *mount, km_error *error) {
     KM_TRY(km_check_vector(def->position, KM_MAX_SIZE, "position", error));
     KM_TRY(km_check_vector(def->up, KM_MAX_SIZE, "up", error));
     KM_TRY(km_check_vector(def->forward, KM_MAX_SIZE, "forward", error));
@@ -57,7 +72,7 @@ static km_status read_wheel(km_wheel_record *wheel, const void *given, uint32_t 
     km_wheel_def def = km_wheel_def_default(VEC3_ZERO);
     quat mount;
     if (km_read_def(&def, given, "definition", error) != KM_OK ||
-        check_wheel(&def, &mount, error) != KM_OK) {
+        km_check_wheel(&def, &mount, error) != KM_OK) {
         km_add_context(error, "vehicle: wheel %u", number);
         return KM_INVALID_ARGUMENT;
     }
@@ -73,7 +88,7 @@ km_status km_vehicle_create(km_world *world, const km_vehicle_def *given, km_veh
     km_wheel_record wheel = {.next = KM_NONE, .ground = KM_NONE};
     KM_TRY(km_read_def(&def, given, "vehicle", error));
     KM_TRY(km_find_body(world, def.body, &body, error));
-    KM_TRY(km_check_range(def.wheel_count, 1, MAX_WHEELS, "vehicle: wheel_count", error));
+    KM_TRY(km_check_range(def.wheel_count, 1, KM_MAX_WHEELS, "vehicle: wheel_count", error));
     KM_REQUIRE(def.wheels, "vehicle: wheels", error);
     if (body->type != KM_DYNAMIC || body->vehicle != KM_NONE)
         return KM_INVALID(error, "vehicle: its body must be dynamic, and not already a vehicle");
@@ -91,12 +106,12 @@ km_status km_vehicle_create(km_world *world, const km_vehicle_def *given, km_veh
         wheel.next = index;
     }
     body->vehicle = KM_POOL_TAKE(world->vehicles);
-    uint32_t generation = handle_next_generation(&world->handles);
-    world->vehicles.items[body->vehicle] = (km_vehicle_record){
-        generation, body_index(world, body), wheel.next, def.wheel_count, def.filter};
+    world->vehicles.items[body->vehicle] =
+        (km_vehicle_record){handle_next_generation(&world->handles), body_index(world, body),
+                            wheel.next, def.wheel_count, def.filter};
     km_wake(world, body);
     if (handle)
-        handle->id = handle_make(world->handles, body->vehicle, generation);
+        *handle = km_body_get_vehicle(world, def.body);
     return KM_OK;
 }
 

@@ -1,7 +1,5 @@
 #include "dynamics/world.h"
 
-#define MAX_GRAVITY 1e6f
-
 km_status km_world_create(const km_world_def *given, km_world **world, km_error *error) {
     km_world_def def = km_world_def_default();
     km_allocator allocator;
@@ -9,11 +7,12 @@ km_status km_world_create(const km_world_def *given, km_world **world, km_error 
     if (given)
         KM_TRY(km_read_def(&def, given, "world", error));
     KM_TRY(km_choose_allocator(def.allocator, &allocator, error));
-    KM_TRY(km_check_vector(def.gravity, MAX_GRAVITY, "world: gravity", error));
+    KM_TRY(km_check_vector(def.gravity, KM_MAX_GRAVITY, "world: gravity", error));
     KM_TRY(km_check_range(def.time_step, 1e-5, 1, "world: time_step", error));
     KM_TRY(km_check_range(def.max_steps, 1, UINT32_MAX, "world: max_steps", error));
     KM_TRY(km_check_range(def.hit_speed, 0, FLT_MAX, "world: hit_speed", error));
     KM_TRY(km_check_range(def.simd, KM_SIMD_WIDEST, KM_SIMD_128, "world: simd", error));
+    KM_TRY(km_check_range(def.tag, 0, KM_MAX_TAG, "world: tag", error));
 
     km_tasks tasks;
     KM_TRY(km_choose_tasks(def.tasks, &tasks, error));
@@ -23,7 +22,8 @@ km_status km_world_create(const km_world_def *given, km_world **world, km_error 
         return KM_NO_MEMORY(error, "world");
     made->allocator = allocator;
     made->tasks = tasks;
-    made->handles = handle_source_for(made);
+    made->shares_handles = def.tag != 0;
+    made->handles = made->shares_handles ? (km_handle_source){def.tag, 0} : handle_source_for(made);
     made->gravity = def.gravity;
     made->time_step = def.time_step;
     made->max_steps = def.max_steps;
@@ -40,6 +40,7 @@ void km_world_destroy(km_world *world) {
     if (!world)
         return;
     const km_allocator allocator = world->allocator;
+    km_world_destroy(world->understudy);
     for (uint32_t i = 0; i < world->colliders.count; i++)
         km_shape_release(world_collider(world, i)->shape);
     KM_POOL_FREE(&allocator, world->bodies);
@@ -62,7 +63,7 @@ void km_world_destroy(km_world *world) {
 
 km_status km_world_set_gravity(km_world *world, km_vec3 gravity, km_error *error) {
     KM_REQUIRE(world, "world", error);
-    KM_TRY(km_check_vector(gravity, MAX_GRAVITY, "world: gravity", error));
+    KM_TRY(km_check_vector(gravity, KM_MAX_GRAVITY, "world: gravity", error));
     world->gravity = gravity;
     for (uint32_t i = 0; i < world->bodies.count; i++)
         if (world_body(world, i)->generation != 0)

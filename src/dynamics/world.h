@@ -35,6 +35,8 @@ struct km_world {
     km_profile times;
     double lap_start;
     km_handle_source handles;
+    bool shares_handles;  // it was given a tag
+    km_world *understudy; // where a snapshot is read before it takes this one's place, or NULL
     vec3 gravity;
     double time_step;
     double unspent_time; // what km_world_update has left over
@@ -146,6 +148,9 @@ static inline km_layer layer_of(km_body_type type) {
     for (uint32_t index = (vehicle)->first_wheel; (index) != KM_NONE; \
          (index) = (world)->wheels.items[index].next)
 
+// world.c
+#define KM_MAX_GRAVITY 1e6f
+
 // step.c: what km_world_update will do with this much time.
 #define KM_MAX_FRAME 1e9
 typedef struct km_frame {
@@ -175,6 +180,8 @@ void km_forget_exceptions(km_world *world, uint32_t body);
 
 // body_mass.c: after its type, colliders or given mass have changed. Its origin stays put.
 void km_update_mass(km_world *world, km_body_record *body);
+// Only its radii, which that includes.
+void km_measure_body(const km_world *world, km_body_record *body);
 
 // collider.c
 km_status km_check_shape_suits(const km_shape *shape, km_body_type type, km_error *error);
@@ -215,6 +222,10 @@ void km_notice_block_edits(km_world *world);
 
 // joint.c
 km_status km_check_spring(km_spring spring, km_error *error);
+// All of a definition but its bodies, which the record has already.
+km_status km_set_up_joint(const km_world *world, km_joint_record *joint, const km_joint_def *def,
+                          km_error *error);
+km_joint_def km_joint_def_of(const km_world *world, const km_joint_record *joint);
 // Wakes its bodies, and can have their pairs looked at again.
 void km_stir_joint(km_world *world, const km_joint_record *joint, bool refilter);
 void km_free_joint(km_world *world, uint32_t joint);
@@ -229,6 +240,7 @@ void km_add_joints(km_world *world);
 void km_finish_joint(km_world *world, const km_tie *tie);
 
 // vehicle.c and vehicle_step.c
+km_status km_check_wheel(const km_wheel_def *def, quat *mount, km_error *error);
 void km_free_vehicle(km_world *world, km_body_record *body);
 // NULL if it has none, or that has been destroyed.
 km_body_record *km_wheel_ground(const km_world *world, const km_wheel_record *wheel);

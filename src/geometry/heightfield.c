@@ -67,6 +67,10 @@ static km_facet base_facet(const km_heightfield *field, uint32_t number) {
                       index};
 }
 
+uint32_t km_heightfield_facet_count(const km_heightfield *field) {
+    return heightfield_triangle_count(field) + 2 * (border_length(field) + 1);
+}
+
 km_facet km_heightfield_facet(const km_heightfield *field, uint32_t index) {
     if (index >= heightfield_triangle_count(field))
         return base_facet(field, index - heightfield_triangle_count(field));
@@ -260,6 +264,9 @@ static km_status build(km_shape *shape, const km_heightfield_def *given, km_erro
         return KM_NO_MEMORY(error, "heights");
     memcpy(field->heights, def.heights, count * sizeof(float));
     find_folds(field);
+    const float sizes[] = {def.cell_x, def.cell_z, def.thickness};
+    shape->hash =
+        hash_floats(hash_floats(hash_mix(shape->hash, def.columns), sizes, 3), def.heights, count);
     shape->bounds = (aabb){corner, {-corner.x, high, -corner.z}};
     return KM_OK;
 }

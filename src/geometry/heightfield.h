@@ -19,8 +19,9 @@ static inline uint32_t heightfield_triangle_count(const km_heightfield *field) {
     return 2 * (field->rows - 1) * (field->columns - 1);
 }
 
-// Also gives the walls and floor, which are numbered after the surface.
+// These take in the walls and floor, which are numbered after the surface.
 km_facet km_heightfield_facet(const km_heightfield *field, uint32_t index);
+uint32_t km_heightfield_facet_count(const km_heightfield *field);
 
 // The triangle over a point, or KM_NONE off the grid.
 uint32_t km_heightfield_locate(const km_heightfield *field, float x, float z);

@@ -158,6 +158,7 @@ static km_status build(km_shape *shape, workspace *work, const km_geometry *poin
     KM_TRY(km_soup_add_vertices(&work->points, allocator, points, error));
     KM_TRY(km_soup_check_values(&work->points, error));
     uint32_t given = work->points.vertices.count;
+    shape->hash = km_soup_hash(&work->points, shape->hash);
     KM_TRY(km_prepare_cloud(&cloud, &work->points, 0, allocator, error));
     shape->hull.flat = cloud.count > given;
     shape->hull.scale = 1;

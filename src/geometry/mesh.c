@@ -44,6 +44,7 @@ static km_status build(km_shape *shape, workspace *work, const km_geometry *geom
     const km_allocator *allocator = &shape->allocator;
     KM_TRY(km_soup_add(&work->soup, allocator, geometry, error));
     KM_TRY(km_soup_check_values(&work->soup, error));
+    shape->hash = km_soup_hash(&work->soup, shape->hash);
     if (!km_soup_weld(&work->soup, allocator))
         return KM_NO_MEMORY(error, "welding");
     collapse_slivers(&work->soup);
@@ -76,6 +77,7 @@ km_status km_shape_create_mesh(const km_allocator *allocator, const km_geometry 
     km_free(&made->allocator, work.repeats);
 
     made->rounding = margin;
+    made->hash = hash_float(made->hash, margin);
     made->bounds = aabb_pad(made->bounds, margin);
     return km_shape_finish(status, shape, error);
 }

@@ -28,30 +28,7 @@ static void make_capsule(km_shape *shape, float radius, float half_length) {
     shape->bounds = aabb_around(VEC3_ZERO, v3(radius, radius + half_length, radius));
 }
 
-km_status km_shape_create_sphere(const km_allocator *allocator, float radius, km_shape **shape,
-                                 km_error *error) {
-    KM_TRY(check_size(radius, "sphere: radius", error));
-    KM_TRY(km_shape_begin(allocator, KM_SHAPE_SPHERE, shape, error));
-    make_capsule(*shape, radius, 0);
-    return KM_OK;
-}
-
-km_status km_shape_create_capsule(const km_allocator *allocator, float radius, float length,
-                                  km_shape **shape, km_error *error) {
-    KM_TRY(check_size(radius, "capsule: radius", error));
-    KM_TRY(km_check_range(length, 0, KM_MAX_SIZE, "capsule: length", error));
-    KM_TRY(km_shape_begin(allocator, KM_SHAPE_CAPSULE, shape, error));
-    make_capsule(*shape, radius, length / 2);
-    return KM_OK;
-}
-
-km_status km_shape_create_box(const km_allocator *allocator, km_vec3 half_extents, km_shape **shape,
-                              km_error *error) {
-    KM_TRY(check_size(half_extents.x, "box: half_extents.x", error));
-    KM_TRY(check_size(half_extents.y, "box: half_extents.y", error));
-    KM_TRY(check_size(half_extents.z, "box: half_extents.z", error));
-    KM_TRY(km_shape_begin(allocator, KM_SHAPE_BOX, shape, error));
-    km_shape *box = *shape;
+static void make_box(km_shape *box, vec3 half_extents) {
     dvec3 h = d3_from(half_extents);
     box->half_extents = half_extents;
     box->inner_radius = v3_smallest(half_extents);
@@ -59,30 +36,18 @@ km_status km_shape_create_box(const km_allocator *allocator, km_vec3 half_extent
     box->bounds = aabb_around(VEC3_ZERO, half_extents);
     box->moments =
         moments_of(8 * h.x * h.y * h.z, 0, d3(h.x * h.x / 3, h.y * h.y / 3, h.z * h.z / 3));
-    return KM_OK;
 }
 
-km_status km_shape_create_cylinder(const km_allocator *allocator, float radius, float height,
-                                   km_shape **shape, km_error *error) {
-    KM_TRY(check_size(radius, "cylinder: radius", error));
-    KM_TRY(check_size(height, "cylinder: height", error));
-    KM_TRY(km_shape_begin(allocator, KM_SHAPE_CYLINDER, shape, error));
-    km_shape *cylinder = *shape;
+static void make_cylinder(km_shape *cylinder, float radius, float height) {
     double r = radius, h = height;
     cylinder->frustum = (km_frustum){radius, radius, height / 2};
     cylinder->inner_radius = minf(radius, height / 2);
     cylinder->outer_radius = v3_length(v3(radius, height / 2, 0));
     cylinder->bounds = aabb_around(VEC3_ZERO, v3(radius, height / 2, radius));
     cylinder->moments = moments_of(KM_PI * r * r * h, 0, d3(r * r / 4, h * h / 12, r * r / 4));
-    return KM_OK;
 }
 
-km_status km_shape_create_cone(const km_allocator *allocator, float radius, float height,
-                               km_shape **shape, km_error *error) {
-    KM_TRY(check_size(radius, "cone: radius", error));
-    KM_TRY(check_size(height, "cone: height", error));
-    KM_TRY(km_shape_begin(allocator, KM_SHAPE_CONE, shape, error));
-    km_shape *cone = *shape;
+static void make_cone(km_shape *cone, float radius, float height) {
     double r = radius, h = height;
     float to_base = height / 4, to_apex = height - to_base;
     cone->frustum = (km_frustum){radius, 0, height / 2};
@@ -92,12 +57,67 @@ km_status km_shape_create_cone(const km_allocator *allocator, float radius, floa
     cone->bounds = aabb_around(VEC3_ZERO, v3(radius, height / 2, radius));
     cone->moments =
         moments_of(KM_PI / 3 * r * r * h, -h / 4, d3(0.15 * r * r, h * h / 10, 0.15 * r * r));
-    return KM_OK;
+}
+
+km_status km_make_primitive(const km_allocator *allocator, km_shape_kind kind, vec3 sizes,
+                            km_shape **shape, km_error *error) {
+    const float everywhere = 4 * (float)KM_MAX_POSITION;
+    KM_TRY(km_shape_begin(allocator, kind, shape, error));
+    (*shape)->hash = primitive_hash(kind, sizes);
+    if (kind == KM_SHAPE_PLANE)
+        (*shape)->bounds = (aabb){v3_splat(-everywhere), {everywhere, 0, everywhere}};
+    else if (kind == KM_SHAPE_BOX)
+        make_box(*shape, sizes);
+    else if (kind <= KM_SHAPE_CAPSULE)
+        make_capsule(*shape, sizes.x, sizes.y);
+    else
+        (kind == KM_SHAPE_CONE ? make_cone : make_cylinder)(*shape, sizes.x, 2 * sizes.y);
+    return km_shape_finish(KM_OK, shape, error);
+}
+
+vec3 km_primitive_sizes(const km_shape *shape) {
+    if (shape->kind == KM_SHAPE_BOX)
+        return shape->half_extents;
+    if (shape->kind <= KM_SHAPE_CAPSULE)
+        return v3(shape->rounding, shape->half_length, 0);
+    return v3(shape->frustum.bottom_radius, shape->frustum.half_height, 0);
+}
+
+km_status km_shape_create_sphere(const km_allocator *allocator, float radius, km_shape **shape,
+                                 km_error *error) {
+    KM_TRY(check_size(radius, "sphere: radius", error));
+    return km_make_primitive(allocator, KM_SHAPE_SPHERE, v3(radius, 0, 0), shape, error);
+}
+
+km_status km_shape_create_capsule(const km_allocator *allocator, float radius, float length,
+                                  km_shape **shape, km_error *error) {
+    KM_TRY(check_size(radius, "capsule: radius", error));
+    KM_TRY(km_check_range(length, 0, KM_MAX_SIZE, "capsule: length", error));
+    return km_make_primitive(allocator, KM_SHAPE_CAPSULE, v3(radius, length / 2, 0), shape, error);
+}
+
+km_status km_shape_create_box(const km_allocator *allocator, km_vec3 half_extents, km_shape **shape,
+                              km_error *error) {
+    KM_TRY(check_size(half_extents.x, "box: half_extents.x", error));
+    KM_TRY(check_size(half_extents.y, "box: half_extents.y", error));
+    KM_TRY(check_size(half_extents.z, "box: half_extents.z", error));
+    return km_make_primitive(allocator, KM_SHAPE_BOX, half_extents, shape, error);
+}
+
+km_status km_shape_create_cylinder(const km_allocator *allocator, float radius, float height,
+                                   km_shape **shape, km_error *error) {
+    KM_TRY(check_size(radius, "cylinder: radius", error));
+    KM_TRY(check_size(height, "cylinder: height", error));
+    return km_make_primitive(allocator, KM_SHAPE_CYLINDER, v3(radius, height / 2, 0), shape, error);
+}
+
+km_status km_shape_create_cone(const km_allocator *allocator, float radius, float height,
+                               km_shape **shape, km_error *error) {
+    KM_TRY(check_size(radius, "cone: radius", error));
+    KM_TRY(check_size(height, "cone: height", error));
+    return km_make_primitive(allocator, KM_SHAPE_CONE, v3(radius, height / 2, 0), shape, error);
 }
 
 km_status km_shape_create_plane(const km_allocator *allocator, km_shape **shape, km_error *error) {
-    KM_TRY(km_shape_begin(allocator, KM_SHAPE_PLANE, shape, error));
-    const float everywhere = 4 * (float)KM_MAX_POSITION;
-    (*shape)->bounds = (aabb){v3_splat(-everywhere), {everywhere, 0, everywhere}};
-    return km_shape_finish(KM_OK, shape, error);
+    return km_make_primitive(allocator, KM_SHAPE_PLANE, VEC3_ZERO, shape, error);
 }

@@ -11,37 +11,25 @@ km_status km_shape_create_scaled(km_shape *original, float scale, km_shape **sha
     float reach = v3_length(original->center) + original->outer_radius;
     KM_TRY(km_check_range(scale, minf(KM_MIN_SIZE / original->outer_radius, 1),
                           maxf(KM_MAX_SIZE / reach, 1), "scaled shape: scale", error));
+    if (kind_is_primitive(original->kind))
+        return km_make_primitive(&original->allocator, original->kind,
+                                 v3_scale(km_primitive_sizes(original), scale), shape, error);
     KM_TRY(km_shape_begin(&original->allocator, original->kind, shape, error));
 
     km_shape *copy = *shape;
+    copy->hash = hash_float(original->hash, scale);
     copy->rounding = original->rounding * scale;
     copy->center = v3_scale(original->center, scale);
     copy->inner_radius = original->inner_radius * scale;
     copy->outer_radius = original->outer_radius * scale;
     copy->bounds = aabb_scale(original->bounds, scale);
     copy->moments = km_moments_scaled(&original->moments, scale);
-    switch (original->kind) {
-    case KM_SHAPE_BOX:
-        copy->half_extents = v3_scale(original->half_extents, scale);
-        return KM_OK;
-    case KM_SHAPE_CYLINDER:
-    case KM_SHAPE_CONE: {
-        km_frustum f = original->frustum;
-        copy->frustum =
-            (km_frustum){f.bottom_radius * scale, f.top_radius * scale, f.half_height * scale};
-        return KM_OK;
-    }
-    case KM_SHAPE_HULL:
+    if (original->kind == KM_SHAPE_HULL) {
         copy->hull = original->hull;
         copy->hull.scale *= scale;
-        break;
-    case KM_SHAPE_MESH:
+    } else {
         copy->mesh = original->mesh;
         copy->mesh.scale *= scale;
-        break;
-    default:
-        copy->half_length = original->half_length * scale;
-        return KM_OK;
     }
     copy->original = km_shape_retain(original->original ? original->original : original);
     return KM_OK;

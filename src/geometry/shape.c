@@ -11,6 +11,7 @@ km_status km_shape_begin(const km_allocator *allocator, km_shape_kind kind, km_s
     if (!*shape)
         return KM_NO_MEMORY(error, km_shape_kind_name(kind));
     (*shape)->kind = kind;
+    (*shape)->hash = kind + 1u;
     (*shape)->allocator = chosen;
     atomic_init(&(*shape)->references, 1);
     return KM_OK;
@@ -111,4 +112,14 @@ km_facet km_surface_facet(const km_shape *shape, uint32_t index) {
         return km_voxels_facet(shape->voxels, index);
     km_tree_triangle triangle = tree_triangle_at(shape->mesh.tree, index);
     return mesh_facet(&shape->mesh, &triangle);
+}
+
+bool km_surface_has_facet(const km_shape *shape, uint32_t index) {
+    if (shape->kind == KM_SHAPE_HEIGHTFIELD)
+        return index < km_heightfield_facet_count(&shape->heightfield);
+    if (shape->kind == KM_SHAPE_VOXELS)
+        return index / KM_TRIANGLES_PER_BLOCK < voxel_count(shape->voxels);
+    const km_triangle_tree *tree = shape->mesh.tree;
+    return index / KM_FEW_ITEMS < tree->cluster_count &&
+           index % KM_FEW_ITEMS < tree_cluster(tree, tree->leaves[index / KM_FEW_ITEMS])->count;
 }

@@ -2,6 +2,7 @@
 #ifndef KM_GEOMETRY_SHAPE_H
 #define KM_GEOMETRY_SHAPE_H
 
+#include "base/hash.h"
 #include "geometry/heightfield.h"
 #include "geometry/hull.h"
 #include "geometry/mesh.h"
@@ -28,6 +29,7 @@ struct km_shape {
         km_heightfield heightfield;
         km_voxels *voxels;
     };
+    uint64_t hash;      // of what it was made from, by which a snapshot finds it again
     vec3 center;        // of its volume
     float inner_radius; // of a ball about the centre that is all inside; 0 for a surface
     float outer_radius; // of a ball about the centre that holds it all
@@ -44,6 +46,18 @@ struct km_shape {
 km_status km_shape_begin(const km_allocator *allocator, km_shape_kind kind, km_shape **shape,
                          km_error *error);
 km_status km_shape_finish(km_status status, km_shape **shape, km_error *error);
+
+// A primitive is wholly given by its kind and three sizes: a box's half extents, or a radius and
+// half a length, or for a plane nothing. Those that it has no use for are 0.
+static inline bool kind_is_primitive(km_shape_kind kind) {
+    return kind < KM_SHAPE_HULL || kind == KM_SHAPE_PLANE;
+}
+static inline uint64_t primitive_hash(km_shape_kind kind, vec3 sizes) {
+    return hash_floats(kind + 1u, &sizes, 3);
+}
+vec3 km_primitive_sizes(const km_shape *shape);
+km_status km_make_primitive(const km_allocator *allocator, km_shape_kind kind, vec3 sizes,
+                            km_shape **shape, km_error *error);
 
 static inline bool shape_is_convex(const km_shape *shape) { return shape->kind <= KM_SHAPE_HULL; }
 
@@ -64,5 +78,6 @@ aabb km_shape_tight_bounds(const km_shape *shape, const mat3 *rotation);
 // The triangles of a mesh, heightfield or block map that may touch a box.
 void km_surface_visit(const km_shape *shape, aabb box, km_facet_visitor *visit, void *context);
 km_facet km_surface_facet(const km_shape *shape, uint32_t index);
+bool km_surface_has_facet(const km_shape *shape, uint32_t index);
 
 #endif

@@ -1,6 +1,7 @@
 #include "geometry/soup.h"
 
 #include "base/check.h"
+#include "base/hash.h"
 
 static uint32_t position_size(km_position_format format) {
     static const uint8_t sizes[] = {12, 6, 3, 3, 6, 6};
@@ -227,6 +228,11 @@ km_geometry km_soup_geometry(const km_soup *soup) {
     geometry.index_count = 3 * soup->triangles.count;
     geometry.index_format = KM_INDEX_UINT32;
     return geometry;
+}
+
+uint64_t km_soup_hash(const km_soup *soup, uint64_t hash) {
+    hash = hash_floats(hash, soup->vertices.items, 3 * (size_t)soup->vertices.count);
+    return hash_bytes(hash, soup->triangles.items, soup->triangles.count * sizeof(km_corners));
 }
 
 aabb km_soup_bounds(const km_soup *soup) {

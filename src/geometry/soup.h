@@ -49,6 +49,7 @@ static inline void soup_corners(const km_soup *soup, uint32_t triangle, vec3 cor
 // Gives back the room that its triangles had to grow in. False if there is no memory.
 bool km_soup_shrink(km_soup *soup, const km_allocator *allocator);
 
+uint64_t km_soup_hash(const km_soup *soup, uint64_t hash);
 aabb km_soup_bounds(const km_soup *soup);
 void km_soup_free(km_soup *soup, const km_allocator *allocator);
 

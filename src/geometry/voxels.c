@@ -32,7 +32,7 @@ void km_style_blocks(km_block_style style, km_block_type types[KM_BLOCK_TYPES]) 
 
 static void fill(km_voxels *map, const uint8_t *blocks) {
     int32_t at[3];
-    memcpy(map->blocks, blocks, (size_t)map->size[0] * (size_t)(map->size[1] * map->size[2]));
+    memcpy(map->blocks, blocks, voxel_count(map));
     for (at[2] = 0; at[2] < map->size[2]; at[2]++)
         for (at[1] = 0; at[1] < map->size[1]; at[1]++)
             for (at[0] = 0; at[0] < map->size[0]; at[0]++)
@@ -54,13 +54,10 @@ static km_status build(km_shape *shape, const km_voxels_def *given, km_error *er
     if (!map)
         return KM_NO_MEMORY(error, "blocks");
     memcpy(map->size, &cells, sizeof(cells));
-    size_t chunk_count = 1;
-    for (int axis = 0; axis < 3; axis++) {
+    for (int axis = 0; axis < 3; axis++)
         map->chunk_counts[axis] = (map->size[axis] + KM_CHUNK - 1) / KM_CHUNK;
-        chunk_count *= (size_t)map->chunk_counts[axis];
-    }
     map->blocks = km_allocate_zeroed(&shape->allocator, (size_t)count, 1);
-    map->chunks = km_allocate_zeroed(&shape->allocator, chunk_count, sizeof(km_voxel_chunk));
+    map->chunks = km_allocate_zeroed(&shape->allocator, chunk_count(map), sizeof(km_voxel_chunk));
     if (!map->blocks || !map->chunks)
         return KM_NO_MEMORY(error, "blocks");
     if (def.blocks)
@@ -68,6 +65,10 @@ static km_status build(km_shape *shape, const km_voxels_def *given, km_error *er
     map->sheet_columns = def.style.sheet_columns;
     map->sheet_rows = def.style.sheet_rows;
     km_style_blocks(def.style, map->types);
+    shape->hash =
+        hash_bytes(hash_bytes(shape->hash, &cells, sizeof(cells)), map->blocks, voxel_count(map));
+    for (uint32_t type = 1; type < KM_BLOCK_TYPES; type++)
+        shape->hash = hash_mix(shape->hash, map->types[type].solid);
     shape->bounds = (aabb){VEC3_ZERO, {(float)cells.x, (float)cells.y, (float)cells.z}};
     return KM_OK;
 }
@@ -81,6 +82,8 @@ km_status km_shape_create_voxels(const km_allocator *allocator, const km_voxels_
 void km_voxels_free(km_voxels *map, const km_allocator *allocator) {
     if (!map)
         return;
+    for (uint32_t i = 0; map->chunks && i < chunk_count(map); i++)
+        km_free(allocator, map->chunks[i].original);
     km_free(allocator, map->blocks);
     km_free(allocator, map->chunks);
     km_free(allocator, map);
@@ -131,20 +134,25 @@ uint64_t km_voxels_get_version(const km_shape *shape, km_cell from, km_cell to) 
     return map ? km_cells_version(map, km_cells_between(map, from, to)) : 0;
 }
 
-km_status km_voxels_set_block(km_shape *shape, km_cell cell, uint32_t type, km_error *error) {
-    km_voxels *map = shape_voxels(shape);
-    const int32_t at[3] = {cell.x, cell.y, cell.z};
-    if (!map)
-        return KM_INVALID(error, "voxels: the shape is no block map");
-    if (!voxels_hold(map, at))
-        return KM_INVALID(error, "voxels: cell (%d, %d, %d) is off a map of %d × %d × %d", cell.x,
-                          cell.y, cell.z, map->size[0], map->size[1], map->size[2]);
-    KM_TRY(km_check_range(type, 0, KM_BLOCK_TYPES - 1, "voxels: type", error));
+bool km_keep_original(km_voxels *map, uint32_t chunk, const km_allocator *allocator) {
+    if (map->chunks[chunk].original)
+        return true;
+    uint8_t *original = map->chunks[chunk].original =
+        KM_ALLOCATE(allocator, uint8_t, KM_CHUNK_BLOCKS);
+    for (uint32_t block = 0; original && block < KM_CHUNK_BLOCKS; block++) {
+        int32_t cell[3];
+        chunk_cell(map, chunk, block, cell);
+        original[block] = voxel_at(map, cell);
+    }
+    return original != NULL;
+}
+
+void km_put_block(km_voxels *map, const int32_t at[3], uint8_t type) {
     uint8_t *block = &map->blocks[voxel_number(map->size, at)];
     if (*block == type)
-        return KM_OK;
+        return;
     voxel_chunk(map, at)->filled += (uint32_t)((type != 0) - (*block != 0));
-    *block = (uint8_t)type;
+    *block = type;
     map->version++;
     // These eight corners are in every chunk that has one of its neighbours.
     for (int i = 0; i < 8; i++) {
@@ -155,5 +163,19 @@ km_status km_voxels_set_block(km_shape *shape, km_cell cell, uint32_t type, km_e
         }
         voxel_chunk(map, near)->version = map->version;
     }
+}
+
+km_status km_voxels_set_block(km_shape *shape, km_cell cell, uint32_t type, km_error *error) {
+    km_voxels *map = shape_voxels(shape);
+    const int32_t at[3] = {cell.x, cell.y, cell.z};
+    if (!map)
+        return KM_INVALID(error, "voxels: the shape is no block map");
+    if (!voxels_hold(map, at))
+        return KM_INVALID(error, "voxels: cell (%d, %d, %d) is off a map of %d × %d × %d", cell.x,
+                          cell.y, cell.z, map->size[0], map->size[1], map->size[2]);
+    KM_TRY(km_check_range(type, 0, KM_BLOCK_TYPES - 1, "voxels: type", error));
+    if (!km_keep_original(map, (uint32_t)(voxel_chunk(map, at) - map->chunks), &shape->allocator))
+        return KM_NO_MEMORY(error, "voxels");
+    km_put_block(map, at, (uint8_t)type);
     return KM_OK;
 }

@@ -8,7 +8,7 @@
 #include "geometry/facet.h"
 #include "kinemesh/voxels.h"
 
-enum { KM_CHUNK = 8, KM_BLOCK_TYPES = 256 };
+enum { KM_CHUNK = 8, KM_CHUNK_BLOCKS = KM_CHUNK * KM_CHUNK * KM_CHUNK, KM_BLOCK_TYPES = 256 };
 
 // Which faces count: those that collide, or those that are drawn.
 typedef enum km_skin { KM_SKIN_SOLID, KM_SKIN_DRAWN } km_skin;
@@ -17,6 +17,7 @@ typedef enum km_skin { KM_SKIN_SOLID, KM_SKIN_DRAWN } km_skin;
 typedef struct km_voxel_chunk {
     uint64_t version; // the map's, when a block in or beside it last changed
     uint32_t filled;
+    uint8_t *original; // its blocks as the map was made, once one has been set; else NULL
 } km_voxel_chunk;
 
 typedef struct km_voxels {
@@ -39,6 +40,22 @@ static inline uint32_t voxel_number(const int32_t size[3], const int32_t cell[3]
     return (uint32_t)(cell[0] + size[0] * (cell[1] + size[1] * cell[2]));
 }
 
+static inline uint32_t voxel_count(const km_voxels *map) {
+    return (uint32_t)(map->size[0] * map->size[1] * map->size[2]);
+}
+
+static inline uint32_t chunk_count(const km_voxels *map) {
+    return (uint32_t)(map->chunk_counts[0] * map->chunk_counts[1] * map->chunk_counts[2]);
+}
+
+// Where one of a chunk's blocks is, which at the far sides may be off the map.
+static inline void chunk_cell(const km_voxels *map, uint32_t chunk, uint32_t block,
+                              int32_t cell[3]) {
+    for (int axis = 0; axis < 3; block /= KM_CHUNK, chunk /= (uint32_t)map->chunk_counts[axis++])
+        cell[axis] =
+            (int32_t)(chunk % (uint32_t)map->chunk_counts[axis] * KM_CHUNK + block % KM_CHUNK);
+}
+
 static inline km_voxel_chunk *voxel_chunk(const km_voxels *map, const int32_t cell[3]) {
     const int32_t chunk[3] = {cell[0] / KM_CHUNK, cell[1] / KM_CHUNK, cell[2] / KM_CHUNK};
     return &map->chunks[voxel_number(map->chunk_counts, chunk)];
@@ -59,6 +76,9 @@ void km_style_blocks(km_block_style style, km_block_type types[KM_BLOCK_TYPES]);
 km_cell_range km_cells_between(const km_voxels *map, km_cell from, km_cell to);
 km_cell_range km_cells_touching(const km_voxels *map, aabb box);
 uint64_t km_cells_version(const km_voxels *map, km_cell_range range);
+// Keeping comes before a chunk's first change, and is false if there is no memory.
+bool km_keep_original(km_voxels *map, uint32_t chunk, const km_allocator *allocator);
+void km_put_block(km_voxels *map, const int32_t cell[3], uint8_t type);
 void km_voxels_free(km_voxels *map, const km_allocator *allocator);
 
 // voxel_faces.c. Corners go anticlockwise, from the bottom left of a wall.

@@ -44,11 +44,25 @@ static km_status read_text(km_file *file, const char *path, const km_file_def *d
     return km_read_obj(text, "mesh", file->scene, &file->allocator, error);
 }
 
-static km_status load(km_file *file, const char *path, const km_file_def *def, km_error *error) {
+static km_status copy_bytes(km_file *file, km_bytes given, km_error *error) {
+    if (given.size > KM_MAX_FILE_SIZE)
+        return KM_FAIL(error, KM_LIMIT_PASSED, "it is larger than the limit of 4 GiB");
+    file->gltf.file =
+        (km_bytes){KM_ALLOCATE(&file->allocator, unsigned char, given.size), given.size};
+    if (!file->gltf.file.data)
+        return KM_NO_MEMORY(error, "reading");
+    memcpy(file->gltf.file.data, given.data, given.size);
+    return KM_OK;
+}
+
+static km_status load(km_file *file, km_bytes given, const char *path, const km_file_def *def,
+                      km_error *error) {
     km_gltf *gltf = &file->gltf;
     KM_TRY(km_scene_create(&file->allocator, &file->scene, error));
     KM_TRY(km_gltf_begin(gltf, &file->allocator, path, error));
-    KM_TRY(km_read_file(path, UINT64_MAX, &file->allocator, &gltf->file, error));
+    gltf->may_leave_folder = def->allow_outside_files;
+    KM_TRY(given.data ? copy_bytes(file, given, error)
+                      : km_read_file(path, UINT64_MAX, &file->allocator, &gltf->file, error));
     KM_TRY(km_check_not_lfs(gltf->file, error));
     if (gltf->file.size > 0 &&
         memcmp(gltf->file.data, "glTF", gltf->file.size < 4 ? gltf->file.size : 4) == 0) {
@@ -65,8 +79,9 @@ static km_status load(km_file *file, const char *path, const km_file_def *def, k
     return status;
 }
 
-km_status km_file_load(const char *path, const km_file_def *given, km_file **file,
-                       km_error *error) {
+// With no bytes, it reads them from the path.
+static km_status open_file(km_bytes bytes, const char *path, const km_file_def *given,
+                           km_file **file, km_error *error) {
     km_file_def def = km_file_def_default();
     km_allocator allocator;
     KM_REQUIRE(path, "file: path", error);
@@ -79,7 +94,7 @@ km_status km_file_load(const char *path, const km_file_def *given, km_file **fil
         return KM_NO_MEMORY(error, "file");
     made->allocator = allocator;
 
-    km_status status = load(made, path, &def, error);
+    km_status status = load(made, bytes, path, &def, error);
     if (status == KM_OK) {
         *file = made;
         return KM_OK;
@@ -91,6 +106,16 @@ km_status km_file_load(const char *path, const km_file_def *given, km_file **fil
     if (error)
         error->status = status;
     return status;
+}
+
+km_status km_file_load(const char *path, const km_file_def *def, km_file **file, km_error *error) {
+    return open_file((km_bytes){NULL, 0}, path, def, file, error);
+}
+
+km_status km_file_read(const void *bytes, size_t size, const char *path, const km_file_def *def,
+                       km_file **file, km_error *error) {
+    KM_REQUIRE(bytes, "file: bytes", error);
+    return open_file((km_bytes){(unsigned char *)bytes, size}, path, def, file, error);
 }
 
 void km_file_destroy(km_file *file) {

@@ -1,7 +1,14 @@
 #include "io/json.h"
 
-static km_status refuse_json(const json_error_t *fault, km_error *error) {
-    switch (json_error_code(fault)) {
+// A cut through a number or a word looks like a bad one.
+static bool is_cut_short(const json_error_t *fault, km_bytes text) {
+    return json_error_code(fault) == json_error_invalid_syntax &&
+           (size_t)fault->position == text.size && !strchr("}] \r\n", text.data[text.size - 1]);
+}
+
+static km_status refuse_json(const json_error_t *fault, km_bytes text, km_error *error) {
+    switch (is_cut_short(fault, text) ? json_error_premature_end_of_input
+                                      : json_error_code(fault)) {
     case json_error_out_of_memory:
         return KM_NO_MEMORY(error, "JSON");
     case json_error_stack_overflow:
@@ -24,7 +31,7 @@ km_status km_parse_json(km_bytes text, json_t **root, km_error *error) {
     if (!*root && json_error_code(&fault) == json_error_numeric_overflow)
         *root = json_loadb((const char *)text.data, text.size,
                            JSON_ALLOW_NUL | JSON_DECODE_INT_AS_REAL, &fault);
-    return *root ? KM_OK : refuse_json(&fault, error);
+    return *root ? KM_OK : refuse_json(&fault, text, error);
 }
 
 // Fills `value` and takes its items from `spare`. With both NULL it only counts.

@@ -98,10 +98,13 @@ static km_status flatten(const km_scene *scene, km_soup *soup, km_error *error) 
     return KM_OK;
 }
 
-km_status km_types_load_mesh(km_types *types, const char *name, const char *path, km_error *error) {
+km_status km_types_load_mesh(km_types *types, const char *name, const char *path,
+                             const km_file_def *given, km_error *error) {
     KM_REQUIRE(types, "types", error);
     km_file_def file_def = km_file_def_default();
     km_file *file;
+    if (given)
+        KM_TRY(km_read_def(&file_def, given, "file", error));
     file_def.allocator = &types->allocator;
     KM_TRY(km_file_load(path, &file_def, &file, error));
     km_soup soup = {0};

@@ -44,6 +44,7 @@ km_status km_recording_create(const km_file *file, const km_world *world, km_rec
     KM_REQUIRE(file, "recording: file", error);
     KM_REQUIRE(world, "recording: world", error);
     KM_REQUIRE(recording, "recording: the place for the result", error);
+    KM_TRY(km_gltf_warn_of_images(&file->gltf, file->scene, error));
     km_recording *made = KM_NEW(&file->allocator, km_recording);
     if (!made)
         return KM_NO_MEMORY(error, "recording");

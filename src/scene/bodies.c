@@ -34,11 +34,27 @@ static void warn_of_skipping(km_scene *scene, const km_object_record *object, ui
                  km_label_of(object).text, which, cause->message);
 }
 
+bool km_note_homes(km_scene *scene, km_object_record *object) {
+    uint32_t count = object_copies(object);
+    if (object->homes.count == count)
+        return true;
+    affine *homes = KM_ALLOCATE(&scene->allocator, affine, count);
+    if (!homes)
+        return false;
+    for (uint32_t copy = 0; copy < count; copy++)
+        homes[copy] = own_transform(object, copy);
+    km_free(&scene->allocator, object->homes.items);
+    object->homes.items = homes;
+    object->homes.count = object->homes.capacity = count;
+    return true;
+}
+
 // Returns KM_INVALID_ARGUMENT, with warnings that say why, if no copy of it could be a body.
 static km_status make_bodies(km_scene *scene, uint32_t index, km_markup markup, km_error *error) {
     km_object_record *object = scene_object(scene, index);
-    object->bodies = km_allocate_zeroed(&scene->allocator, object_copies(object), sizeof(km_body));
-    if (!object->bodies)
+    if (!km_note_homes(scene, object) ||
+        !(object->bodies =
+              km_allocate_zeroed(&scene->allocator, object_copies(object), sizeof(km_body))))
         return KM_NO_MEMORY(error, "bodies");
 
     uint32_t count_before = scene->body_count;
@@ -168,13 +184,20 @@ km_status km_scene_add_body(km_scene *scene, km_world *world, km_object handle,
     return KM_OK;
 }
 
+void km_forget_bodies(km_scene *scene, uint32_t index) {
+    km_object_record *object = scene_object(scene, index);
+    km_free(&scene->allocator, object->bodies);
+    object->bodies = NULL;
+    object->owns_children = false;
+    km_mark_traits(&object->own, &object->markup);
+    km_spread_traits(scene, index);
+}
+
 km_status km_scene_remove_body(km_scene *scene, km_object handle, km_error *error) {
     uint32_t index;
     KM_TRY(km_find_object(scene, handle, &index, error));
-    km_object_record *object = scene_object(scene, index);
-    km_destroy_bodies(scene, object);
-    km_mark_traits(&object->own, &object->markup);
-    km_spread_traits(scene, index);
+    km_destroy_bodies(scene, scene_object(scene, index));
+    km_forget_bodies(scene, index);
     return KM_OK;
 }
 

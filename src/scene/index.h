@@ -25,7 +25,7 @@ enum { KM_INDEX_LAYERS = KM_LAYER_DRIVEN + 1 };
 struct km_index {
     KM_POOL(km_copy) copies;
     KM_ARRAY(km_ball)
-        balls; // round each copy: small, so that a ray can be turned away from the cache
+    balls; // round each copy: small, so that a ray can be turned away from the cache
     KM_ARRAY(uint32_t *) ids; // under each object, those of its copies, or NULL
     km_dynamic_tree trees[KM_INDEX_LAYERS];
 };

@@ -27,10 +27,7 @@ km_status km_scene_set_transform(km_scene *scene, km_object handle, const km_mat
     KM_TRY(km_find_object(scene, handle, &top, error));
     KM_TRY(check_transform(transform, error));
     affine local = affine_from_matrix(transform);
-    km_matrix old = matrix_from_affine(&scene_object(scene, top)->local);
-    bool changed = false;
-    for (int i = 0; i < 15; i++)
-        changed |= i % 4 != 3 && transform->m[i] != old.m[i];
+    bool changed = !affine_equals(&local, &scene_object(scene, top)->local);
     scene_object(scene, top)->local = local;
     if (changed)
         km_spread_transform(scene, top);
@@ -174,6 +171,15 @@ static void place_objects(km_scene *scene, uint32_t top) {
             for (uint32_t copy = 0; object->bodies && copy < object->instance_count; copy++)
                 place_instance(scene, index, copy);
         }
+        km_index_update(scene, index, KM_NONE, true);
+    }
+}
+
+void km_carry_children(km_scene *scene, uint32_t top) {
+    for (uint32_t index = top; index != KM_NONE; index = km_next_object(scene, index, top, true)) {
+        km_object_record *object = scene_object(scene, index);
+        if (!object->bodies || object->instances)
+            object->world = affine_mul(&scene_object(scene, object->parent)->world, &object->local);
         km_index_update(scene, index, KM_NONE, true);
     }
 }

@@ -116,7 +116,9 @@ static void free_object(km_scene *scene, uint32_t index) {
     km_index_remove(scene, index);
     km_free_content(scene, object);
     km_free(&scene->allocator, object->name);
+    km_free(&scene->allocator, object->homes.items);
     object->name = NULL;
+    object->homes.items = NULL;
     object->generation = 0;
     KM_POOL_GIVE(scene->objects, index);
 }

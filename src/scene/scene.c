@@ -49,6 +49,7 @@ void km_scene_destroy(km_scene *scene) {
         km_free(&allocator, scene_object(scene, i)->name);
         km_free(&allocator, scene_object(scene, i)->instances);
         km_free(&allocator, scene_object(scene, i)->bodies);
+        km_free(&allocator, scene_object(scene, i)->homes.items);
     }
     KM_POOL_FREE(&allocator, scene->meshes);
     KM_POOL_FREE(&allocator, scene->objects);

@@ -47,7 +47,9 @@ typedef struct km_object_record {
     affine local, world;
     km_matrix *instances; // NULL unless it is instanced
     uint32_t instance_count;
-    km_body *bodies;    // NULL, or one for each copy: zero where that could not be made
+    km_body *bodies; // NULL, or one for each copy: zero where that could not be made
+    // Each copy's own transform when it was first given a body, for a snapshot from before then.
+    KM_ARRAY(affine) homes;
     bool owns_children; // it was given a body without being marked
     bool skipped;       // it could be no body, and that has been reported
     km_markup markup;
@@ -153,6 +155,10 @@ static inline uint32_t object_copies(const km_object_record *object) {
     return object->instances ? object->instance_count : 1;
 }
 
+static inline affine own_transform(const km_object_record *object, uint32_t copy) {
+    return object->instances ? affine_from_matrix(&object->instances[copy]) : object->local;
+}
+
 static inline affine copy_transform(const km_object_record *object, uint32_t copy) {
     if (!object->instances)
         return object->world;
@@ -199,6 +205,9 @@ uint32_t km_next_object(const km_scene *scene, uint32_t index, uint32_t top, boo
 
 // motion.c: after an object's transform in the world has changed from outside.
 void km_spread_transform(km_scene *scene, uint32_t top);
+// After one has been put somewhere by its body. Those under it that have bodies stay where they
+// are.
+void km_carry_children(km_scene *scene, uint32_t top);
 
 // body_parts.c: makes the body of one copy of an object, and binds it.
 km_status km_make_body(km_scene *scene, uint32_t object, uint32_t copy, const km_markup *markup,
@@ -206,6 +215,10 @@ km_status km_make_body(km_scene *scene, uint32_t object, uint32_t copy, const km
 
 // bodies.c
 void km_destroy_bodies(km_scene *scene, km_object_record *object);
+// False if there is no memory.
+bool km_note_homes(km_scene *scene, km_object_record *object);
+// Once they are gone from the world.
+void km_forget_bodies(km_scene *scene, uint32_t object);
 // The body that a copy of an object's mesh is part of, or zero.
 km_body km_body_of_copy(const km_scene *scene, uint32_t object, uint32_t copy);
 

@@ -38,11 +38,29 @@ static aabb roomy_box(const km_space_item *item, aabb needed, vec3 ahead) {
     return aabb_at(needed, item->placed.pose.position);
 }
 
+km_space_item km_space_item_of(km_placed placed, km_layer layer) {
+    km_space_item item = {.placed = placed, .layer = layer};
+    item.box = roomy_box(&item, needed_box(&placed), VEC3_ZERO);
+    return item;
+}
+
 void km_space_add(km_space *space, uint32_t id, km_placed placed, km_layer layer) {
-    km_space_item *item = &space->items.items[id];
-    *item = (km_space_item){.placed = placed, .layer = layer};
-    item->box = roomy_box(item, needed_box(&placed), VEC3_ZERO);
-    km_dynamic_tree_insert(&space->trees[layer], id, item->box);
+    km_space_item item = km_space_item_of(placed, layer);
+    km_space_replace(space, id, false, &item);
+}
+
+void km_space_replace(km_space *space, uint32_t id, bool had, const km_space_item *item) {
+    km_space_item *old = &space->items.items[id];
+    bool stays = had && item && old->layer == item->layer;
+    if (had && !stays)
+        km_space_remove(space, id);
+    if (!item)
+        return;
+    if (!stays)
+        km_dynamic_tree_insert(&space->trees[item->layer], id, item->box);
+    else if (!aabb_contains(old->box, item->box) || !aabb_contains(item->box, old->box))
+        km_dynamic_tree_move(&space->trees[item->layer], id, item->box);
+    *old = *item;
 }
 
 void km_space_remove(km_space *space, uint32_t id) {

@@ -36,6 +36,11 @@ bool km_space_reserve(km_space *space, const km_allocator *allocator, km_layer l
 void km_space_add(km_space *space, uint32_t id, km_placed placed, km_layer layer);
 void km_space_remove(km_space *space, uint32_t id);
 
+// What adding would make of it.
+km_space_item km_space_item_of(km_placed placed, km_layer layer);
+// Swaps one item for another, box and all. `had` is whether there is one, and `item` may be NULL.
+void km_space_replace(km_space *space, uint32_t id, bool had, const km_space_item *item);
+
 // `ahead` is how far it should go by the next move. It touches only the item, and returns whether
 // its box had to change. Filing then tells the tree, and returns the same.
 bool km_space_move(km_space *space, uint32_t id, km_pose pose, vec3 ahead);

@@ -4,7 +4,7 @@ import { test } from "node:test";
 
 import validator from "gltf-validator";
 
-import { ask, call, Document, drawn, folder, near, oneCube, save } from "./support.mjs";
+import { ask, call, Document, drawn, folder, near, oneCube, refused, save } from "./support.mjs";
 
 const sample = "examples/playground.gltf";
 
@@ -32,6 +32,46 @@ async function bake(path, ...flags) {
   );
   return { baked, json, report };
 }
+
+test("threads leave the hash alone, and --profile adds up", () => {
+  const [one, two] = [1, 2].map((n) => ask("run", sample, "--seconds", 1, "--drop", 150, "--threads", n, "--profile"));
+  assert.equal(one.hash, two.hash);
+  const { stageMs, counts } = one.profile;
+  assert.deepEqual(Object.keys(stageMs), ["pairs", "contacts", "solver", "motion", "continuous", "other"]);
+  assert.ok(counts.bodies > 150 && counts.contacts > 0 && counts.pairs >= counts.activePairs && counts.bytes > 0);
+  assert.match(call("run", sample, "--seconds", 0.1, "--profile").stdout, /solver +\d/);
+});
+
+test("a scene cannot have files outside its folder read, unless that is allowed", () => {
+  const document = new Document();
+  document.add("nodes", { mesh: document.cube() });
+  mkdirSync(`${folder}/inner/deep`, { recursive: true });
+  const secret = save(document.data, "secret.bin");
+  save(document.data, "inner/own.bin");
+  for (const uri of [
+    "../secret.bin",
+    secret,
+    "deep/../../secret.bin",
+    "%2e%2e%2Fsecret.bin",
+    "..\\secret.bin",
+    "./../secret.bin",
+  ]) {
+    const path = save(document.finish(uri), "inner/scene.gltf");
+    refused(path, /outside the scene's folder.*--allow-outside-files/);
+    assert.equal(ask("inspect", path, "--allow-outside-files").triangles, 12);
+  }
+  assert.equal(ask("inspect", save(document.finish("deep/.././own.bin"), "inner/scene.gltf")).triangles, 12);
+
+  save(Buffer.from("\x89PNG a private picture", "latin1"), "private.png");
+  const path = save({ ...document.finish(), images: [{ uri: "../private.png" }] }, "inner/scene.gltf");
+  const baked = `${folder}/inner/out.glb`;
+  for (const verb of ["run", "export"]) {
+    assert.match(ask(verb, path, "--scenery", "-o", baked).warnings[0], /private.png.*--allow-outside-files/);
+    assert.ok(!readFileSync(baked).includes("a private picture"));
+  }
+  ask("run", path, "--scenery", "-o", baked, "--allow-outside-files");
+  assert.ok(readFileSync(baked).includes("a private picture"));
+});
 
 test("a baked file is valid, keeps its materials, and ends where the run did", async () => {
   const { json, report } = await bake(sample, "--drop", 23);

@@ -199,6 +199,7 @@ km_status km_file_export(const km_file *file, const km_world *world, const char 
     KM_REQUIRE(file, "export: file", error);
     KM_REQUIRE(world, "export: world", error);
     KM_REQUIRE(path, "export: path", error);
+    KM_TRY(km_gltf_warn_of_images(&file->gltf, file->scene, error));
     km_exporter e = {.tree = {.file = file, .splits = has_bodies, .visit = add_body},
                      .world = world,
                      .bodies = json_object(),

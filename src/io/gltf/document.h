@@ -27,6 +27,7 @@ typedef struct km_gltf_origin {
 typedef struct km_gltf {
     const km_allocator *allocator;
     char *folder; // with its slash, or empty
+    bool may_leave_folder;
     km_bytes file, binary_chunk;
     json_t *root;
     uint64_t bytes_read, unstored_elements; // so far, against the limits
@@ -74,6 +75,9 @@ static inline json_t *gltf_meshopt(const json_t *object) {
 // uri.c: the first `most` bytes of a data URI or a local file. The caller frees them.
 km_status km_gltf_fetch(const km_gltf *gltf, const char *uri, uint64_t most, km_bytes *bytes,
                         km_error *error);
+
+// Gives the scene a warning for each image that fetching would refuse as outside its folder.
+km_status km_gltf_warn_of_images(const km_gltf *gltf, km_scene *scene, km_error *error);
 
 // buffers.c
 km_status km_gltf_load_buffers(km_gltf *gltf, km_error *error);

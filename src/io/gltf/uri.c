@@ -1,5 +1,7 @@
 #include "io/gltf/document.h"
 
+#include "scene/scene.h"
+
 static int digit_in(const char *digits, char c) {
     const char *found = c ? strchr(digits, c) : NULL;
     return found ? (int)(found - digits) : -1;
@@ -81,13 +83,52 @@ static bool is_url(const char *uri) {
            (strchr("/\\", uri[0]) && uri[0] && uri[1] == uri[0]);
 }
 
+// Takes out each ".." with the name before it, so that it cannot lead out by way of a link. False
+// if the path is absolute or climbs out. Windows takes either slash, and ignores spaces after dots.
+static bool confine(char *path) {
+    if (path[0] == '/' || path[0] == '\\' || (path[0] && path[1] == ':'))
+        return false;
+    char *kept = path;
+    for (const char *next = path; *next;) {
+        size_t length = strcspn(next, "/\\"), whole = length + (next[length] != 0);
+        bool dots = strspn(next, ". ") >= length;
+        if (dots && next[0] == '.' && next[1] == '.') {
+            if (kept == path)
+                return false;
+            for (kept--; kept > path && kept[-1] != '/';)
+                kept--;
+        } else if (!dots) {
+            memmove(kept, next, whole);
+            kept += whole;
+            if (whole > length)
+                kept[-1] = '/';
+        }
+        next += whole;
+    }
+    *kept = '\0';
+    return true;
+}
+
+#define OUTSIDE                                                                      \
+    "it is outside the scene's folder; allow_outside_files, or on the command line " \
+    "--allow-outside-files, lets it be read"
+
+static km_status read_named(const km_gltf *gltf, char *path, uint64_t most, km_bytes *bytes,
+                            km_error *error) {
+    char *name = path + strlen(gltf->folder);
+    if (!gltf->may_leave_folder && !confine(name))
+        return KM_FAIL(error, KM_FILE_ACCESS, OUTSIDE);
+    bool absolute = name[0] == '/' || (name[0] && name[1] == ':');
+    return km_read_file(absolute ? name : path, most, gltf->allocator, bytes, error);
+}
+
 static km_status read_side_file(const km_gltf *gltf, const char *uri, char *path, uint64_t most,
                                 km_bytes *bytes, km_error *error) {
-    size_t folder = uri[0] == '/' ? 0 : strlen(gltf->folder);
+    size_t folder = strlen(gltf->folder);
     memcpy(path, gltf->folder, folder);
     if (percent_decode(uri, path + folder) != strlen(path + folder))
         return KM_BAD(error, "its name holds a zero byte");
-    km_status status = km_read_file(path, most, gltf->allocator, bytes, error);
+    km_status status = read_named(gltf, path, most, bytes, error);
     if (status != KM_FILE_ACCESS || !strpbrk(uri, "%\\"))
         return status;
 
@@ -95,7 +136,7 @@ static km_status read_side_file(const km_gltf *gltf, const char *uri, char *path
     memcpy(path + folder, uri, strlen(uri) + 1);
     for (char *slash = path + folder; (slash = strchr(slash, '\\')) != NULL;)
         *slash = '/';
-    return km_read_file(path, most, gltf->allocator, bytes, NULL) == KM_OK ? KM_OK : status;
+    return read_named(gltf, path, most, bytes, NULL) == KM_OK ? KM_OK : status;
 }
 
 km_status km_gltf_fetch(const km_gltf *gltf, const char *uri, uint64_t most, km_bytes *bytes,
@@ -113,4 +154,22 @@ km_status km_gltf_fetch(const km_gltf *gltf, const char *uri, uint64_t most, km_
     if (status != KM_OK)
         km_add_context(error, "side file \"%.200s\"", uri);
     return status;
+}
+
+km_status km_gltf_warn_of_images(const km_gltf *gltf, km_scene *scene, km_error *error) {
+    const json_t *images = json_object_get(gltf->root, "images");
+    for (size_t i = 0; !gltf->may_leave_folder && i < json_array_size(images); i++) {
+        const char *uri = json_string_value(json_object_get(json_array_get(images, i), "uri"));
+        if (!uri || starts_with_word(uri, "data:") || is_url(uri))
+            continue;
+        char *name = KM_ALLOCATE(gltf->allocator, char, strlen(uri) + 1);
+        if (!name)
+            return KM_NO_MEMORY(error, "path");
+        percent_decode(uri, name);
+        if (!confine(name))
+            km_notes_add(&scene->warnings, &scene->allocator,
+                         "image \"%.200s\" is left out: " OUTSIDE, uri);
+        km_free(gltf->allocator, name);
+    }
+    return scene->warnings.lost ? KM_NO_MEMORY(error, "warnings") : KM_OK;
 }

@@ -1,0 +1,238 @@
+// A snapshot's life, its header and its list of sections.
+#include "snapshot/snapshot.h"
+
+enum { VERSION = 1, CONTACTS_VERSION = 1 };
+
+typedef struct header {
+    char magic[4];
+    uint32_t version;
+    uint64_t size, checksum; // of the whole, and of all that follows this
+} header;
+
+static const char magic[4] = {'K', 'M', 'S', 'S'};
+
+km_status km_snapshot_create(const km_allocator *given, km_snapshot **snapshot, km_error *error) {
+    km_allocator allocator;
+    KM_REQUIRE(snapshot, "snapshot: the place for the result", error);
+    KM_TRY(km_choose_allocator(given, &allocator, error));
+    km_snapshot *made = KM_NEW(&allocator, km_snapshot);
+    if (!made)
+        return KM_NO_MEMORY(error, "snapshot");
+    made->allocator = allocator;
+    *snapshot = made;
+    return KM_OK;
+}
+
+static void empty(km_snapshot *snapshot) {
+    km_release_shapes(&snapshot->shapes);
+    snapshot->bytes.count = snapshot->users.count = 0;
+}
+
+void km_snapshot_destroy(km_snapshot *snapshot) {
+    if (!snapshot)
+        return;
+    const km_allocator allocator = snapshot->allocator;
+    empty(snapshot);
+    km_free(&allocator, snapshot->bytes.items);
+    km_free(&allocator, (void *)snapshot->shapes.items);
+    km_free(&allocator, (void *)snapshot->users.items);
+    km_free(&allocator, snapshot);
+}
+
+static uint64_t checksum_of(const void *bytes, size_t size) {
+    return hash_bytes(size, (const char *)bytes + sizeof(header), size - sizeof(header));
+}
+
+// Rewinding never needs the checksum, so it waits until the bytes leave.
+const void *km_snapshot_get_bytes(km_snapshot *snapshot, size_t *size) {
+    size_t count = snapshot ? snapshot->bytes.count : 0;
+    if (size)
+        *size = count;
+    if (count == 0)
+        return NULL;
+    if (!snapshot->sealed) {
+        header head = {{0}, VERSION, count, checksum_of(snapshot->bytes.items, count)};
+        memcpy(head.magic, magic, sizeof(magic));
+        memcpy(snapshot->bytes.items, &head, sizeof(head));
+        snapshot->sealed = true;
+    }
+    return snapshot->bytes.items;
+}
+
+static km_status check_header(const void *bytes, size_t size, km_error *error) {
+    header head;
+    if (size >= sizeof(magic) && memcmp(bytes, magic, sizeof(magic)) != 0)
+        return KM_FAIL(error, KM_BAD_FILE, "snapshot: these bytes are no snapshot");
+    if (size < sizeof(head))
+        return KM_FAIL(error, KM_BAD_FILE, "snapshot: it is truncated");
+    memcpy(&head, bytes, sizeof(head));
+    if (head.version != VERSION)
+        return KM_FAIL(error, KM_UNSUPPORTED,
+                       "snapshot: it is of version %u; this release reads %d", head.version,
+                       VERSION);
+    if (size != head.size)
+        return KM_FAIL(error, KM_BAD_FILE, "snapshot: it is %s",
+                       size < head.size ? "truncated" : "longer than it says");
+    if (checksum_of(bytes, size) != head.checksum)
+        return KM_FAIL(error, KM_BAD_FILE, "snapshot: it is damaged; its checksum is wrong");
+    return KM_OK;
+}
+
+km_status km_snapshot_set_bytes(km_snapshot *snapshot, const void *bytes, size_t size,
+                                km_error *error) {
+    KM_REQUIRE(snapshot, "snapshot", error);
+    KM_REQUIRE(bytes, "snapshot: bytes", error);
+    KM_TRY(check_header(bytes, size, error));
+    if (!KM_RESERVE(&snapshot->allocator, snapshot->bytes, size))
+        return KM_NO_MEMORY(error, "snapshot");
+    empty(snapshot);
+    memmove(snapshot->bytes.items, bytes, size);
+    snapshot->bytes.count = (uint32_t)size;
+    snapshot->sealed = true;
+    snapshot->local = false;
+    return KM_OK;
+}
+
+// Each is a name, a version and a length. False if it was read, and is of another version.
+static bool transfer_section(km_transfer *t, const char name[4], uint32_t version,
+                             void (*transfer)(km_transfer *t)) {
+    km_archive *a = &t->archive;
+    char found[4];
+    memcpy(found, name, sizeof(found));
+    archive_enter(a, NULL, 0);
+    ARCHIVE(a, found);
+    bool known = archive_word(a, version) == version;
+    uint32_t length = km_archive_count(a, 0, 1);
+    if (!archive_require(a, memcmp(found, name, sizeof(found)) == 0, "a section's name"))
+        return true;
+
+    size_t start = (size_t)(a->at - a->buffer->items);
+    unsigned char *end = a->end;
+    if (a->reading)
+        a->end = a->at + length;
+    if (known)
+        transfer(t);
+    else
+        a->at = a->end;
+    archive_enter(a, NULL, 0);
+    if (a->reading && archive_require(a, a->at == a->end, "a section's length")) {
+        a->end = end;
+    } else if (archive_ok(a)) {
+        length = (uint32_t)((size_t)(a->at - a->buffer->items) - start);
+        memcpy(a->buffer->items + start - sizeof(length), &length, sizeof(length));
+    }
+    return known;
+}
+
+static void transfer_sections(km_transfer *t) {
+    km_archive *a = &t->archive;
+    bool has_world = t->def.world != NULL;
+    ARCHIVE_FLAGS(a, &has_world);
+    if (has_world != (t->def.world != NULL))
+        km_archive_fail(a, KM_INVALID_ARGUMENT,
+                        has_world ? "it has a world, and world is NULL" : "it has no world");
+    bool known = transfer_section(t, "BLKS", VERSION, km_transfer_blocks);
+    if (t->def.world) {
+        known &= transfer_section(t, "WRLD", VERSION, km_transfer_world);
+        if (!transfer_section(t, "CNTS", CONTACTS_VERSION, km_transfer_contacts) && known &&
+            archive_ok(a))
+            km_forget_contacts(t);
+        known = known && transfer_section(t, "OBJS", VERSION, km_transfer_objects);
+    }
+    known = known && transfer_section(t, "PLYS", VERSION, km_transfer_players);
+    archive_require(a, known, "a section's version");
+}
+
+static km_status read_def(km_snapshot_def *def, const km_snapshot_def *given, bool restoring,
+                          km_error *error) {
+    *def = km_snapshot_def_default(NULL);
+    KM_TRY(km_read_def(def, given, "snapshot: definition", error));
+    if (def->player_count > 0)
+        KM_REQUIRE(def->players, "snapshot: players", error);
+    if (def->shape_count > 0)
+        KM_REQUIRE(def->shapes, "snapshot: shapes", error);
+    if (def->scene && def->scene->body_count > 0 && def->scene->world != def->world)
+        return KM_INVALID(error, "snapshot: scene has its bodies in another world");
+    for (uint32_t i = 0; i < def->player_count; i++) {
+        const km_player *player = def->players[i];
+        if (player ? player->def.world && player->def.world != def->world : !restoring)
+            return KM_INVALID(error, "snapshot: players[%u] is %s", i,
+                              player ? "of another world" : "NULL");
+    }
+    return KM_OK;
+}
+
+static km_status finish(km_transfer *t, km_error *error) {
+    const km_allocator *allocator = t->archive.allocator;
+    for (uint32_t i = 0; i < t->maps.count; i++) {
+        km_free(allocator, t->maps.items[i].blocks.items);
+        km_free(allocator, t->maps.items[i].chunks.items);
+    }
+    for (uint32_t i = 0; i < t->objects.count; i++)
+        km_free(&t->def.scene->allocator, t->objects.items[i].room);
+    for (uint32_t i = 0; i < t->players.count; i++) {
+        km_free(allocator, t->players.items[i].movers.items);
+        km_free(allocator, t->players.items[i].sensors.items);
+    }
+    km_release_shapes(&t->known);
+    void *arrays[] = {t->archive.marks.items, (void *)t->known.items, t->maps.items,
+                      t->objects.items,       t->copies.items,        t->explanations.items,
+                      t->joints.items,        t->displaced.items,     t->players.items};
+    for (size_t i = 0; i < KM_COUNT_OF(arrays); i++)
+        km_free(allocator, arrays[i]);
+    if (!archive_ok(&t->archive))
+        km_add_context(error, "snapshot");
+    return t->archive.status;
+}
+
+km_status km_snapshot_save(km_snapshot *snapshot, const km_snapshot_def *def, km_error *error) {
+    km_transfer t = {.snapshot = snapshot};
+    KM_REQUIRE(snapshot, "snapshot", error);
+    KM_TRY(read_def(&t.def, def, false, error));
+    empty(snapshot);
+    km_buffer *bytes = &snapshot->bytes;
+    if (!KM_RESERVE(&snapshot->allocator, *bytes, sizeof(header)))
+        return KM_NO_MEMORY(error, "snapshot");
+    snapshot->local = true;
+    snapshot->sealed = false;
+    t.world = t.def.world;
+    t.archive = (km_archive){.at = bytes->items + sizeof(header),
+                             .end = bytes->items + bytes->capacity,
+                             .buffer = bytes,
+                             .allocator = &snapshot->allocator,
+                             .error = error};
+    transfer_sections(&t);
+    bytes->count = (uint32_t)(t.archive.at - bytes->items);
+    if (!archive_ok(&t.archive))
+        empty(snapshot);
+    return finish(&t, error);
+}
+
+km_status km_snapshot_restore(const km_snapshot *snapshot, const km_snapshot_def *def,
+                              km_error *error) {
+    km_transfer t = {.snapshot = (km_snapshot *)snapshot};
+    KM_REQUIRE(snapshot, "snapshot", error);
+    KM_TRY(read_def(&t.def, def, true, error));
+    if (snapshot->bytes.count == 0)
+        return KM_INVALID(error, "snapshot: it is empty");
+    km_archive *a = &t.archive;
+    *a = (km_archive){.at = snapshot->bytes.items + sizeof(header),
+                      .end = snapshot->bytes.items + snapshot->bytes.count,
+                      .reading = true,
+                      .wary = !snapshot->local,
+                      .buffer = &t.snapshot->bytes,
+                      .allocator = t.def.world ? &t.def.world->allocator : &snapshot->allocator,
+                      .error = error};
+    if (km_call_understudy(&t))
+        transfer_sections(&t);
+    if (archive_require(a, a->at == a->end, "its length"))
+        km_make_room_in_world(&t);
+    if (archive_ok(a)) {
+        km_install_blocks(&t);
+        km_install_world(&t);
+        km_install_objects(&t);
+        km_install_players(&t);
+    }
+    km_dismiss_understudy(&t);
+    return finish(&t, error);
+}

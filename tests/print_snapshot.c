@@ -1,0 +1,20 @@
+// Writes a small world's snapshot, for the JavaScript tests to compare theirs with.
+#include "support/models.h"
+
+int main(void) {
+    km_world *world = new_world(true);
+    km_snapshot_def parts = km_snapshot_def_default(world);
+    km_snapshot *snapshot;
+    size_t size;
+    add_body(world, KM_STATIC, plane_shape(), (spec){0});
+    for (int i = 1; i <= 3; i++)
+        add_body(world, KM_DYNAMIC, sphere_shape(0.5f), (spec){.at = {i / 4.0, i, 0}});
+    run_for(world, 40 / 60.0);
+    OK(km_snapshot_create(NULL, &snapshot, &error));
+    OK(km_snapshot_save(snapshot, &parts, &error));
+    const void *bytes = km_snapshot_get_bytes(snapshot, &size);
+    bool written = fwrite(bytes, 1, size, stdout) == size;
+    km_snapshot_destroy(snapshot);
+    km_world_destroy(world);
+    return !written;
+}
