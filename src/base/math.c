@@ -18,7 +18,7 @@ void km_sincos(double angle, double *sine, double *cosine) {
     c = 1 - xx * (1.0 / 12) * c;
     c = 1 - xx * 0.5 * c;
 
-    int quadrant = (int)(quarters - 4 * floor(quarters * 0.25));
+    int quadrant = isfinite(quarters) ? (int)(quarters - 4 * floor(quarters * 0.25)) : 0;
     const double turned[4] = {s, c, -s, -c};
     *sine = turned[quadrant];
     *cosine = turned[(quadrant + 1) % 4];

@@ -2,7 +2,7 @@
 #ifndef KM_DYNAMICS_BODY_H
 #define KM_DYNAMICS_BODY_H
 
-#include "base/dmath.h"
+#include "base/check.h"
 #include "kinemesh/body.h"
 
 // Nothing moves faster than this, at its centre or by turning, whatever it is told.
@@ -76,6 +76,14 @@ typedef struct km_collider_record {
     uint32_t next_block_map;
     uint64_t blocks_version; // the last that its contacts were brought up to
 } km_collider_record;
+
+// Axis by axis first, which also turns NaN into a number.
+static inline vec3 v3_limit(vec3 v, float most) {
+    if (v3_length_sq(v) <= most * most)
+        return v;
+    v = v3_min(v3_max(v, v3_splat(-KM_MAX_QUANTITY)), v3_splat(KM_MAX_QUANTITY));
+    return v3_scale(v, most / v3_length(v));
+}
 
 static inline bool body_is_awake(const km_body_record *body) {
     return body->awake_index != KM_NONE;

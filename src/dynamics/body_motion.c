@@ -1,20 +1,12 @@
 // Reading and changing where a body is and how it moves.
 #include "dynamics/world.h"
 
-// Axis by axis first, which also turns NaN into a number.
-static vec3 limit(vec3 v, float most) {
-    if (v3_length_sq(v) <= most * most)
-        return v;
-    v = v3_min(v3_max(v, v3_splat(-KM_MAX_QUANTITY)), v3_splat(KM_MAX_QUANTITY));
-    return v3_scale(v, most / v3_length(v));
-}
-
 km_velocity km_body_limit_velocity(const km_body_record *body, km_velocity velocity) {
     if (body->type == KM_STATIC)
         return (km_velocity){VEC3_ZERO, VEC3_ZERO};
-    velocity.linear = limit(velocity.linear, KM_MAX_SPEED);
+    velocity.linear = v3_limit(velocity.linear, KM_MAX_SPEED);
     velocity.angular =
-        limit(velocity.angular, KM_MAX_SPEED / clampf(body->outer_radius, 0.01f, 100));
+        v3_limit(velocity.angular, KM_MAX_SPEED / clampf(body->outer_radius, 0.01f, 100));
     if (body->locks && body->type == KM_DYNAMIC) {
         velocity.linear = v3_mul(velocity.linear, unlocked_axes(body->locks));
         velocity.angular = v3_mul(velocity.angular, unlocked_axes(body->locks >> 3));
@@ -94,8 +86,8 @@ static km_status push(km_world *world, km_body handle, push_kind kind, vec3 line
 
     km_wake(world, body);
     if (kind == FORCE) {
-        body->force = limit(v3_add(body->force, linear), KM_MAX_QUANTITY);
-        body->torque = limit(v3_add(body->torque, angular), KM_MAX_QUANTITY);
+        body->force = v3_limit(v3_add(body->force, linear), KM_MAX_QUANTITY);
+        body->torque = v3_limit(v3_add(body->torque, angular), KM_MAX_QUANTITY);
     } else {
         km_velocity gain = km_body_velocity_from(body, linear, angular);
         body->velocity = km_body_limit_velocity(

@@ -57,6 +57,7 @@ static void solve(km_world *world) {
     km_add_joints(world);
     km_add_wheels(world);
     km_solver_run(&world->solver, world->crew);
+    km_contain_overflow(world);
 }
 
 static void finish_ties(km_world *world) {

@@ -48,6 +48,8 @@ void km_tumble(const km_body_record *body, float dt, vec3 *turn, vec3 *spin) {
         end = v3_add(mean, late_change);
     if (energy_of(weights, end) > allowed)
         end = v3_scale(end, sqrtf(allowed / energy_of(weights, end)));
+    if (!(v3_length_sq(end) + quat_dot(rotation, rotation) <= FLT_MAX))
+        return;
     *turn = quat_rotate(axes, km_rotation_vector_of(rotation));
     *spin = quat_rotate(quat_mul(axes, rotation), end);
 }

@@ -270,8 +270,9 @@ void km_wake(km_world *world, km_body_record *body);
 void km_remove_from_awake(km_world *world, km_body_record *body);
 void km_put_islands_to_sleep(km_world *world);
 
-// integrate.c and continuous.c
+// integrate.c, overflow.c and continuous.c
 void km_begin_motion(km_world *world);
+void km_contain_overflow(km_world *world);
 void km_finish_motion(km_world *world);
 void km_file_awake(km_world *world);
 void km_stop_tunnelling(km_world *world);

@@ -119,7 +119,7 @@ static void add_face_planes(cutter *c, const km_part *part) {
     plane faces[SAMPLES];
     float total = 0;
     uint32_t count = 0;
-    for (const vec3 *at = c->sample.items; at < c->sample.items + c->sample.count; at += 3) {
+    for (const vec3 *at = c->sample.items; at && at < c->sample.items + c->sample.count; at += 3) {
         vec3 area = triangle_area_vector(at), normal = v3_normalize_or(area, VEC3_ZERO);
         uint32_t i = 0;
         while (i < count &&

@@ -44,7 +44,7 @@ static void list_neighbours(joiner *j, uint32_t index, uint32_t below) {
 
 static couple *most_promising(const joiner *j) {
     couple *best = NULL;
-    for (couple *c = j->couples.items; c < j->couples.items + j->couples.count; c++)
+    for (couple *c = j->couples.items; c && c < j->couples.items + j->couples.count; c++)
         if (!best || (c->error == best->error ? c->added < best->added : c->error < best->error))
             best = c;
     return best;

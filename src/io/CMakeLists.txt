@@ -5,7 +5,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 add_library(kinemesh-io ${sources})
 add_library(kinemesh::io ALIAS kinemesh-io)
 target_include_directories(kinemesh-io PRIVATE ..)
-target_compile_options(kinemesh-io PRIVATE $<$<COMPILE_LANGUAGE:C>:-Wconversion>)
+target_compile_options(kinemesh-io PRIVATE $<$<COMPILE_LANGUAGE:C>:${conversion_warnings}>)
 target_link_libraries(kinemesh-io PUBLIC kinemesh PRIVATE PkgConfig::jansson)
 
 # Without one of these, a file that needs it is refused with the package's name.

@@ -96,10 +96,10 @@ static void make_ready(km_archive *a, const km_saved_map *saved) {
                         key_high(saved->chunks.items[i]) < chunk_count(map) &&
                             key_low(saved->chunks.items[i]) < saved->unseen,
                         "a chunk");
-    for (const uint64_t *key = saved->blocks.items;
-         archive_ok(a) && key != saved->blocks.items + saved->blocks.count; key++) {
+    for (uint32_t i = 0; archive_ok(a) && i < saved->blocks.count; i++) {
+        const uint64_t *key = &saved->blocks.items[i];
         uint32_t chunk = key_high(*key) / KM_CHUNK_BLOCKS;
-        bool ascends = key == saved->blocks.items || key_high(key[-1]) < key_high(*key);
+        bool ascends = i == 0 || key_high(key[-1]) < key_high(*key);
         if (archive_require(a,
                             ascends && chunk < chunk_count(map) && key_low(*key) < KM_BLOCK_TYPES,
                             "a block"))

@@ -58,8 +58,8 @@ static void transfer_manifold(km_archive *a, km_manifold *manifold) {
     ARCHIVE_FLOATS(a, manifold->outcome.closing_speed, FLT_MAX);
     ARCHIVE_FLOATS(a, manifold->outcome.impulse, FLT_MAX);
     ARCHIVE_FLOATS(a, manifold->outcome.preload, KM_FARTHEST);
+    ARCHIVE_FLOATS(a, manifold->impulses, FLT_MAX);
     for (uint32_t i = 0; i < manifold->count; i++) {
-        ARCHIVE_FLOATS(a, manifold->impulses[i], FLT_MAX);
         ARCHIVE_FLOATS(a, manifold->separations[i], KM_FARTHEST);
         ARCHIVE_FLOATS(a, manifold->points[i], KM_FARTHEST);
     }
