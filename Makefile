@@ -9,7 +9,7 @@ comma = ,
 # $(call build,FOLDER,CMAKE FLAGS[,TARGETS])
 build = cmake -S . -B $(1) $(2) --log-level=WARNING && cmake --build $(1) -j $(JOBS) $(if $(3),--target $(3))
 # $(call clang,FLAGS)
-clang = -DKINEMESH_TESTS=ON -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_COMPILER=clang-19 -DCMAKE_CXX_COMPILER=clang++-19 \
+clang = -DKINEMESH_TESTS=ON -DKINEMESH_SHARED=OFF -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_COMPILER=clang-19 -DCMAKE_CXX_COMPILER=clang++-19 \
     -DCMAKE_C_FLAGS="$(1)" -DCMAKE_CXX_FLAGS="$(1)"
 
 .PHONY: all demo wasm package examples test unit sanitize races targets javascript lint fuzz format bench clean
@@ -83,7 +83,7 @@ format:
 bench: export KINEMESH_BENCH_RESULTS = build/bench/results.tsv
 bench: wasm
 	@scripts/need bench
-	$(call build,build/bench,-DKINEMESH_BENCH=ON -DKINEMESH_CLI=OFF -DCMAKE_PREFIX_PATH=$(CURDIR)/build/peers)
+	$(call build,build/bench,-DKINEMESH_BENCH=ON -DKINEMESH_CLI=OFF -DKINEMESH_SHARED=OFF -DCMAKE_PREFIX_PATH=$(CURDIR)/build/peers)
 	@rm -f $(KINEMESH_BENCH_RESULTS)
 	build/bench/kinemesh-bench $(ROWS)
 	npm ci --prefix bench/wasm --no-audit --no-fund

@@ -12,8 +12,12 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#ifdef __cplusplus
+#if defined(__cplusplus)
 #define KM_API extern "C"
+#elif defined(KM_EXPORTING) && defined(_WIN32)
+#define KM_API extern __declspec(dllexport)
+#elif defined(KM_EXPORTING)
+#define KM_API extern __attribute__((visibility("default")))
 #else
 #define KM_API extern
 #endif
