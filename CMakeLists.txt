@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.21)
 project(kinemesh VERSION 0.1.0 DESCRIPTION "Physics from a scene" LANGUAGES C)
 
 option(KINEMESH_IO "Build libkinemesh-io, which needs jansson" ${PROJECT_IS_TOP_LEVEL})
-option(KINEMESH_CLI "Build the command line and the examples, which need popt and libpng" ${PROJECT_IS_TOP_LEVEL})
+option(KINEMESH_CLI "Build the command line and the examples, which need popt, libpng and libjpeg" ${PROJECT_IS_TOP_LEVEL})
 option(KINEMESH_SHARED "Build shared libraries beside the static ones" ${PROJECT_IS_TOP_LEVEL})
 option(KINEMESH_INSTALL "Make the rules for installing and packaging" ${PROJECT_IS_TOP_LEVEL})
 option(KINEMESH_TESTS "Build the tests, which need cmocka and qhull" OFF)

@@ -1,7 +1,7 @@
 # The short way in. CMake does the building; scripts/need installs what is missing.
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 SOURCES = $(shell find include src js cli examples tests bench -name node_modules -prune -o \( -name '*.[ch]' -o -name '*.cpp' \) -print)
-SCRIPTS = eslint.config.js '{js,tests,bench}/**/*.{ts,js,mjs}'
+SCRIPTS = eslint.config.js '{js,tests,bench,scripts}/**/*.{ts,js,mjs}'
 CHECKED = -g -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all
 FUZZ_SECONDS ?= 600
 comma = ,
@@ -12,7 +12,7 @@ build = cmake -S . -B $(1) $(2) --log-level=WARNING && cmake --build $(1) -j $(J
 clang = -DKINEMESH_TESTS=ON -DKINEMESH_SHARED=OFF -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_COMPILER=clang-19 -DCMAKE_CXX_COMPILER=clang++-19 \
     -DCMAKE_C_FLAGS="$(1)" -DCMAKE_CXX_FLAGS="$(1)"
 
-.PHONY: all demo wasm package examples test unit sanitize races targets javascript lint fuzz format bench clean
+.PHONY: all demo wasm package examples test unit sanitize races targets javascript manual lint reference fuzz format bench clean
 .NOTPARALLEL:
 MAKEFLAGS += --no-print-directory
 
@@ -23,7 +23,10 @@ all:
 demo: all
 	build/kinemesh inspect examples/playground.gltf
 	build/kinemesh run examples/playground.gltf -o build/playground.glb
-	@echo "Open build/playground.glb in any glTF viewer to watch it."
+	build/kinemesh render examples/playground.gltf --at 2.8 --from 5,4,11 --to 0.3,1.2,1 --fov 28 --size 1000x420 \
+	    -o build/playground.png
+	@echo "Look at build/playground.png, play build/playground.glb in any glTF viewer, or try:"
+	@echo "    build/kinemesh view examples/playground.gltf"
 
 wasm:
 	@scripts/need package
@@ -35,12 +38,13 @@ package: wasm
 examples: wasm
 	node js/examples/serve.mjs
 
-test: unit sanitize races targets javascript lint
+test: unit sanitize races targets javascript manual lint
 
 unit:
 	@scripts/need test
 	$(call build,build,-DKINEMESH_TESTS=ON -DKINEMESH_WERROR=ON)
 	ctest --test-dir build -j $(JOBS) --output-on-failure
+	node --test tests/view/view.test.mjs
 
 # One build serves the tests and a short fuzzing, so it leaves out the tracing that slows them most.
 sanitize:
@@ -67,10 +71,17 @@ javascript: unit wasm
 	node --test tests/js/*.test.mjs
 	node --test --test-concurrency=1 tests/js/browser/*.test.mjs
 
+manual: unit wasm
+	node --test tests/docs/*.test.mjs
+
+reference: wasm
+	node scripts/write-reference.mjs
+
 # The peers' adapters are left out of clang-tidy, since their headers are there only after `make bench`.
 lint: unit
 	@clang-format-19 --dry-run --Werror $(SOURCES)
 	@printf '%s\n' $(filter-out %.h bench/jolt_% bench/embree.c,$(SOURCES)) | xargs -P $(JOBS) -n 4 clang-tidy-19 -p build --quiet
+	node scripts/check-layers.mjs
 	npx --no -- tsc -p js --noEmit
 	npx --no eslint .
 	npx --no -- prettier --check $(SCRIPTS)

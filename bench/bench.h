@@ -84,7 +84,7 @@ KM_API float bench_ground_height(float x, float z);
 KM_API double bench_now_ms(void);
 KM_API double bench_wall_ms(void);
 
-// report.c. `figures` are ours and the peer's.
+// report.c. `figures` are ours and the peer's. With no peer, it is left off the chart.
 KM_API void bench_heading(const char *title, const char *peer);
 KM_API void bench_compare(const char *name, const char *unit, const char *peer,
                           const double figures[2], double speed, double target,
@@ -109,6 +109,7 @@ KM_API void bench_dynamics(char **names);
 KM_API void bench_scene_loading(void);
 KM_API void bench_decomposition(void);
 KM_API void bench_level_loading(void);
+KM_API void bench_snapshots(void);
 KM_API void bench_scale(void);
 KM_API void bench_rays(void);
 KM_API void bench_player(void);

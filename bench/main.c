@@ -56,6 +56,8 @@ int main(int argc, char **argv) {
     (void)setvbuf(stdout, NULL, _IOLBF, 0);
     printf("Best of %d, on one thread unless it says two.\n", BENCH_RUNS);
     bench_dynamics(names);
+    if (bench_is_wanted("snapshots", names))
+        bench_snapshots();
     if (bench_is_wanted("scene", names))
         bench_scene_loading();
     if (bench_is_wanted("decompose", names))

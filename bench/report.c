@@ -18,7 +18,7 @@ void bench_compare(const char *name, const char *unit, const char *peer, const d
            digits_for(figures[1]), figures[1], speed, target, speed < target ? "(short) " : "",
            quality);
     const char *path = getenv("KINEMESH_BENCH_RESULTS");
-    FILE *results = path ? fopen(path, "a") : NULL;
+    FILE *results = path && peer ? fopen(path, "a") : NULL;
     if (!results)
         return;
     (void)fprintf(results, "Native\t%s\t%s\t%g\t%g\n", name, peer, speed, target);

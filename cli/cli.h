@@ -24,13 +24,15 @@ typedef struct registration {
 
 // The strings are owned.
 typedef struct options {
-    verb *verb;
+    verb *verb; // NULL for `view`
     char *path, *output_path, *trace_path, *rays_path;
     bool help, version, json, scenery, strict, no_sleep, only_colliders, push, profile,
         allow_outside_files;
-    double rate, seconds;
+    bool no_colliders, contacts;
+    double rate, seconds, start_time, field_of_view;
     uint32_t threads, drop_count;
-    km_position from, direction, velocity;
+    km_position from, to, direction, velocity;
+    km_position size; // in x and y
     double radius, max_distance, height, step, slope;
     registration *registrations;
     size_t registration_count;
@@ -78,7 +80,9 @@ bool fail(stage *s, const char *message);
 bool print_json(stage *s, json_t *report);
 
 // The verbs.
-verb inspect, run, ray, walk, export_scene;
+verb inspect, run, ray, walk, export_scene, render;
+// It opens its own stages, and returns the exit status.
+int view(const options *o, const char **argv);
 
 // timeline.c
 typedef struct timeline {

@@ -3,6 +3,7 @@
 #include "cli.h"
 
 #include "drop_sites.h"
+#include "picture/vectors.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -111,11 +112,7 @@ static km_bounds bounds_of_bodies(const stage *s) {
     km_bounds all = {{0, 0, 0}, {0, 0, 0}}, one;
     for (size_t i = 0; i < s->entry_count; i++) {
         km_body_get_bounds(s->world, s->entries[i].body, &one, NULL);
-        all = i == 0 ? one
-                     : (km_bounds){{fmin(all.min.x, one.min.x), fmin(all.min.y, one.min.y),
-                                    fmin(all.min.z, one.min.z)},
-                                   {fmax(all.max.x, one.max.x), fmax(all.max.y, one.max.y),
-                                    fmax(all.max.z, one.max.z)}};
+        all = i == 0 ? one : bounds_of_both(all, one);
     }
     return all;
 }

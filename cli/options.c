@@ -5,16 +5,18 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { INSPECT = 1, RUN = 2, RAY = 4, WALK = 8, EXPORT = 16, ANY = 31 };
+enum { INSPECT = 1, RUN = 2, RAY = 4, WALK = 8, EXPORT = 16, RENDER = 32, VIEW = 64, ANY = 127 };
+
+#define VERB_NAMES "inspect, run, ray, walk, export, render"
 
 // In the order of their bits.
 static const struct {
     const char *name;
     verb *perform;
-} verbs[] = {
-    {"inspect", inspect}, {"run", run}, {"ray", ray}, {"walk", walk}, {"export", export_scene}};
+} verbs[] = {{"inspect", inspect},     {"run", run},       {"ray", ray},  {"walk", walk},
+             {"export", export_scene}, {"render", render}, {"view", NULL}};
 
-typedef enum flag_kind { SWITCH, NUMBER, WHOLE, VECTOR, PATH, TYPE, PREFAB } flag_kind;
+typedef enum flag_kind { SWITCH, NUMBER, WHOLE, VECTOR, SIZE, PATH, TYPE, PREFAB } flag_kind;
 
 typedef struct flag {
     const char *name;
@@ -42,9 +44,9 @@ static const flag flags[] = {
     {"seconds", 0, RUN | WALK, NUMBER, AT(seconds), 0, 1e7},
     {"trace", 0, RUN | WALK, PATH, AT(trace_path), 0, 0},
     {"profile", 0, RUN, SWITCH, AT(profile), 0, 0},
-    {"drop", 0, RUN, WHOLE, AT(drop_count), 0, 1e6},
-    {"output", 'o', RUN | EXPORT, PATH, AT(output_path), 0, 0},
-    {"from", 0, RAY | WALK, VECTOR, AT(from), -FURTHEST, FURTHEST},
+    {"drop", 0, RUN | RENDER | VIEW, WHOLE, AT(drop_count), 0, 1e6},
+    {"output", 'o', RUN | EXPORT | RENDER | VIEW, PATH, AT(output_path), 0, 0},
+    {"from", 0, RAY | WALK | RENDER | VIEW, VECTOR, AT(from), -FURTHEST, FURTHEST},
     {"radius", 0, RAY | WALK, NUMBER, AT(radius), 0, 1e6},
     {"dir", 0, RAY, VECTOR, AT(direction), -DBL_MAX, DBL_MAX},
     {"rays", 0, RAY, PATH, AT(rays_path), 0, 0},
@@ -55,6 +57,12 @@ static const flag flags[] = {
     {"step", 0, WALK, NUMBER, AT(step), 0, 1000},
     {"slope", 0, WALK, NUMBER, AT(slope), 0, 90},
     {"push", 0, WALK, SWITCH, AT(push), 0, 0},
+    {"to", 0, RENDER | VIEW, VECTOR, AT(to), -FURTHEST, FURTHEST},
+    {"fov", 0, RENDER | VIEW, NUMBER, AT(field_of_view), 1, 170},
+    {"size", 0, RENDER | VIEW, SIZE, AT(size), 1, 8192},
+    {"at", 0, RENDER | VIEW, NUMBER, AT(start_time), 0, 1e7},
+    {"no-colliders", 0, RENDER | VIEW, SWITCH, AT(no_colliders), 0, 0},
+    {"contacts", 0, RENDER | VIEW, SWITCH, AT(contacts), 0, 0},
 };
 
 enum {
@@ -74,23 +82,27 @@ static bool flag_misused(const flag *f, const char *problem) {
     return misused(name, problem);
 }
 
-static bool read_numbers(const flag *f, const char *text, int count, double *numbers) {
+static bool read_numbers(const flag *f, const char *text, double *numbers) {
+    const int count = 1 + (f->kind == SIZE) + 2 * (f->kind == VECTOR),
+              separator = f->kind == SIZE ? 'x' : ',';
     for (int i = 0; i < count; i++) {
         char *end;
         numbers[i] = strtod(text, &end);
         if (end == text || !(numbers[i] >= f->low && numbers[i] <= f->high) ||
-            (f->kind == WHOLE && numbers[i] != floor(numbers[i])))
+            ((f->kind == WHOLE || f->kind == SIZE) && numbers[i] != floor(numbers[i])))
             return false;
         text = end + strspn(end, " ");
-        if (*text++ != (i + 1 < count ? ',' : 0))
+        if (*text++ != (i + 1 < count ? separator : 0))
             return false;
     }
     return true;
 }
 
 static bool wrong_value(const flag *f, const char *text) {
-    static const char *const wanted[] = {
-        [NUMBER] = "a number", [WHOLE] = "a whole number", [VECTOR] = "three numbers X,Y,Z"};
+    static const char *const wanted[] = {[NUMBER] = "a number",
+                                         [WHOLE] = "a whole number",
+                                         [VECTOR] = "three numbers X,Y,Z",
+                                         [SIZE] = "two whole numbers WxH"};
     char problem[200], range[80] = "";
     if (f->high < DBL_MAX)
         (void)snprintf(range, sizeof(range), " from %.10g to %.10g", f->low, f->high);
@@ -118,7 +130,7 @@ static bool read_flag(const flag *f, const char *text, options *parsed) {
     if (f->kind == TYPE || f->kind == PREFAB)
         return read_registration(f, text, parsed);
     void *field = (char *)parsed + f->offset;
-    double numbers[3];
+    double numbers[3] = {0};
     if (f->kind == SWITCH) {
         *(bool *)field = true;
     } else if (f->kind == PATH) {
@@ -126,9 +138,9 @@ static bool read_flag(const flag *f, const char *text, options *parsed) {
         free(*path);
         *path = strdup(text);
         return (*path && *text) || flag_misused(f, "it needs a file name");
-    } else if (!read_numbers(f, text, f->kind == VECTOR ? 3 : 1, numbers)) {
+    } else if (!read_numbers(f, text, numbers)) {
         return wrong_value(f, text);
-    } else if (f->kind == VECTOR) {
+    } else if (f->kind == VECTOR || f->kind == SIZE) {
         *(km_position *)field = (km_position){numbers[0], numbers[1], numbers[2]};
     } else if (f->kind == WHOLE) {
         *(uint32_t *)field = (uint32_t)numbers[0];
@@ -165,12 +177,12 @@ static bool read_words(poptContext context, const bool given[FLAG_COUNT], option
     const char *name = poptGetArg(context), *path = poptGetArg(context),
                *extra = poptGetArg(context);
     if (!name)
-        return misused(NULL, "it needs a verb: inspect, run, ray, walk or export");
+        return misused(NULL, "it needs a verb: " VERB_NAMES " or view");
     unsigned chosen = 0;
     while (chosen < VERB_COUNT && strcmp(name, verbs[chosen].name) != 0)
         chosen++;
     if (chosen == VERB_COUNT)
-        return misused(name, "unknown verb; there are inspect, run, ray, walk and export");
+        return misused(name, "unknown verb; there are " VERB_NAMES " and view");
     if (!path)
         return misused(name, "it needs a file");
     if (extra)
@@ -182,8 +194,11 @@ static bool read_words(poptContext context, const bool given[FLAG_COUNT], option
             return flag_misused(&flags[i], problem);
         }
     parsed->verb = verbs[chosen].perform;
-    if (parsed->verb == export_scene && !parsed->output_path)
+    if ((parsed->verb == export_scene || parsed->verb == render) && !parsed->output_path)
         return misused(name, "it needs -o FILE");
+    if (parsed->from.x == parsed->to.x && parsed->from.y == parsed->to.y &&
+        parsed->from.z == parsed->to.z)
+        return misused("--to", "it must be somewhere other than --from");
     parsed->path = strdup(path);
     return parsed->path && (parsed->verb != ray || check_ray(parsed)) &&
            (parsed->verb != walk || check_walk(parsed));
@@ -217,7 +232,10 @@ static bool read_all(poptContext context, options *parsed, int *exit_status) {
 bool parse_options(int argc, const char **argv, options *parsed, int *exit_status) {
     *parsed = (options){.rate = 60,
                         .seconds = 5,
+                        .field_of_view = 45,
+                        .size = {1280, 720, 0},
                         .from.x = NAN,
+                        .to.x = NAN,
                         .direction.x = NAN,
                         .velocity.x = NAN,
                         .radius = NAN,

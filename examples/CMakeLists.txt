@@ -1,6 +1,12 @@
 add_executable(hello hello.c)
 target_link_libraries(hello PRIVATE kinemesh-io)
 
+find_package(SDL2 CONFIG QUIET)
+if(TARGET SDL2::SDL2)
+  add_executable(courtyard game/game.c game/main.c)
+  target_link_libraries(courtyard PRIVATE kinemesh-io SDL2::SDL2)
+endif()
+
 find_library(irrlicht_library Irrlicht)
 find_path(irrlicht_headers irrlicht.h PATH_SUFFIXES irrlicht)
 if(irrlicht_library AND irrlicht_headers)

@@ -189,7 +189,30 @@ TEST(loading_fails_cleanly_at_each_allocation) {
     }
 }
 
-RUN(CASE(a_callback_gets_decoded_properties_and_its_object_is_placed),
+TEST(things_are_found_by_name_or_type_and_slips_are_pointed_out) {
+    static const char text[] =
+        "{\"prefabs\": {\"Hut\": {\"attached\": true, \"objects\": [{\"type\": \"Box\", \"pos\": "
+        "[1, 0, 0], \"properties\": {\"name\": \"door\"}}]}},"
+        " \"objects\": [{\"type\": \"Sphere\", \"scael\": [2, 2, 2], \"id\": 7}, {\"type\": "
+        "\"Hut\", \"pos\": [0, 0, 5], \"rotation\": [0, 90, 0]}]}";
+    km_file *file;
+    OK(km_file_read(text, sizeof(text) - 1, "level.json", NULL, &file, &error));
+    const km_level *level = km_file_get_level(file);
+    const km_placement *door = km_level_find(level, "door"), *ball = km_level_find(level, "Sphere");
+    stage s = {km_file_get_scene(file), NULL};
+    dvec3 drawn = world_transform(s, door->object).translation;
+    NEAR3(km_level_get_position(level, door), drawn.x, drawn.y, drawn.z, 1e-6);
+    NEAR(drawn.z, 5, 1.01);
+    assert_null(km_level_find(level, "window"));
+    assert_true(km_scene_get_warning_count(s.scene) == 1 &&
+                warned(s, "objects[0].scael", "meant for scale"));
+    OK(km_scene_set_position(s.scene, ball->object, d3(1, 2, 3), &error));
+    NEAR3(world_transform(s, ball->object).translation, 1, 2, 3, 0);
+    km_file_destroy(file);
+}
+
+RUN(CASE(things_are_found_by_name_or_type_and_slips_are_pointed_out),
+    CASE(a_callback_gets_decoded_properties_and_its_object_is_placed),
     CASE(spawning_turns_in_radians_and_shares_meshes),
     CASE(an_attached_prefab_shears_and_is_boxed_round_its_parts),
     CASE(runs_of_blocks_are_decoded_as_far_as_they_make_sense), CASE(paint_is_all_or_nothing),

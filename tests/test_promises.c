@@ -181,7 +181,35 @@ TEST(a_body_destroyed_after_a_failed_step_stays_gone) {
     }
 }
 
-RUN(CASE(a_body_destroyed_after_a_failed_step_stays_gone),
+TEST(a_limited_frame_is_one_that_an_update_keeps_whole) {
+    km_world *world = new_world(true);
+    NEAR(km_world_limit_frame(world, 0.01), 0.01, 0);
+    double seconds = km_world_limit_frame(world, 3);
+    OK(km_world_update(world, seconds, &error));
+    NEAR((double)km_world_get_step_count(world) / 60, seconds, 1e-12);
+    km_world_destroy(world);
+}
+
+// Its inertia is so slight that the least push on it overflows.
+TEST(an_overflow_in_the_solver_leaves_no_nan) {
+    km_world *world = new_world(false);
+    add_body(world, KM_STATIC, plane_shape(), (spec){0});
+    km_body calm = add_body(world, KM_DYNAMIC, box_shape(1, 1, 1), (spec){.at = {50, 0.5, 0}});
+    km_body crumb = add_body(world, KM_DYNAMIC, box_shape(1, 1, 1),
+                             (spec){.at = {0, 0.4, 0}, .velocity = {9e3f, -9e3f, 0}});
+    OK(km_body_set_mass(world, crumb,
+                        &(km_mass){1e15f, {1e7f, 0, 1e7f}, {1e-24f, 1e-24f, 1e-24f}, QUAT_IDENTITY},
+                        &error));
+    OK(km_body_set_gravity_scale(world, crumb, 1e6f, &error));
+    run_for(world, 0.5);
+    BELOW(d3_length(position_of(world, crumb)) + v3_length(spin_of(world, crumb)), 1e8);
+    NEAR3(position_of(world, calm), 50, 0.5, 0, 0.01);
+    km_world_destroy(world);
+}
+
+RUN(CASE(a_limited_frame_is_one_that_an_update_keeps_whole),
+    CASE(an_overflow_in_the_solver_leaves_no_nan),
+    CASE(a_body_destroyed_after_a_failed_step_stays_gone),
     CASE(stale_foreign_and_zero_handles_are_refused), CASE(bad_input_is_named_and_changes_nothing),
     CASE(a_shorter_definition_gets_the_defaults_for_the_rest), CASE(an_absurd_impulse_stays_finite),
     CASE(eight_lanes_and_four_give_the_same_hash), CASE(a_steady_step_allocates_nothing),

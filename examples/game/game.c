@@ -2,23 +2,14 @@
 
 #include <math.h>
 #include <stdio.h>
-#include <string.h>
 
 static const double WALK_SPEED = 4.5, GATE_SPEED = 2, OPEN_GATE_Y = -1.2;
 
-// Finds a thing by its "name" property or, if it has none, by its type.
 static const km_placement *find(const game_state *game, const char *name, km_error *error) {
-    const km_level *level = km_file_get_level(game->file);
-    const km_placement *thing;
-    for (uint32_t i = 0; level && (thing = km_level_get_placement(level, i)); i++) {
-        const km_property *given = km_placement_get(thing, "name");
-        bool named = given && given->kind == KM_PROPERTY_STRING;
-        if (strcmp(named ? given->string : thing->type, name) == 0)
-            return thing;
-    }
-    error->status = KM_BAD_FILE;
-    (void)snprintf(error->message, sizeof error->message, "the level has no %s", name);
-    return NULL;
+    const km_placement *thing = km_level_find(km_file_get_level(game->file), name);
+    if (!thing)
+        (void)snprintf(error->message, sizeof error->message, "the level has no %s", name);
+    return thing;
 }
 
 static bool find_body(const game_state *game, const char *name, km_body *body, km_error *error) {
@@ -46,7 +37,7 @@ static bool add_player(game_state *game, km_error *error) {
     if (!start)
         return false;
     km_player_def def = km_player_def_default(game->scene, game->world);
-    def.position = game->feet = start->pose.position;
+    def.position = game->feet = km_level_get_position(km_file_get_level(game->file), start);
     def.pushes = true;
     return km_player_create(&def, &game->player, error) == KM_OK;
 }
@@ -64,8 +55,12 @@ bool game_load(game_state *game, const char *path, km_error *error) {
         km_scene_add_bodies(game->scene, game->world, &bodies, error))
         return false;
 
+    const km_placement *gate = find(game, "gate", error);
+    if (!gate)
+        return false;
+    game->gate = gate->object;
+    game->gate_place = gate->pose.position;
     return find_body(game, "plate", &game->plate, error) &&
-           find_body(game, "gate", &game->gate, error) &&
            find_body(game, "ball", &game->ball, error) &&
            find_body(game, "goal", &game->goal, error) && add_player(game, error);
 }
@@ -77,13 +72,8 @@ void game_destroy(game_state *game) {
 }
 
 static bool lower_gate(game_state *game, double seconds, km_error *error) {
-    km_object gate = km_scene_get_body_object(game->scene, game->gate, NULL);
-    km_object_def def = km_object_def_default();
-    if (km_scene_get_object(game->scene, gate, &def, error))
-        return false;
-    double *y = &def.transform.m[13];
-    *y = fmax(*y - GATE_SPEED * seconds, OPEN_GATE_Y);
-    return km_scene_set_transform(game->scene, gate, &def.transform, error) == KM_OK;
+    game->gate_place.y = fmax(game->gate_place.y - GATE_SPEED * seconds, OPEN_GATE_Y);
+    return km_scene_set_position(game->scene, game->gate, game->gate_place, error) == KM_OK;
 }
 
 static bool was_entered(km_events events, km_body sensor, km_body ignored) {
@@ -97,6 +87,7 @@ static bool was_entered(km_events events, km_body sensor, km_body ignored) {
 }
 
 bool game_update(game_state *game, double heading, double pace, double seconds, km_error *error) {
+    seconds = km_world_limit_frame(game->world, seconds);
     if (game->gate_open && !lower_gate(game, seconds, error))
         return false;
 

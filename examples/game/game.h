@@ -10,8 +10,9 @@ typedef struct game_state {
     km_scene *scene;
     km_world *world;
     km_player *player;
-    km_body plate, gate, ball, goal;
-    km_position feet;
+    km_body plate, ball, goal;
+    km_object gate;
+    km_position gate_place, feet;
     double seconds;
     bool gate_open, won;
 } game_state;

@@ -91,7 +91,7 @@ static bool play(game_state *game, km_error *error) {
         SDL_FlushEvents(SDL_FIRSTEVENT, SDL_LASTEVENT); // only which keys are held matters
         Uint64 now = SDL_GetTicks64();
         // The world takes at most four steps in a frame, and the player must not outrun it.
-        double seconds = fmin((double)(now - last) / 1000, 4.0 / 60);
+        double seconds = (double)(now - last) / 1000;
         last = now;
 
         heading += (held[SDL_SCANCODE_A] - held[SDL_SCANCODE_D]) * TURN_SPEED * seconds;

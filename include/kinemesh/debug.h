@@ -20,7 +20,8 @@ typedef enum km_line_kind {
 
 typedef void km_line_callback(void *user, km_position from, km_position to, km_line_kind kind);
 
-// Calls back with every line of the given kinds. The callback must not change the world.
+// Calls back with every line of the given kinds, as of the last step. The callback must not change
+// the world.
 KM_API void km_world_draw_lines(const km_world *world, uint32_t kinds, km_line_callback *draw,
                                 void *user);
 

@@ -167,6 +167,10 @@ KM_API void km_level_destroy(km_level *level);
 
 // The block map, the terrain, and then the objects, each before its parts. NULL after the last.
 KM_API const km_placement *km_level_get_placement(const km_level *level, uint32_t index);
+// The first whose `name` property is this, or else the first of this type; or NULL.
+KM_API const km_placement *km_level_find(const km_level *level, const char *name);
+// In the world, as it was read.
+KM_API km_position km_level_get_position(const km_level *level, const km_placement *placement);
 // NULL if it has none of that name.
 KM_API const km_property *km_placement_get(const km_placement *placement, const char *name);
 

@@ -115,12 +115,16 @@ KM_API float km_player_get_gravity(const km_player *player);
 // Teleports it with no momentum, then gets it out of any overlap and finds whether it is grounded.
 KM_API km_status km_player_set_position(km_player *player, km_position position, km_error *error);
 
+// Of its lowest point.
+KM_API km_position km_player_get_position(const km_player *player);
+
 // Fills in all that `state->size` has room for.
 KM_API km_status km_player_get_state(const km_player *player, km_player_state *state,
                                      km_error *error);
 
 // A KM_SENSOR_ENTER or KM_SENSOR_EXIT for each sensor that the last move or teleport took it into
-// or out of, and both for one that it went right through. The list lasts until the next.
+// or out of, and both for one that it went right through. The sensor is first, and second is its
+// capsule, or zero. The list lasts until the next.
 KM_API km_events km_player_get_events(const km_player *player);
 
 #endif

@@ -131,10 +131,13 @@ KM_API km_status km_scene_get_world_transform(const km_scene *scene, km_object o
 
 // Moves an object relative to its parent, or one instance relative to its object. At the next
 // km_scene_update, kinematic bodies that this moves travel there, pushing and carrying what they
-// meet, and other bodies are teleported. Move a still object this way, not through its body.
+// meet, and other bodies are teleported. Move an object this way, not through its body.
 // Colliders keep the size and shape that they were made with.
 KM_API km_status km_scene_set_transform(km_scene *scene, km_object object,
                                         const km_matrix *transform, km_error *error);
+// The same, keeping its rotation and scale.
+KM_API km_status km_scene_set_position(km_scene *scene, km_object object, km_position position,
+                                       km_error *error);
 KM_API km_status km_scene_set_instance_transform(km_scene *scene, km_object object,
                                                  uint32_t instance, const km_matrix *transform,
                                                  km_error *error);

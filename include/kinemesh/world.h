@@ -52,6 +52,10 @@ KM_API km_status km_world_step(km_world *world, km_error *error);
 // stand.
 KM_API km_status km_world_update(km_world *world, double seconds, km_error *error);
 
+// As much of a frame as an update keeps. Give the same to players and to what the game animates, or
+// on a slow machine they outrun the world.
+KM_API double km_world_limit_frame(const km_world *world, double seconds);
+
 // Wakes every body.
 KM_API km_status km_world_set_gravity(km_world *world, km_vec3 gravity, km_error *error);
 KM_API km_vec3 km_world_get_gravity(const km_world *world);

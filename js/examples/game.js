@@ -7,16 +7,13 @@ import { animate, renderer, scene } from "./view.js";
 const GATE_SPEED = 2;
 const OPEN_GATE_Y = -1.2;
 
-// Enough steps for the longest frame, or on a slow machine the player would outrun the ball.
-export const world = new World({ maxSteps: 15 });
+export const world = new World();
 const physics = world.use(new ScenePhysics());
 const types = new LevelTypes().add("PlayerStart");
 const level = await types.loadUrl("/samples/game/courtyard.json", { scene, renderer, physics });
 
-const find = (name) => level.objects.find((object) => object.userData.properties.name === name);
-const [plate, gate, goal] = ["plate", "gate", "goal"].map(find);
-
-const { position } = level.markers.find(({ type }) => type === "PlayerStart");
+const [plate, gate, goal] = ["plate", "gate", "goal"].map((name) => level.find(name));
+const { position } = level.findMarker("PlayerStart");
 export const player = new Player({ scene, world, position, pushes: true });
 
 export const game = { gateOpen: false, won: false };
@@ -43,7 +40,8 @@ physics.getBody(goal).addEventListener("sensorenter", ({ bodyB: visitor }) => {
 });
 
 const walk = firstPerson(player);
-animate((seconds) => {
+animate((passed) => {
+  const seconds = world.limitFrame(passed);
   // The gate is kinematic, so its body follows the mesh and carries whatever is on it.
   if (game.gateOpen) gate.position.y = Math.max(gate.position.y - GATE_SPEED * seconds, OPEN_GATE_Y);
   world.update(seconds);

@@ -47,7 +47,8 @@ addEventListener("keydown", ({ code }) => {
 });
 
 const walk = firstPerson(player);
-animate((seconds) => {
+animate((passed) => {
+  const seconds = world.limitFrame(passed);
   for (const coin of coins) coin.rotation.y += 2 * seconds;
   world.update(seconds);
   walk(seconds);

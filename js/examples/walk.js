@@ -33,7 +33,8 @@ export const player = new Player({ scene, world, position: new THREE.Vector3(0, 
 
 const walk = firstPerson(player);
 let time = 0;
-animate((seconds) => {
+animate((passed) => {
+  const seconds = world.limitFrame(passed);
   time += seconds;
   lift.position.y = 1 - Math.cos(time * 0.8);
   world.update(seconds);

@@ -48,6 +48,7 @@ const POSE_SIZE = 24;
 /** Holds bodies and moves them through time. It is the only thing that needs disposing of. */
 export class World extends WorldQueries {
   readonly timeStep: number;
+  readonly maxSteps: number;
   /** @internal 0 once it is disposed of. */
   address: number;
   /** @internal */
@@ -74,11 +75,11 @@ export class World extends WorldQueries {
     putVector("World: gravity", options.gravity ?? { x: 0, y: -9.81, z: 0 }, io(), 0);
     this.#gravity = new (three().Vector3)().fromArray(io());
     this.#appliedGravity = this.#gravity.clone();
-    const maxSteps = whole("World: maxSteps", options.maxSteps ?? 4, 1, 2 ** 31 - 1);
+    this.maxSteps = whole("World: maxSteps", options.maxSteps ?? 4, 1, 2 ** 31 - 1);
     check(
       native.worldCreate(
         this.timeStep,
-        maxSteps,
+        this.maxSteps,
         number("World: hitSpeed", options.hitSpeed ?? 1),
         flag("World: sleep", options.sleep ?? true),
       ),
@@ -157,6 +158,11 @@ export class World extends WorldQueries {
    */
   update(seconds: number): void {
     this.#advance(false, number("update: seconds", seconds));
+  }
+
+  /** As much of a frame as `update` keeps. Give the same to players, or on a slow machine they outrun the world. */
+  limitFrame(seconds: number): number {
+    return Math.min(number("limitFrame: seconds", seconds), this.maxSteps * this.timeStep);
   }
 
   /** Takes one step, and leaves poses exact. */

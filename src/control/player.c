@@ -131,6 +131,10 @@ km_status km_player_set_gravity(km_player *player, float gravity, km_error *erro
 
 float km_player_get_gravity(const km_player *player) { return player ? player->def.gravity : 0; }
 
+km_position km_player_get_position(const km_player *player) {
+    return player ? player->state.position : DVEC3_ZERO;
+}
+
 km_status km_player_get_state(const km_player *player, km_player_state *state, km_error *error) {
     KM_REQUIRE(player, "player", error);
     return km_write_def(&player->state, state, "player state", error);

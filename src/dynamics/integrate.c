@@ -87,7 +87,8 @@ static bool is_still(const km_body_record *body, vec3 shift, float dt) {
 static void finish_body(km_world *world, km_body_record *body, const km_solver_body *row) {
     float dt = (float)world->time_step;
     vec3 shift = v3_limit(row->motion.linear, 2 * KM_MAX_SPEED * dt);
-    body->last_turn = v3_limit(solver_body_unscale(row, row->motion.angular), 200 * KM_MAX_SPEED * dt);
+    body->last_turn =
+        v3_limit(solver_body_unscale(row, row->motion.angular), 200 * KM_MAX_SPEED * dt);
     if (body->type == KM_DYNAMIC) {
         km_velocity velocity = {row->velocity.linear,
                                 solver_body_unscale(row, row->velocity.angular)};

@@ -3,7 +3,9 @@
 // the solver remembers of them is forgotten, so that no NaN outlives the step that made it.
 #include "dynamics/world.h"
 
-static float size_of(const km_row *row) { return v3_length_sq(row->linear) + v3_length_sq(row->angular); }
+static float size_of(const km_row *row) {
+    return v3_length_sq(row->linear) + v3_length_sq(row->angular);
+}
 
 static bool is_sound(const km_solver_body *row) {
     return size_of(&row->velocity) + size_of(&row->motion) <= FLT_MAX;
@@ -42,5 +44,6 @@ void km_contain_overflow(km_world *world) {
     }
     for (uint32_t i = 0; i < world->awake.count; i++)
         if (!is_sound(&solver->bodies.items[solver_row_of(i)]))
-            stop(world, world_body(world, world->awake.items[i]), &solver->bodies.items[solver_row_of(i)]);
+            stop(world, world_body(world, world->awake.items[i]),
+                 &solver->bodies.items[solver_row_of(i)]);
 }

@@ -151,6 +151,12 @@ km_frame km_plan_frame(const km_world *world, double seconds) {
                       maxd(in_steps - whole, 0) * world->time_step};
 }
 
+double km_world_limit_frame(const km_world *world, double seconds) {
+    return world && seconds > world->max_steps * world->time_step
+               ? world->max_steps * world->time_step
+               : seconds;
+}
+
 km_status km_world_update(km_world *world, double seconds, km_error *error) {
     KM_REQUIRE(world, "world", error);
     KM_TRY(km_check_range(seconds, 0, KM_MAX_FRAME, "update: seconds", error));

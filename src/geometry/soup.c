@@ -84,15 +84,6 @@ static uint32_t index_at(const km_geometry *geometry, size_t at) {
     return index;
 }
 
-// Where in the index buffer a triangle's corners are.
-static km_corners corners_at(km_topology topology, uint32_t i) {
-    if (topology == KM_TRIANGLE_STRIP)
-        return (km_corners){{i, i + 1 + i % 2, i + 2 - i % 2}};
-    if (topology == KM_TRIANGLE_FAN)
-        return (km_corners){{i + 1, i + 2, 0}};
-    return (km_corners){{3 * i, 3 * i + 1, 3 * i + 2}};
-}
-
 static km_status count_triangles(const km_geometry *geometry, uint32_t *count, km_error *error) {
     KM_TRY(km_check_range(geometry->index_format, KM_INDEX_NONE, KM_INDEX_UINT32,
                           "geometry: index_format", error));
@@ -123,7 +114,7 @@ km_status km_soup_add(km_soup *soup, const km_allocator *allocator, const km_geo
         return KM_NO_MEMORY(error, "geometry");
 
     for (uint32_t i = 0; i < count; i++) {
-        km_corners at = corners_at(geometry.topology, i);
+        km_corners at = topology_corners(geometry.topology, i);
         for (int k = 0; k < 3; k++) {
             uint32_t index = index_at(&geometry, at.index[k]);
             if (index >= geometry.vertex_count)

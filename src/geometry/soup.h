@@ -12,6 +12,15 @@ typedef struct km_corners {
     uint32_t index[3];
 } km_corners;
 
+// Where in the index buffer a triangle's corners are.
+static inline km_corners topology_corners(km_topology topology, uint32_t i) {
+    if (topology == KM_TRIANGLE_STRIP)
+        return (km_corners){{i, i + 1 + i % 2, i + 2 - i % 2}};
+    if (topology == KM_TRIANGLE_FAN)
+        return (km_corners){{i + 1, i + 2, 0}};
+    return (km_corners){{3 * i, 3 * i + 1, 3 * i + 2}};
+}
+
 // Starts out zeroed.
 typedef struct km_soup {
     KM_ARRAY(vec3) vertices;

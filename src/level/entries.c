@@ -69,7 +69,21 @@ static quat turn_about(int axis, double degrees) {
     return (quat){v.x, v.y, v.z, (float)cosine};
 }
 
+// Editors add keys of their own, so only one that begins like a missing key is taken for a slip.
+static void warn_of_slips(const km_section *section) {
+    static const char *const keys[] = {"pos", "rotation", "scale", "properties"};
+    for (uint32_t i = 0; i < value_count(section->object, KM_VALUE_OBJECT); i++) {
+        const char *given = section->object->items[i].key;
+        for (size_t k = 0; given && k < KM_COUNT_OF(keys); k++)
+            if (strncmp(given, keys[k], 3) == 0 && !km_value_field(section->object, keys[k]))
+                km_notes_add(&section->level->warnings, &section->level->arena.allocator,
+                             "%s%.80s is ignored; it may be meant for %s", section->path, given,
+                             keys[k]);
+    }
+}
+
 static void read_transform(const km_section *section, km_placement *placement) {
+    warn_of_slips(section);
     dvec3 degrees = DVEC3_ZERO, scale = {1, 1, 1};
     km_read_vector(section, "pos", &placement->pose.position);
     km_read_vector(section, "rotation", &degrees);

@@ -105,6 +105,31 @@ const km_placement *km_level_get_placement(const km_level *level, uint32_t index
     return level && index < level->placed.count ? &level->placed.items[index].placement : NULL;
 }
 
+const km_placement *km_level_find(const km_level *level, const char *name) {
+    const km_placement *placement, *of_type = NULL;
+    for (uint32_t i = 0; name && (placement = km_level_get_placement(level, i)); i++) {
+        const km_property *own = km_placement_get(placement, "name");
+        if (own && own->kind == KM_PROPERTY_STRING && strcmp(own->string, name) == 0)
+            return placement;
+        if (!of_type && strcmp(placement->type, name) == 0)
+            of_type = placement;
+    }
+    return of_type;
+}
+
+affine km_placement_in_world(const km_level *level, const km_placement *placement) {
+    affine world = affine_of_pose(placement->pose, DMAT3_IDENTITY);
+    while ((placement = km_level_get_placement(level, placement->parent))) {
+        affine local = placement_transform(placement);
+        world = affine_mul(&local, &world);
+    }
+    return world;
+}
+
+km_position km_level_get_position(const km_level *level, const km_placement *placement) {
+    return placement ? km_placement_in_world(level, placement).translation : DVEC3_ZERO;
+}
+
 const km_property *km_placement_get(const km_placement *placement, const char *name) {
     for (uint32_t i = 0; placement && name && i < placement->property_count; i++)
         if (strcmp(placement->properties[i].name, name) == 0)

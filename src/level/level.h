@@ -34,6 +34,9 @@ typedef struct km_section {
 // One that is of no type.
 void km_add_placement(km_level *level, km_placement placement);
 
+// Without its own scale.
+affine km_placement_in_world(const km_level *level, const km_placement *placement);
+
 static inline affine placement_transform(const km_placement *placement) {
     return affine_of_pose(placement->pose, dmat3_diagonal(d3_from(placement->scale)));
 }

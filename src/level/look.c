@@ -88,11 +88,7 @@ static float number_of(const km_placement *light, const char *name) {
 
 static km_light light_at(const km_level *level, uint32_t index) {
     const km_placement *own = km_level_get_placement(level, index);
-    affine world = affine_of_pose(own->pose, DMAT3_IDENTITY);
-    for (const km_placement *above = own; (above = km_level_get_placement(level, above->parent));) {
-        affine local = placement_transform(above);
-        world = affine_mul(&local, &world);
-    }
+    affine world = km_placement_in_world(level, own);
     return (km_light){index,
                       world.translation,
                       v3_normalize_or(v3_neg(v3_from(world.linear.z)), v3(0, 0, -1)),

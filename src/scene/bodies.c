@@ -117,8 +117,8 @@ static km_status add_all(km_scene *scene, const km_bodies_def *def, km_indices *
     KM_TRY(km_make_joints(scene, error));
     uint32_t warning_count = km_scene_get_warning_count(scene);
     if (def->strict && warning_count > 0)
-        return KM_INVALID(error, "strict, and the first of %u warnings is: %s", warning_count,
-                          notes_at(&scene->warnings, 0));
+        return KM_INVALID(error, "strict allows no warnings, and there are %u, starting with: %s",
+                          warning_count, notes_at(&scene->warnings, 0));
     return KM_OK;
 }
 

@@ -34,6 +34,16 @@ km_status km_scene_set_transform(km_scene *scene, km_object handle, const km_mat
     return KM_OK;
 }
 
+km_status km_scene_set_position(km_scene *scene, km_object handle, km_position position,
+                                km_error *error) {
+    uint32_t index;
+    KM_TRY(km_find_object(scene, handle, &index, error));
+    KM_TRY(km_check_position(position, "object: position", error));
+    km_matrix transform =
+        matrix_from_affine(&(affine){scene_object(scene, index)->local.linear, position});
+    return km_scene_set_transform(scene, handle, &transform, error);
+}
+
 void km_spread_transform(km_scene *scene, uint32_t top) {
     for (uint32_t index = top; index != KM_NONE; index = km_next_object(scene, index, top, true)) {
         km_object_record *object = scene_object(scene, index);

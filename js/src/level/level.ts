@@ -70,6 +70,8 @@ export class Level {
   ready: Promise<void> = Promise.resolve();
   readonly #types: LevelTypes;
   readonly #prefabs: Plain;
+  readonly #named = new Map<unknown, Object3D>();
+  readonly #typed = new Map<string, Object3D>();
   #options: LevelOptions = {};
 
   /** @internal `given` goes over the first object's undeclared properties. */
@@ -90,6 +92,18 @@ export class Level {
         if (!placement.declared.includes(name)) placement.properties[name] = given[name];
       made.push(this.#place(address, placement, own, (made[placement.parent] as Object3D | undefined) ?? this.root));
     }
+  }
+
+  /** The first object whose `name` property is this, or else the first of this type. */
+  find(name: string): Object3D | undefined {
+    return this.#named.get(name) ?? this.#typed.get(name);
+  }
+
+  /** The same, among places where nothing was made. */
+  findMarker(name: string): Marker | undefined {
+    return (
+      this.markers.find(({ properties }) => properties.name === name) ?? this.markers.find(({ type }) => type === name)
+    );
   }
 
   /** Adds one object or prefab to the level, and may name the level's own prefabs. */
@@ -144,6 +158,8 @@ export class Level {
     const object = made as Object3D | null | undefined;
     if (object?.isObject3D) {
       object.name ||= type;
+      if (!this.#named.has(properties.name)) this.#named.set(properties.name, object);
+      if (!this.#typed.has(type)) this.#typed.set(type, object);
       object.position.copy(position);
       object.quaternion.copy(quaternion);
       object.scale.multiply(scale);

@@ -1,33 +1,17 @@
 #include "io/gltf/mesh_writer.h"
 
 #include "base/handle.h"
-#include "level/level.h"
+#include "io/plain_colors.h"
 
 km_mesh_writer km_mesh_writer_begin(km_writer *writer, const km_file *file) {
     km_mesh_writer meshes = {writer, file, {0}, json_object()};
-    const km_placement *placement;
-    for (uint32_t i = 0; !writer->failed && (placement = km_level_get_placement(file->level, i));
-         i++) {
-        uint32_t index = handle_index(placement->object.id);
-        writer->failed = !KM_EXTEND(writer->allocator, meshes.placements, index + 1);
-        if (!writer->failed && meshes.placements.items)
-            meshes.placements.items[index] = i + 1;
-    }
+    writer->failed |= !km_map_placements(file, &meshes.placements);
     return meshes;
 }
 
 void km_mesh_writer_free(km_mesh_writer *meshes) {
     km_free(meshes->writer->allocator, meshes->placements.items);
     json_decref(meshes->written);
-}
-
-static const km_placement *placement_of(const km_mesh_writer *meshes, km_object object) {
-    uint32_t index = handle_index(object.id);
-    const km_placement *placement =
-        index < meshes->placements.count
-            ? km_level_get_placement(meshes->file->level, meshes->placements.items[index] - 1)
-            : NULL;
-    return placement && placement->object.id == object.id ? placement : NULL;
 }
 
 static float to_linear(float srgb) {
@@ -100,16 +84,6 @@ static json_t *write_triangles(const km_mesh_writer *meshes, km_mesh mesh,
     return km_write_primitive(meshes->writer, &geometry, NULL);
 }
 
-static km_color color_for(km_mesh mesh, const km_placement *placement) {
-    static const km_color palette[] = {{0.9f, 0.9f, 0.9f, 1},   {0.95f, 0.54f, 0.35f, 1},
-                                       {0.35f, 0.7f, 0.93f, 1}, {0.98f, 0.85f, 0.35f, 1},
-                                       {0.42f, 0.8f, 0.58f, 1}, {0.77f, 0.54f, 0.85f, 1}};
-    if (!placement)
-        return palette[handle_index(mesh.id) % KM_COUNT_OF(palette)];
-    const km_property *own = km_placement_get(placement, "color");
-    return own && own->kind == KM_PROPERTY_COLOR ? color_of(own) : (km_color){1, 1, 1, 1};
-}
-
 static json_int_t write_material(km_writer *w, km_color c) {
     return km_writer_add(w, w->root, "materials",
                          json_pack("{s{s[ffff] sf} sb ss}", "pbrMetallicRoughness",
@@ -124,8 +98,8 @@ uint32_t km_mesh_writer_add(km_mesh_writer *meshes, km_object object) {
     km_scene_get_object(meshes->file->scene, object, &def, NULL);
     if (def.mesh.id == 0 || def.flags & KM_OBJECT_COLLISION_ONLY)
         return KM_NONE;
-    const km_placement *placement = placement_of(meshes, object);
-    km_color color = color_for(def.mesh, placement);
+    const km_placement *placement = km_placement_of(meshes->file, &meshes->placements, object);
+    km_color color = km_plain_color(def.mesh, placement);
     char key[96];
     km_format(key, sizeof(key), "%u", handle_index(def.mesh.id));
     if (!json_object_get(meshes->written, key))

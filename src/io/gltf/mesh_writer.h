@@ -9,8 +9,8 @@
 typedef struct km_mesh_writer {
     km_writer *writer;
     const km_file *file;
-    km_indices placements; // under each object's index, counted from 1
-    json_t *written;       // what can be used again, under keys of text
+    km_indices placements;
+    json_t *written; // what can be used again, under keys of text
 } km_mesh_writer;
 
 km_mesh_writer km_mesh_writer_begin(km_writer *writer, const km_file *file);

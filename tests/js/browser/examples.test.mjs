@@ -21,7 +21,7 @@ async function open(t, name) {
 
 test("the index links to every page", async (t) => {
   const page = await visit(t, await host(t, EXAMPLES), "/");
-  assert.equal(await page.locator("a").count(), 6);
+  assert.equal(await page.locator("a").count(), 7);
 });
 
 test("instances fall into the tray by themselves, and one is found under the pointer", async (t) => {
@@ -63,6 +63,15 @@ test("holding W walks up the stairs and through the curtain, to the far wall", a
   await page.keyboard.down("w");
   await page.waitForFunction(() => example.player.hitWall && example.player.position.z < -10);
   near(await page.evaluate(() => example.player.position.toArray()), [0, 2, -13.7], 0.01);
+});
+
+test("holding W opens the gate and wins the game", async (t) => {
+  const page = await open(t, "game");
+  await page.setViewportSize({ width: 320, height: 200 });
+  assert.deepEqual(await page.evaluate(() => example.game), { gateOpen: false, won: false });
+  await page.keyboard.down("w");
+  await page.getByText("You won!").waitFor();
+  assert.ok(await page.evaluate(() => example.game.gateOpen));
 });
 
 test("the playground runs its sample, explains a dropped file as text, and survives a bad one", async (t) => {

@@ -1,13 +1,14 @@
 // The package as users get it: installed into an empty project, and run in each kind of place.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { cpSync, existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { dirname, join, resolve } from "node:path";
+import { join, resolve } from "node:path";
 import { after, test } from "node:test";
 
 import { build, createServer } from "vite";
 
+import { commitCheckout } from "../../checkout.mjs";
 import { host, visit } from "./support.mjs";
 
 const folder = mkdtempSync(join(tmpdir(), "kinemesh-"));
@@ -95,18 +96,5 @@ test("the tarball runs with the oldest three: in Node, a plain page, a worker an
 });
 
 test("a git URL builds it and runs", () => {
-  const repository = join(folder, "repository");
-  for (const file of call(".", "git", "ls-files", "--cached", "--others", "--exclude-standard")
-    .split("\n")
-    .filter(existsSync)) {
-    mkdirSync(dirname(join(repository, file)), { recursive: true });
-    cpSync(file, join(repository, file));
-  }
-  for (const words of [
-    ["init"],
-    ["add", "."],
-    ["-c", "user.name=test", "-c", "user.email=test@localhost", "commit", "-m", "All"],
-  ])
-    call(repository, "git", ...words);
-  install("git", `git+file://${repository}`);
+  install("git", `git+file://${commitCheckout(join(folder, "repository"))}`);
 });

@@ -1,0 +1,109 @@
+// Textures in, and pictures out.
+#include "picture.h"
+
+#include <jpeglib.h>
+#include <png.h>
+#include <setjmp.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { WIDEST = 16384 };
+
+// Each pixel of the result is the mean of those that it covers, or the one that it is in.
+static void stretch(const uint8_t *from, size_t width, size_t height, size_t channels,
+                    uint8_t *to) {
+    for (size_t at = 0; at < (size_t)KM_IMAGE_SIDE * KM_IMAGE_SIDE; at++) {
+        const size_t left = at % KM_IMAGE_SIDE * width / KM_IMAGE_SIDE,
+                     top = at / KM_IMAGE_SIDE * height / KM_IMAGE_SIDE;
+        const size_t across = width > KM_IMAGE_SIDE ? width / KM_IMAGE_SIDE : 1,
+                     down = height > KM_IMAGE_SIDE ? height / KM_IMAGE_SIDE : 1;
+        for (size_t channel = 0; channel < 4; channel++) {
+            size_t sum = 0;
+            for (size_t i = 0; i < across * down; i++)
+                sum += channel < channels
+                           ? from[((top + i / across) * width + left + i % across) * channels +
+                                  channel]
+                           : UINT8_MAX;
+            *to++ = (uint8_t)(sum / (across * down));
+        }
+    }
+}
+
+static bool decode_png(const void *bytes, size_t size, uint8_t *pixels) {
+    png_image png = {.version = PNG_IMAGE_VERSION};
+    if (!png_image_begin_read_from_memory(&png, bytes, size))
+        return false;
+    png.format = PNG_FORMAT_RGBA;
+    uint8_t *whole =
+        png.width <= WIDEST && png.height <= WIDEST ? malloc(PNG_IMAGE_SIZE(png)) : NULL;
+    bool read = whole && png_image_finish_read(&png, NULL, whole, 0, NULL);
+    if (read)
+        stretch(whole, png.width, png.height, 4, pixels);
+    png_image_free(&png);
+    free(whole);
+    return read;
+}
+
+typedef struct jpeg_reader {
+    struct jpeg_decompress_struct jpeg;
+    struct jpeg_error_mgr errors;
+    jmp_buf way_out;
+} jpeg_reader;
+
+static void give_up(j_common_ptr jpeg) { longjmp(((jpeg_reader *)jpeg)->way_out, 1); }
+static void keep_quiet(j_common_ptr jpeg) { (void)jpeg; }
+
+static bool read_jpeg(jpeg_reader *r, const void *bytes, size_t size, uint8_t *pixels) {
+    struct jpeg_decompress_struct *jpeg = &r->jpeg;
+    if (setjmp(r->way_out))
+        return false;
+    jpeg_create_decompress(jpeg);
+    jpeg_mem_src(jpeg, bytes, size);
+    jpeg_read_header(jpeg, TRUE);
+    if (jpeg->image_width > WIDEST || jpeg->image_height > WIDEST)
+        return false;
+    jpeg->out_color_space = JCS_RGB;
+    while (jpeg->scale_denom < 8 && jpeg->image_width / jpeg->scale_denom >= 2 * KM_IMAGE_SIDE)
+        jpeg->scale_denom *= 2;
+    jpeg_start_decompress(jpeg);
+    const size_t stride = 3 * (size_t)jpeg->output_width;
+    uint8_t *whole =
+        jpeg->mem->alloc_large((j_common_ptr)jpeg, JPOOL_IMAGE, stride * jpeg->output_height);
+    while (jpeg->output_scanline < jpeg->output_height)
+        jpeg_read_scanlines(jpeg, &(JSAMPROW){whole + stride * jpeg->output_scanline}, 1);
+    stretch(whole, jpeg->output_width, jpeg->output_height, 3, pixels);
+    return true;
+}
+
+bool decode_image(void *user, const void *bytes, size_t size, uint8_t *pixels) {
+    (void)user;
+    if (size < 2 || memcmp(bytes, "\xFF\xD8", 2) != 0)
+        return decode_png(bytes, size, pixels);
+    jpeg_reader r = {.jpeg.err = NULL};
+    r.jpeg.err = jpeg_std_error(&r.errors);
+    r.errors.error_exit = give_up;
+    r.errors.output_message = keep_quiet;
+    bool read = read_jpeg(&r, bytes, size, pixels);
+    jpeg_destroy_decompress(&r.jpeg);
+    return read;
+}
+
+bool write_png(stage *s, const image *picture, const char *path) {
+    png_image png = {.version = PNG_IMAGE_VERSION,
+                     .width = (png_uint_32)picture->width,
+                     .height = (png_uint_32)picture->height,
+                     .format = PNG_FORMAT_RGB};
+    png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(png);
+    void *bytes = malloc(size);
+    km_output *output = NULL;
+    bool written =
+        (bytes && png_image_write_to_memory(&png, bytes, &size, 0, picture->pixels, 0, NULL)) ||
+        fail(s, "out of memory");
+    written = written && km_output_open(path, NULL, &output, &s->error) == KM_OK &&
+              km_output_write(output, bytes, size, &s->error) == KM_OK;
+    free(bytes);
+    if (written)
+        return km_output_finish(output, &s->error) == KM_OK;
+    km_output_abandon(output);
+    return false;
+}
