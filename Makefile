@@ -23,7 +23,7 @@ all:
 demo: all
 	build/kinemesh inspect examples/playground.gltf
 	build/kinemesh run examples/playground.gltf -o build/playground.glb
-	build/kinemesh render examples/playground.gltf --at 2.8 --from 5,4,11 --to 0.3,1.2,1 --fov 28 --size 1000x420 \
+	build/kinemesh render examples/playground.gltf --at 2.7 --from -3,4.5,12 --to 1,1,1 --fov 26 --size 1000x420 \
 	    -o build/playground.png
 	@echo "Look at build/playground.png, play build/playground.glb in any glTF viewer, or try:"
 	@echo "    build/kinemesh view examples/playground.gltf"

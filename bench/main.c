@@ -10,7 +10,7 @@ double bench_now_ms(void) { return 1e3 * (double)clock() / CLOCKS_PER_SEC; }
 
 double bench_wall_ms(void) {
     struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
+    (void)clock_gettime(CLOCK_MONOTONIC, &now);
     return 1e3 * (double)now.tv_sec + 1e-6 * (double)now.tv_nsec;
 }
 

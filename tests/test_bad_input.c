@@ -53,7 +53,7 @@ static void end(void) {
 
 static const float non_numbers[] = {NAN, INFINITY, -INFINITY},
                    non_sizes[] = {NAN, INFINITY, -1, -INFINITY};
-#define EACH(x, list) for (const float *x = list; (x) < (list) + KM_COUNT_OF(list); (x)++)
+#define EACH(x, list) for (const float *(x) = (list); (x) < (list) + KM_COUNT_OF(list); (x)++)
 
 TEST(shapes_need_sizes) {
     km_shape *shape;

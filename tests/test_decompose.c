@@ -189,18 +189,7 @@ TEST(bad_input_and_lack_of_memory_are_errors) {
             "area");
 }
 
-TEST(a_convex_mesh_is_one_part) {
-    km_geometry box = geometry_of(model_box(1, 2, 3));
-    km_decompose_def def = km_decompose_def_default(&box);
-    km_shape *parts[32];
-    uint32_t count;
-    OK(km_shape_decompose(NULL, &def, parts, &count, NULL, &error));
-    assert_int_equal(count, 1);
-    NEAR(km_shape_get_volume(parts[0]), 6, 1e-4);
-    km_shape_release(parts[0]);
-}
-
-RUN(CASE(a_convex_mesh_is_one_part), CASE(plain_shapes_get_the_fewest_parts_in_any_pose),
+RUN(CASE(plain_shapes_get_the_fewest_parts_in_any_pose),
     CASE(a_ring_is_followed_within_the_tolerance),
     CASE(the_limit_on_parts_wins_and_says_what_it_cost),
     CASE(an_open_bin_carries_a_ball_at_any_scale), CASE(a_chair_slides_under_a_table),

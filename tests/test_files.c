@@ -48,15 +48,6 @@ TEST(any_allocation_may_fail_leaving_no_leak_and_no_file) {
     assert_int_equal(rmdir(folder), 0);
 }
 
-static size_t read_whole(const char *path, char *bytes, size_t room) {
-    FILE *file = fopen(path, "rb");
-    assert_non_null(file);
-    size_t size = fread(bytes, 1, room, file);
-    assert_int_equal(fclose(file), 0);
-    assert_in_range(size, 1, room - 1);
-    return size;
-}
-
 // An OBJ has no end to miss, so only that may load when it is cut.
 static void cut_at_every_length(const char *path) {
     static char bytes[1 << 17];

@@ -228,13 +228,7 @@ TEST(what_does_not_fit_is_refused_and_changes_nothing) {
 
 static unsigned char stored[1 << 17];
 
-static size_t read_version_one(void) {
-    FILE *file = fopen("tests/data/yard-v1.snapshot", "rb");
-    assert_non_null(file);
-    size_t size = fread(stored, 1, sizeof(stored), file);
-    assert_int_equal(fclose(file), 0);
-    return size;
-}
+static size_t read_version_one(void) { return read_whole("tests/data/yard-v1.snapshot", stored, sizeof(stored)); }
 
 TEST(damage_is_refused_and_changes_nothing) {
     yard y = new_yard(0, 5);

@@ -15,8 +15,7 @@ static void stretch(const uint8_t *from, size_t width, size_t height, size_t cha
     for (size_t at = 0; at < (size_t)KM_IMAGE_SIDE * KM_IMAGE_SIDE; at++) {
         const size_t left = at % KM_IMAGE_SIDE * width / KM_IMAGE_SIDE,
                      top = at / KM_IMAGE_SIDE * height / KM_IMAGE_SIDE;
-        const size_t across = width > KM_IMAGE_SIDE ? width / KM_IMAGE_SIDE : 1,
-                     down = height > KM_IMAGE_SIDE ? height / KM_IMAGE_SIDE : 1;
+        const size_t across = width > KM_IMAGE_SIDE ? width / KM_IMAGE_SIDE : 1, down = height > KM_IMAGE_SIDE ? height / KM_IMAGE_SIDE : 1;
         for (size_t channel = 0; channel < 4; channel++) {
             size_t sum = 0;
             for (size_t i = 0; i < across * down; i++)
@@ -24,7 +23,7 @@ static void stretch(const uint8_t *from, size_t width, size_t height, size_t cha
                            ? from[((top + i / across) * width + left + i % across) * channels +
                                   channel]
                            : UINT8_MAX;
-            *to++ = (uint8_t)(sum / (across * down));
+            *to++ = (uint8_t)((double)sum / (double)(across * down));
         }
     }
 }

@@ -64,7 +64,7 @@ export class Snapshot {
   }
 
   /** A copy, to store or send. It is the same on every machine, and as the C library's. */
-  toBytes(): Uint8Array {
+  toBytes(): ReturnType<Uint8Array["slice"]> {
     const address = native.snapshotBytes(this.contents.keeper.addressOf(this)) >>> 0;
     return heap().u8.slice(address, address + io()[0]);
   }

@@ -219,8 +219,11 @@ static void install_object(km_transfer *t, km_saved_object *saved) {
     km_scene *scene = t->def.scene;
     km_world *world = t->def.world;
     km_object_record *object = scene_object(scene, saved->index);
-    if (saved->has_bodies == !object->bodies)
-        KM_SWAP(object->bodies, saved->room);
+    if (saved->has_bodies == !object->bodies) {
+        km_body *unwanted = object->bodies;
+        object->bodies = saved->room;
+        saved->room = unwanted;
+    }
     object->owns_children = saved->owns_children;
     object->own.flags =
         (object->own.flags & KM_OBJECT_FLAGS) | (saved->own.flags & ~(uint32_t)KM_OBJECT_FLAGS);

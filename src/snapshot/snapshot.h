@@ -87,7 +87,7 @@ static inline km_handle_source world_handles(const km_transfer *t) {
 
 // A pool is its slots, each a generation with a record unless that is 0, and then its spare list.
 static inline bool archive_slot(km_archive *a, uint32_t *generation) {
-    ARCHIVE(a, *generation);
+    archive_bytes(a, generation, sizeof(*generation));
     return archive_require(a, *generation < KM_MAX_HANDLES, "generation") && *generation != 0;
 }
 

@@ -54,7 +54,7 @@ test("the JavaScript samples check against the package's types", () => {
     WebSocket: "socket",
     Uint8Array: "received",
     number: "seconds",
-    "typeof T.Mesh": "Coin",
+    "new () => T.Object3D": "Coin",
     "(speed?: number) => void": "playThud, openGate",
     "typeof L.LevelTypes": "LevelTypes",
     'typeof import("three/addons/loaders/GLTFLoader.js").GLTFLoader': "GLTFLoader",

@@ -32,6 +32,16 @@ void check_below(const char *what, double got, double limit, const char *file, i
     stop(file, line);
 }
 
+size_t read_whole(const char *path, void *bytes, size_t room) {
+    FILE *file = fopen(path, "rb");
+    if (!file)
+        stop(path, 0);
+    size_t size = fread(bytes, 1, room, file);
+    assert_int_equal(fclose(file), 0);
+    assert_in_range(size, 1, room - 1);
+    return size;
+}
+
 void seed(uint64_t value) { random_state = value; }
 
 float uniform(float low, float high) {

@@ -46,6 +46,9 @@ void check_near(const char *what, double got, double want, double within, const 
                 int line);
 void check_below(const char *what, double got, double limit, const char *file, int line);
 
+// Returns its size, which must be less than `room`.
+size_t read_whole(const char *path, void *bytes, size_t room);
+
 // Seeded, and the same on every platform.
 void seed(uint64_t value);
 float uniform(float low, float high);

@@ -7,6 +7,7 @@ import {
   CylinderGeometry,
   type Light,
   MathUtils,
+  type Material,
   Mesh,
   MeshStandardMaterial,
   PointLight,
@@ -21,7 +22,7 @@ import type { TileSheet } from "./block-style.js";
 import { FULL_LIGHT } from "./look.js";
 import type { Properties } from "./properties.js";
 
-const shadowed = (mesh: Mesh) => Object.assign(mesh, { castShadow: true, receiveShadow: true });
+const shadowed = (mesh: Mesh) => Object.assign(mesh, { castShadow: (mesh.material as Material).opacity > 0, receiveShadow: true });
 
 /** Geometries and materials, shared by all that one registry makes. */
 export class Wardrobe {
