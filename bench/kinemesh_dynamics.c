@@ -116,7 +116,7 @@ km_world *bench_make_world(const bench_scene *scene, const km_world_def *def, km
 static void *create_on(const bench_scene *scene, uint32_t threads) {
     simulation *s = bench_allocate(1, sizeof(simulation));
     km_world_def def = km_world_def_default();
-    bench_check(km_pool_create(threads, NULL, &s->pool, &error), &error);
+    bench_check(km_pool_create(NULL, threads, &s->pool, &error), &error);
     def.sleep = false;
     def.tasks = km_pool_get_tasks(s->pool);
     s->bodies = bench_allocate(scene->body_count, sizeof(km_body));

@@ -14,7 +14,7 @@ static km_error error;
 
 // As a game that rolls back does: it saves, takes seven steps, restores, and goes on by three.
 static size_t rewind_often(km_world *world, double ms[FIGURES]) {
-    km_snapshot_def parts = km_snapshot_def_default(world);
+    km_snapshot_def parts = km_snapshot_def_default(NULL, world);
     km_snapshot *snapshot, *received;
     size_t size = 0;
     bench_check(km_snapshot_create(NULL, &snapshot, &error), &error);

@@ -63,5 +63,6 @@ const char help[] =
     "  --size WxH        in pixels (default 1280x720)\n"
     "  --no-colliders    leave out the colliders\n"
     "  --contacts        draw points of contact, and joints\n"
+    "  -o FILE           the picture, or where view puts a screenshot\n"
     "\n"
     "Exit status: 0 done, 1 a file was refused, 2 wrong usage.\n";

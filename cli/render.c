@@ -7,7 +7,7 @@ static bool report(stage *s, const lens *l, vector target) {
     if (s->options->json)
         return print_json(s, json_pack("{si si so so}", "width", l->width, "height", l->height,
                                        "from", position_json(l->eye), "to", position_json(target)));
-    printf("%d x %d, --from %.4g,%.4g,%.4g --to %.4g,%.4g,%.4g. Written to ", l->width, l->height,
+    printf("%d x %d, --from %.7g,%.7g,%.7g --to %.7g,%.7g,%.7g. Written to ", l->width, l->height,
            l->eye.x, l->eye.y, l->eye.z, target.x, target.y, target.z);
     print_text(stdout, s->options->output_path);
     (void)putchar('\n');

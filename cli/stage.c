@@ -63,7 +63,7 @@ bool open_stage(stage *s) {
 
     s->warnings = json_array();
     uint32_t threads = s->options->threads < KM_MAX_THREADS ? s->options->threads : KM_MAX_THREADS;
-    if (km_pool_create(threads, NULL, &s->pool, &s->error) != KM_OK || load(s) != KM_OK)
+    if (km_pool_create(NULL, threads, &s->pool, &s->error) != KM_OK || load(s) != KM_OK)
         return false;
     world.tasks = km_pool_get_tasks(s->pool);
     s->scene = km_file_get_scene(s->file);

@@ -68,8 +68,8 @@ async function compile() {
 // Nothing is kept in the lowest kilobyte, which is the far end of the stack.
 function optimise() {
   const passes = [
-    ...["--low-memory-unused", "--traps-never-happen", "--one-caller-inline-max-function-size=0"],
-    ...["--flatten", "--rereloop", "-Oz", "-Oz", "--strip-debug", "--strip-producers", "--strip-target-features"],
+    ...["--low-memory-unused", "--traps-never-happen"],
+    ...["-O3", "--strip-debug", "--strip-producers", "--strip-target-features"],
   ];
   execFileSync(process.execPath, [
     resolve("binaryen/bin/wasm-opt"),

@@ -30,24 +30,26 @@ function describePackage(entry) {
   const checker = program.getTypeChecker();
   const about = (symbol) => squeeze(ts.displayPartsToString(symbol.getDocumentationComment(checker)));
   const written = (node) => `\`${squeeze(node.getText().replace(/\/\*\*[^]*?\*\/|^(export )?(declare )?|;$/g, ""))}\``;
-  const row = (symbol) =>
-    `| ${symbol.declarations
-      .filter((node) => !ts.isSetAccessor(node))
-      .map(written)
-      .join("<br>")
-      .replaceAll("|", "\\|")} | ${about(symbol)} |`;
+  const row = (symbol) => {
+    const calls = symbol.declarations.filter((node) => !ts.isSetAccessor(node));
+    const field = calls.length < symbol.declarations.length ? "`$1" : "`readonly $1";
+    const code = calls.map((node) => written(node).replace(/^`get (\w+)\(\)/, field));
+    return `| ${code.join("<br>").replaceAll("|", "\\|")} | ${about(symbol)} |`;
+  };
   const exported = checker.getExportsOfModule(checker.getSymbolAtLocation(program.getSourceFile(entry)));
   const symbols = exported.map((symbol) => checker.getAliasedSymbol(symbol)).sort((a, b) => (a.name < b.name ? -1 : 1));
+  const isOurs = ({ declarations: [node] }) => !program.isSourceFileFromExternalLibrary(node.getSourceFile());
   const isShown = ({ declarations: [node] }) =>
     !(ts.getCombinedModifierFlags(node) & ts.ModifierFlags.NonPublicAccessibilityModifier) &&
-    !/^#|^T$/.test(node.getText());
+    !ts.isTypeParameterDeclaration(node) &&
+    !node.getText().startsWith("#");
   return symbols
     .map((symbol) => {
       const [node] = symbol.declarations;
       if (!symbol.members) return `### ${symbol.name}\n\n${written(node)}\n${about(symbol) && `\n${about(symbol)}\n`}`;
       const bases =
         node.heritageClauses?.flatMap(({ types }) => types.map((type) => checker.getTypeAtLocation(type).symbol)) ?? [];
-      const hidden = bases.filter((base) => base && !symbols.includes(base));
+      const hidden = bases.filter((base) => base && !symbols.includes(base) && isOurs(base));
       const members = [symbol, ...hidden].flatMap((each) => [
         ...(each.members?.values() ?? []),
         ...(each.exports?.values() ?? []),

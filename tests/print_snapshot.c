@@ -3,7 +3,7 @@
 
 int main(void) {
     km_world *world = new_world(true);
-    km_snapshot_def parts = km_snapshot_def_default(world);
+    km_snapshot_def parts = km_snapshot_def_default(NULL, world);
     km_snapshot *snapshot;
     size_t size;
     add_body(world, KM_STATIC, plane_shape(), (spec){0});

@@ -24,7 +24,7 @@ static uint64_t everything(void) {
 
 static void begin(void) {
     km_world_def def = km_world_def_default();
-    def.tag = 1;
+    def.handle_tag = 1;
     OK(yard_open(&y, &def));
     for (int i = 0; i < 20; i++)
         OK(yard_play(&y));
@@ -305,7 +305,7 @@ TEST(handles_may_be_zero_stale_foreign_or_of_another_kind) {
     begin();
     km_world_def def = km_world_def_default();
     yard other;
-    def.tag = 2;
+    def.handle_tag = 2;
     OK(yard_open(&other, &def));
     km_body old = y.state.stones[0];
     km_collider old_collider = km_body_get_first_collider(y.world, old);

@@ -207,7 +207,29 @@ TEST(an_overflow_in_the_solver_leaves_no_nan) {
     km_world_destroy(world);
 }
 
-RUN(CASE(a_limited_frame_is_one_that_an_update_keeps_whole),
+TEST(no_force_breaks_a_joint_that_has_no_break_force) {
+    km_world *world = new_world(false);
+    km_body planet = add_body(world, KM_DYNAMIC, sphere_shape(1),
+                              (spec){.mass = 1e15f, .velocity = {1000, 0, 0}});
+    km_joint_def def = km_joint_def_default(KM_JOINT_BALL, (km_body){0}, planet, DVEC3_ZERO);
+    km_joint_state now = km_joint_state_default();
+    km_joint joint;
+    def.axes[KM_AXIS_TURN_X].motor = km_motor_at_speed(2);
+    def.axes[KM_AXIS_TURN_Y].min = def.axes[KM_AXIS_TURN_Y].max = def.axes[KM_AXIS_TURN_Z].min =
+        def.axes[KM_AXIS_TURN_Z].max = 0;
+    OK(km_joint_create(world, &def, &joint, &error));
+    run_for(world, 0.5);
+    NEAR3(spin_of(world, planet), 2, 0, 0, 0.01);
+    OK(km_joint_set_motor(world, joint, KM_AXIS_TURN_X, km_motor_to_position(0.5f), &error));
+    run_for(world, 1);
+    OK(km_joint_get_state(world, joint, &now, &error));
+    assert_false(now.broken);
+    NEAR(now.positions[KM_AXIS_TURN_X], 0.5, 0.01);
+    km_world_destroy(world);
+}
+
+RUN(CASE(no_force_breaks_a_joint_that_has_no_break_force),
+    CASE(a_limited_frame_is_one_that_an_update_keeps_whole),
     CASE(an_overflow_in_the_solver_leaves_no_nan),
     CASE(a_body_destroyed_after_a_failed_step_stays_gone),
     CASE(stale_foreign_and_zero_handles_are_refused), CASE(bad_input_is_named_and_changes_nothing),

@@ -8,7 +8,7 @@ enum { HEADER = 24 };
 static yard new_yard(uint32_t tag, int frames) {
     km_world_def def = km_world_def_default();
     yard y;
-    def.tag = tag;
+    def.handle_tag = tag;
     OK(yard_open(&y, &def));
     while (frames-- > 0)
         OK(yard_play(&y));
@@ -87,7 +87,7 @@ TEST(a_crowded_world_rewinds_too) {
     km_world *straight, *world;
     OK(make_medley(&def, 100, &straight));
     OK(make_medley(&def, 100, &world));
-    km_snapshot_def parts = km_snapshot_def_default(world);
+    km_snapshot_def parts = km_snapshot_def_default(NULL, world);
     km_snapshot *snapshot = saved(parts);
     for (int round = 0; round < 15; round++) {
         run_for(world, 3 / 60.0);
@@ -131,7 +131,7 @@ TEST(handles_users_and_shapes_come_back_and_later_handles_are_void) {
     km_collider collider = km_body_get_first_collider(world, old);
     OK(km_body_set_user(world, old, &old, &error));
     OK(km_collider_set_user(world, collider, &collider, &error));
-    km_snapshot_def parts = km_snapshot_def_default(world);
+    km_snapshot_def parts = km_snapshot_def_default(NULL, world);
     km_snapshot *snapshot = saved(parts);
     OK(km_body_destroy(world, old, &error));
     km_body later = add_body(world, KM_DYNAMIC, sphere_shape(1), (spec){0});
@@ -214,7 +214,7 @@ TEST(what_does_not_fit_is_refused_and_changes_nothing) {
 
     km_world_def def = km_world_def_default();
     def.time_step = 0.01;
-    parts = km_snapshot_def_default(NULL);
+    parts = km_snapshot_def_default(NULL, NULL);
     OK(km_world_create(&def, &parts.world, &error));
     REFUSED(km_snapshot_restore(snapshot, &parts, &error), bad, "block map 0");
     parts.shapes = &y.blocks;
@@ -228,7 +228,9 @@ TEST(what_does_not_fit_is_refused_and_changes_nothing) {
 
 static unsigned char stored[1 << 17];
 
-static size_t read_version_one(void) { return read_whole("tests/data/yard-v1.snapshot", stored, sizeof(stored)); }
+static size_t read_version_one(void) {
+    return read_whole("tests/data/yard-v1.snapshot", stored, sizeof(stored));
+}
 
 TEST(damage_is_refused_and_changes_nothing) {
     yard y = new_yard(0, 5);

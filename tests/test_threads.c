@@ -48,7 +48,7 @@ TEST(any_threads_give_the_same_bits_and_events) {
     km_pool *pool;
     pthread_t other;
     void *result;
-    OK(km_pool_create(3, NULL, &pool, &error));
+    OK(km_pool_create(NULL, 3, &pool, &error));
     km_tasks tasks = *km_pool_get_tasks(pool);
     assert_int_equal(pthread_create(&other, NULL, simulate, &tasks), 0);
     assert_true(take(simulate(&tasks)) == alone);
@@ -65,7 +65,7 @@ TEST(trees_and_rays_are_the_same_on_any_threads) {
     static km_hit hits[2][RAYS];
     size_t sizes[2];
     km_pool *pool;
-    OK(km_pool_create(4, NULL, &pool, &error));
+    OK(km_pool_create(NULL, 4, &pool, &error));
     seed(1);
     for (int i = 0; i < RAYS; i++)
         rays[i] = km_ray_default(d3_from(random_vector(9)), random_direction());

@@ -71,7 +71,7 @@ export function simulate({ ground, bodies }) {
     new J.BoxShape(new J.Vec3(0.5, 0.5, 0.5)),
     new J.CapsuleShape(0.3, 0.3),
     points.Create().Get(),
-    new J.CylinderShape(0.5, 0.5),
+    new J.CylinderShape(0.5, 0.5, 0.05),
   ];
   const made = bodies.map(({ shape, x, y, z }) => add(shapes[shape], MOVING, x, y, z));
   world.GetPhysicsSystem().OptimizeBroadPhase();

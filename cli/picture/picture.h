@@ -65,7 +65,7 @@ vector seen_by(const lens *l, vector point);
 bool shade_image(const picture_subject *subject, const lens *l, image *picture);
 void draw_lines(const km_world *world, uint32_t kinds, const lens *l, image *picture);
 
-// images.c
+// textures.c and png.c
 km_image_decoder decode_image;
 bool write_png(stage *s, const image *picture, const char *path);
 

@@ -28,10 +28,10 @@ static bool first_surface(const job *j, km_ray ray, km_hit *hit, km_color *color
             return false;
         *color = km_paint_get_color(j->subject->paint, hit->object, hit->triangle, hit->u, hit->v);
         if (color->a >= 0.5f)
-            break;
+            return true;
         ray.origin = leaving(hit, -1);
     }
-    return true;
+    return false;
 }
 
 static vector lamplight(const km_level *level, const km_hit *hit) {

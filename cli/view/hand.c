@@ -21,10 +21,12 @@ static void explain(viewer *v, const km_hit *hit) {
 }
 
 // What is drawn there, with the collider of that body that is under the pointer; else any collider.
-static km_hit under_pointer(const stage *s, km_ray ray) {
+static km_hit under_pointer(const stage *s, km_body own, km_ray ray) {
     km_query drawn = km_query_default(s->scene, NULL), solid = km_query_default(NULL, s->world);
     km_hit hit = {0}, collider = {0};
     solid.sensors = true;
+    solid.skipped_bodies = &own;
+    solid.skipped_body_count = 1;
     km_query_closest_hit(&drawn, &ray, &hit, NULL);
     km_query_closest_hit(&solid, &ray, &collider, NULL);
     if (!hit.found) {
@@ -38,7 +40,9 @@ static km_hit under_pointer(const stage *s, km_ray ray) {
 bool pick(viewer *v, int x, int y) {
     show *s = v->show;
     const lens l = lens_of(&v->camera);
-    km_hit hit = under_pointer(&s->stage, ray_through(&l, x + 0.5, y + 0.5));
+    km_player_state walker = km_player_state_default();
+    km_player_get_state(s->player, &walker, NULL);
+    km_hit hit = under_pointer(&s->stage, walker.body, ray_through(&l, x + 0.5, y + 0.5));
     km_body_def body = km_body_def_default();
     s->picked = hit.body;
     if (!hit.found)

@@ -14,9 +14,7 @@ void say(viewer *v, const char *format, ...) {
 }
 
 static km_snapshot_def parts_of(const show *s) {
-    km_snapshot_def parts = km_snapshot_def_default(s->stage.world);
-    parts.scene = s->stage.scene;
-    return parts;
+    return km_snapshot_def_default(s->stage.scene, s->stage.world);
 }
 
 static bool make_ready(show *s) {

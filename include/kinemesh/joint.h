@@ -60,6 +60,16 @@ typedef struct km_motor {
     km_spring spring; // default no stiffness and rigid damping, which holds the speed
 } km_motor;
 
+// Each may use any force, until it is given a max_force.
+static inline km_motor km_motor_at_speed(float speed) {
+    km_motor motor = {FLT_MAX, 0, speed, 0, {0, FLT_MAX, false}};
+    return motor;
+}
+static inline km_motor km_motor_to_position(float position) {
+    km_motor motor = {FLT_MAX, 0, 0, position, km_spring_at(5, 1)};
+    return motor;
+}
+
 typedef struct km_joint_axis {
     // Equal, it is locked; -FLT_MAX and FLT_MAX leave it free. For KM_AXIS_DISTANCE,
     // KM_LENGTH_AS_MADE in either is the distance at that moment.

@@ -184,8 +184,8 @@ KM_API km_shape *km_level_get_voxels(const km_level *level);
 // Relative to its placement. Samples go along +X, and then row by row along +Z.
 typedef struct km_terrain {
     uint32_t rows, columns;
-    km_geometry mesh;       // float positions, one for each sample, and 32-bit indices
     const km_color *colors; // one for each sample
+    km_geometry mesh;       // float positions, one for each sample, and 32-bit indices
 } km_terrain;
 
 KM_API const km_terrain *km_level_get_terrain(const km_level *level);

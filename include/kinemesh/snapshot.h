@@ -2,7 +2,7 @@
 // the save. docs/snapshots.md gives the format.
 //
 // Handles that were valid at the save are valid again, and those made since are void. In a world
-// with a tag, the same calls then give those same handles again.
+// with a handle_tag, the same calls then give those same handles again.
 #ifndef KINEMESH_SNAPSHOT_H
 #define KINEMESH_SNAPSHOT_H
 
@@ -26,8 +26,8 @@ typedef struct km_snapshot_def {
     uint32_t shape_count;
 } km_snapshot_def;
 
-static inline km_snapshot_def km_snapshot_def_default(km_world *world) {
-    km_snapshot_def def = {sizeof(km_snapshot_def), world, NULL, NULL, 0, NULL, 0};
+static inline km_snapshot_def km_snapshot_def_default(km_scene *scene, km_world *world) {
+    km_snapshot_def def = {sizeof(km_snapshot_def), world, scene, NULL, 0, NULL, 0};
     return def;
 }
 

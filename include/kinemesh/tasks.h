@@ -23,7 +23,7 @@ typedef struct km_pool km_pool;
 
 // `thread_count` includes the caller's; 0 is one for each processor. On WebAssembly there is only
 // the caller's. Its threads sleep between jobs, and a second job at once runs on its caller alone.
-KM_API km_status km_pool_create(uint32_t thread_count, const km_allocator *allocator,
+KM_API km_status km_pool_create(const km_allocator *allocator, uint32_t thread_count,
                                 km_pool **pool, km_error *error);
 // After all that uses it. Accepts NULL.
 KM_API void km_pool_destroy(km_pool *pool);

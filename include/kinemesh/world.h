@@ -13,7 +13,7 @@ typedef enum km_simd {
     KM_SIMD_128     // SSE2, NEON or wasm SIMD
 } km_simd;
 
-enum { KM_MAX_TAG = 16383 };
+enum { KM_MAX_HANDLE_TAG = 16383 };
 
 typedef struct km_world_def {
     uint32_t size;
@@ -25,9 +25,9 @@ typedef struct km_world_def {
     bool sleep;         // bodies that have been still for half a second stop costing; default true
     km_simd simd;       // default KM_SIMD_WIDEST
     const km_tasks *tasks; // for its steps
-    // From 1 to KM_MAX_TAG. Worlds with the same tag that are given the same calls give the same
-    // handles, on any machine and after any rewinding. Default 0: its handles are its own.
-    uint32_t tag;
+    // From 1 to KM_MAX_HANDLE_TAG. Worlds with the same tag that are given the same calls give the
+    // same handles, on any machine and after any rewinding. Default 0: its handles are its own.
+    uint32_t handle_tag;
 } km_world_def;
 
 static inline km_world_def km_world_def_default(void) {

@@ -8,6 +8,7 @@ km_error error;
 uint64_t *handles;
 
 EXPORT double *ioAddress(void) { return io; }
+EXPORT km_status errorStatus(void) { return error.status; }
 EXPORT const char *errorMessage(void) { return error.message; }
 
 EXPORT void *allocate(size_t size) { return malloc(size); }

@@ -39,8 +39,8 @@ EXPORT km_status playerOrder(km_player *player, int order) {
 }
 
 // Out: its position, velocity, momentum, the ground's normal and velocity, its height, the ground's
-// turn, the slots of the ground's object and body, and its gravity. Returns its flags, as bits in
-// their order.
+// turn, the slots of the ground's object and body, its gravity and its capsule's slot. Returns its
+// flags, as bits in their order.
 EXPORT int playerRead(const km_player *player, const km_scene *scene, const km_world *world) {
     km_player_state s = km_player_state_default();
     km_player_get_state(player, &s, NULL);
@@ -50,6 +50,7 @@ EXPORT int playerRead(const km_player *player, const km_scene *scene, const km_w
     at[1] = s.ground_turn;
     at[2] = object_slot(scene, s.ground_object);
     at[4] = km_player_get_gravity(player);
+    at[5] = s.body.id ? slot_of(km_body_get_user(world, s.body)) : 0;
     at[3] = s.ground_body.id ? slot_of(km_body_get_user(world, s.ground_body)) : 0;
     return s.crouching | s.grounded << 1 | s.hit_wall << 2 | s.hit_ceiling << 3 | s.squeezed << 4;
 }

@@ -269,12 +269,12 @@ export class Body {
   }
 
   /** Whether these two collide, whatever their groups allow. */
-  setCollidesWith(other: Body, collides: boolean): void {
+  setPairCollides(other: Body, collides: boolean): void {
     const world = this.worldAddress();
     if (!(other instanceof Body) || other.world !== this.world)
-      throw wrongType("setCollidesWith: other", other, "a Body in the same world");
+      throw wrongType("setPairCollides: other", other, "a Body in the same world");
     check(
-      native.bodyPairCollides(world, this.state.slot, other.state.slot, flag("setCollidesWith: collides", collides)),
+      native.bodyPairCollides(world, this.state.slot, other.state.slot, flag("setPairCollides: collides", collides)),
     );
   }
 

@@ -4,7 +4,7 @@ import { Body } from "./body.js";
 import type { Attachment } from "./collider.js";
 import type { Fixture } from "./fixture.js";
 import { JOINT_SIZE } from "./joint-axes.js";
-import { Joint } from "./joint.js";
+import { Joint, typeOfJoint } from "./joint.js";
 import { io, native } from "./native.js";
 import { BODY, COLLIDER, JOINT, VEHICLE, giveSlot, inSlot, takeSlot } from "./slots.js";
 import { Vehicle } from "./vehicle.js";
@@ -24,13 +24,20 @@ export class Cast {
   }
 }
 
+/** Bytes from a peer may use a key for another collider, and then its shape is not the same one afterwards. */
+export type Shapes = ReadonlyMap<number, number> | null;
+
+export function shapesOf(world: World, cast: Cast): Shapes {
+  return new Map(Array.from(cast.attachments, ([key, { slot }]) => [key, native.colliderRead(world.address, slot)]));
+}
+
 function keysOf(world: number, kind: number): number[] {
   const keys = [];
   for (let key = 0; (key = native.keyAfter(world, kind, key));) keys.push(key);
   return keys;
 }
 
-function recastColliders(world: World, body: Body, wanted: Cast): void {
+function recastColliders(world: World, body: Body, wanted: Cast, shapes: Shapes): void {
   const { address, roster, stepCount } = world;
   const before = body.attachments;
   let count = 0;
@@ -38,7 +45,8 @@ function recastColliders(world: World, body: Body, wanted: Cast): void {
   body.attachments = [];
   for (let key = 0; (key = native.colliderNext(address, body.state.slot, key)); count++) {
     const known = wanted.attachments.get(key);
-    const attachment = known?.body === body ? known : roster.wrap(body, key);
+    const fits = known?.body === body && (!shapes || shapes.get(key) === native.colliderRead(address, known.slot));
+    const attachment = fits ? known : roster.wrap(body, key);
     same &&= attachment === before[count];
     if (attachment.collider.attachments.has(attachment)) body.attachments.push(attachment);
     else roster.link(attachment);
@@ -52,7 +60,7 @@ function recastColliders(world: World, body: Body, wanted: Cast): void {
   body.adoptColliders();
 }
 
-function recastBodies(world: World, now: Cast, wanted: Cast): void {
+function recastBodies(world: World, now: Cast, wanted: Cast, shapes: Shapes): void {
   const { address, roster } = world;
   const keys = keysOf(address, BODY);
   const bodies = keys.map((key) => {
@@ -67,7 +75,7 @@ function recastBodies(world: World, now: Cast, wanted: Cast): void {
       roster.enter(body);
     }
     native.slotClaim(address, BODY, body.state.slot, keys[i]);
-    recastColliders(world, body, wanted);
+    recastColliders(world, body, wanted, shapes);
   });
 }
 
@@ -77,9 +85,10 @@ function jointFor(world: World, key: number, known: Fixture | undefined): Fixtur
   native.jointRead(world.address, slot);
   giveSlot(slot);
   const [bodyA, bodyB] = [0, 1].map((side) => inSlot<Body>(io()[JOINT_SIZE + side]));
+  const type = typeOfJoint(io());
   return known instanceof Joint && known.bodyA === bodyA && known.bodyB === bodyB
     ? known
-    : new Joint({ type: "sixAxis", bodyA, bodyB });
+    : new Joint({ type, bodyA, bodyB });
 }
 
 function vehicleFor(world: World, key: number, body: Body, known: Fixture | undefined): Fixture {
@@ -104,13 +113,14 @@ function recastFixtures(world: World, now: Cast, wanted: Cast): void {
       fixture.slot = takeSlot(fixture);
       fixture.join(world);
     }
+    if (native.slotKey(fixture.slot) !== key) world.roster.noteChange();
     native.slotClaim(address, fixture instanceof Joint ? JOINT : VEHICLE, fixture.slot, key);
     fixture.read(address);
   }
 }
 
 /** `now` is from before native code was restored, and `wanted` is what to use again where it fits. */
-export function recast(world: World, now: Cast, wanted: Cast): void {
-  recastBodies(world, now, wanted);
+export function recast(world: World, now: Cast, wanted: Cast, shapes: Shapes): void {
+  recastBodies(world, now, wanted, shapes);
   recastFixtures(world, now, wanted);
 }

@@ -267,18 +267,19 @@ export abstract class Collider {
 
 /** A collider that was chosen for a mesh, a player's capsule, or one from a snapshot's bytes. It belongs to its one body. */
 export class FittedCollider extends Collider {
-  #address: number;
+  /** @internal */
+  address: number;
 
   /** @internal From what `colliderRead` has just put in `io`. */
   constructor(address: number) {
     super(SHAPES[io()[KIND]], "collider", {}, []);
     this.values = Array.from(io().subarray(0, KIND));
-    this.#address = address;
+    this.address = address;
   }
 
   /** @internal */
   override takeDefinition(shape: number): void {
-    super.takeDefinition((this.#address = shape));
+    super.takeDefinition((this.address = shape));
   }
 
   /** A sentence that says why it has its shape; empty once it is removed. */
@@ -291,7 +292,7 @@ export class FittedCollider extends Collider {
   /** @internal */
   protected makeShape(): number {
     if (this.attachments.size === 0) throw new Error("collider: it was fitted to a body that has been removed");
-    return this.#address;
+    return this.address;
   }
 
   /** @internal Its body holds the shape. */

@@ -40,6 +40,12 @@ export function putSpring(name: string, spring: Spring, to: number[], at: number
     to.splice(at, 3, number(`${name}.stiffness`, spring.stiffness), number(`${name}.damping`, spring.damping ?? 0), 0);
 }
 
+/** A bit for each axis that has no room to move. */
+export function lockedAxes(values: ArrayLike<number>): number {
+  const isLocked = (at: number) => values[at + MIN] === values[at + MAX];
+  return AXES.reduce((bits, _, i) => bits | (Number(isLocked(FIRST_AXIS + AXIS_SIZE * i)) << i), 0);
+}
+
 export function putAxis(axis: AxisName, options: AxisOptions, values: number[]): void {
   const name = `Joint: ${axis}`;
   const at = FIRST_AXIS + AXIS_SIZE * word("Joint: axis", axis, AXES);

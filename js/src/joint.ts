@@ -3,7 +3,15 @@ import type { QuaternionLike, Vector3, Vector3Like } from "three";
 import { UNTURNED, ZERO, flag, knownOptions, number, putQuaternion, putVector, word, wrongType } from "./arguments.js";
 import { Body } from "./body.js";
 import { Fixture } from "./fixture.js";
-import { AXES, type AxisName, type AxisOptions, JOINT_SIZE, type MotorOptions, putAxis } from "./joint-axes.js";
+import {
+  AXES,
+  type AxisName,
+  type AxisOptions,
+  JOINT_SIZE,
+  type MotorOptions,
+  lockedAxes,
+  putAxis,
+} from "./joint-axes.js";
 import { check, io, native } from "./native.js";
 import { three } from "./three.js";
 
@@ -47,6 +55,11 @@ const OPTIONS = ["type", "bodyA", "bodyB", "anchor", "anchorB", "axis", "quatern
 
 // The order of js/native/joints.c.
 const [FRAME_A, FRAME_B, AXIS, BREAK_FORCE, BREAK_TORQUE, COLLIDE] = [0, 7, 15, 20, 21, 22];
+
+/** @internal A snapshot's bytes hold only a joint's limits, which tell its type nearly always. */
+export function typeOfJoint(values: ArrayLike<number>): JointType {
+  return TYPES[[0o77, 0o07, 0o67, 0o76, 0o100].indexOf(lockedAxes(values))] ?? "sixAxis";
+}
 
 function bodyOrWorld(name: string, body: Body | null | undefined): Body | null {
   if (body !== null && body !== undefined && !(body instanceof Body)) throw wrongType(name, body, "a Body");

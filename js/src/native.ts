@@ -6,7 +6,7 @@ type Call = (...numbers: (number | boolean)[]) => number;
 type Name =
   | `${"io" | "scratch"}Address`
   | "_initialize"
-  | "errorMessage"
+  | `error${"Message" | "Status"}`
   | "allocate"
   | "release"
   | "reserveSlots"
@@ -96,12 +96,25 @@ export function readText(address: number): string {
   return decoder.decode(u8.subarray(address >>> 0, u8.indexOf(0, address >>> 0)));
 }
 
+// In the order of km_status.
+const CODES = [
+  "OK",
+  "INVALID_ARGUMENT",
+  "INVALID_HANDLE",
+  "OUT_OF_MEMORY",
+  "LIMIT_PASSED",
+  "FILE_ACCESS",
+  "BAD_FILE",
+  "UNSUPPORTED",
+];
+
 /** The error of the call that has just failed, with C's field names as JavaScript spells them. */
-export function lastError(): RangeError {
-  const message = readText(native.errorMessage());
-  return new RangeError(
-    message.replace(/"[^"]*"|_([a-z])/g, (match, letter?: string) => letter?.toUpperCase() ?? match),
+export function lastError(): RangeError & { code: string } {
+  const message = readText(native.errorMessage()).replace(
+    /"[^"]*"|_([a-z])/g,
+    (match, letter?: string) => letter?.toUpperCase() ?? match,
   );
+  return Object.assign(new RangeError(message), { code: CODES[native.errorStatus()] });
 }
 
 export function check(status: number): void {

@@ -122,7 +122,7 @@ export class Player {
   autoUpdate: boolean;
   readonly #scene: Object3D | undefined;
   readonly #held: Holdings;
-  readonly #state = new Float64Array(20);
+  readonly #state = new Float64Array(21);
   readonly #listeners = new Listeners<PlayerEvent>();
   /** The sensors that it is in, by their keys, since one may be gone by the time it is left. */
   #sensors = new Map<number, Attachment>();
@@ -272,6 +272,7 @@ export class Player {
   /** @internal */
   reread(): void {
     this.#read();
+    this.#held.body = inSlot<Body>(this.#state[20]);
     if (Math.fround(this.#gravity) !== this.#state[19]) this.#gravity = this.#state[19];
   }
 

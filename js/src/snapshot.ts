@@ -1,7 +1,7 @@
 import { Arena } from "./arena.js";
 import { list, wrongType } from "./arguments.js";
-import { Cast, recast } from "./cast.js";
-import { type Attachment, Collider } from "./collider.js";
+import { Cast, recast, shapesOf } from "./cast.js";
+import { type Attachment, Collider, FittedCollider } from "./collider.js";
 import { check, checkAddress, heap, io, native } from "./native.js";
 import type { World } from "./world.js";
 
@@ -54,6 +54,9 @@ class Contents {
   }
 }
 
+/** @internal Of all worlds, for whatever draws what one may have changed. */
+export const restores = { count: 0 };
+
 const unreachable = new FinalizationRegistry<Contents>((contents) => contents.dispose());
 
 /** A world and its players at one moment, from `world.saveSnapshot`. */
@@ -70,7 +73,7 @@ export class Snapshot {
   }
 
   /** Frees it now. Otherwise it goes with its world, or when it is collected. */
-  release(): void {
+  dispose(): void {
     this.contents.dispose();
   }
 }
@@ -85,7 +88,7 @@ export class SnapshotKeeper {
 
   addressOf(snapshot: Snapshot): number {
     if (!(snapshot instanceof Snapshot)) throw wrongType("snapshot", snapshot, "a Snapshot");
-    if (!snapshot.contents.address) throw new Error("Snapshot: it has been released, or its world disposed of");
+    if (!snapshot.contents.address) throw new Error("Snapshot: it, or its world, has been disposed of");
     if (snapshot.contents.keeper !== this) throw new Error("Snapshot: it is of another world; pass its toBytes()");
     return snapshot.contents.address;
   }
@@ -108,13 +111,15 @@ export class SnapshotKeeper {
       if (!(collider instanceof Collider))
         throw wrongType("restoreSnapshot: each of colliders", collider, "a Collider");
     const now = this.#latest?.version === world.roster.version ? this.#latest.cast : new Cast(world);
+    const shapes = source instanceof Uint8Array ? shapesOf(world, now) : null;
     const contents = source instanceof Uint8Array ? this.#restoreBytes(source, colliders) : this.#restoreOwn(source);
+    restores.count++;
 
     world.rereadSettings();
     const { version } = world.roster;
-    recast(world, now, contents?.company?.cast ?? now);
+    recast(world, now, contents?.company?.cast ?? now, shapes);
     world.events.departed = new Map(contents?.departed);
-    if (world.roster.version !== version) for (const plugin of world.plugins) plugin.recast?.();
+    if (shapes || world.roster.version !== version) for (const plugin of world.plugins) plugin.recast?.();
     for (const player of this.players) player.reread();
     for (const memory of contents?.memories ?? []) memory?.();
   }
@@ -138,12 +143,22 @@ export class SnapshotKeeper {
     try {
       check(Arena.use((arena) => native.snapshotSetBytes(address, arena.copy(bytes), bytes.length)));
       for (const collider of colliders) shapes.push(collider.lendShape());
-      this.#transfer(address, true, [...this.players], shapes);
+      this.#transfer(address, true, [...this.players], [...shapes, ...this.#keptShapes()]);
     } finally {
       shapes.forEach((shape, i) => colliders[i].returnShape(shape));
       native.snapshotDestroy(address);
     }
     return null;
+  }
+
+  // Those of fitted colliders that have left the world, which the snapshots that have them keep alive.
+  #keptShapes(): number[] {
+    const companies = new Set(Array.from(this.held, ({ company }) => company));
+    return [...companies]
+      .flatMap((company) => [...(company?.cast.attachments.values() ?? [])])
+      .flatMap(({ collider }) =>
+        collider instanceof FittedCollider && collider.attachments.size === 0 ? [collider.address] : [],
+      );
   }
 
   #transfer(snapshot: number, restoring: boolean, players: readonly PlayerLink[], shapes: readonly number[]): void {

@@ -31,6 +31,7 @@ km_status km_check_rotation(quat *rotation, const char *what, km_error *error);
 // Definitions begin with their size, and a program built against an older header has shorter ones.
 // Reading lays the caller's fields over `def`, which holds the defaults; writing goes the other
 // way.
+// A field that is added must start at or beyond the old size, not in the old one's padding.
 km_status km_read_def(void *def, const void *given, const char *what, km_error *error);
 km_status km_write_def(const void *def, void *given, const char *what, km_error *error);
 

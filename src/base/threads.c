@@ -135,7 +135,7 @@ static void stop_threads(km_pool *pool) { (void)pool; }
 
 #endif
 
-km_status km_pool_create(uint32_t thread_count, const km_allocator *given, km_pool **pool,
+km_status km_pool_create(const km_allocator *given, uint32_t thread_count, km_pool **pool,
                          km_error *error) {
     km_allocator allocator;
     KM_REQUIRE(pool, "pool: the place for the result", error);

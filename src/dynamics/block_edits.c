@@ -6,8 +6,12 @@ void km_watch_blocks(km_world *world, uint32_t index) {
     if (!shape_voxels(collider->shape))
         return;
     collider->blocks_version = collider->shape->voxels->version;
-    collider->next_block_map = world->first_block_map;
-    world->first_block_map = index;
+    // In order of index, so that it is the same after a restore.
+    uint32_t *link = &world->first_block_map;
+    while (*link < index)
+        link = &world_collider(world, *link)->next_block_map;
+    collider->next_block_map = *link;
+    *link = index;
 }
 
 void km_unwatch_blocks(km_world *world, uint32_t index) {

@@ -110,8 +110,8 @@ static void snap(km_world *world, km_joint_record *joint) {
 void km_finish_joint(km_world *world, const km_tie *tie) {
     km_joint_record *joint = tie->joint;
     float dt = (float)world->time_step;
-    joint->force = v3_scale(tie->total.force, 1 / dt);
-    joint->torque = v3_scale(tie->total.couple, 1 / dt);
+    joint->force = v3_limit(v3_scale(tie->total.force, 1 / dt), KM_MAX_QUANTITY);
+    joint->torque = v3_limit(v3_scale(tie->total.couple, 1 / dt), KM_MAX_QUANTITY);
     joint->impulse = tie->applied.force;
     joint->angular_impulse = tie->applied.couple;
     float force = v3_length(joint->force);

@@ -12,7 +12,7 @@ km_status km_world_create(const km_world_def *given, km_world **world, km_error 
     KM_TRY(km_check_range(def.max_steps, 1, UINT32_MAX, "world: max_steps", error));
     KM_TRY(km_check_range(def.hit_speed, 0, FLT_MAX, "world: hit_speed", error));
     KM_TRY(km_check_range(def.simd, KM_SIMD_WIDEST, KM_SIMD_128, "world: simd", error));
-    KM_TRY(km_check_range(def.tag, 0, KM_MAX_TAG, "world: tag", error));
+    KM_TRY(km_check_range(def.handle_tag, 0, KM_MAX_HANDLE_TAG, "world: handle_tag", error));
 
     km_tasks tasks;
     KM_TRY(km_choose_tasks(def.tasks, &tasks, error));
@@ -22,8 +22,9 @@ km_status km_world_create(const km_world_def *given, km_world **world, km_error 
         return KM_NO_MEMORY(error, "world");
     made->allocator = allocator;
     made->tasks = tasks;
-    made->shares_handles = def.tag != 0;
-    made->handles = made->shares_handles ? (km_handle_source){def.tag, 0} : handle_source_for(made);
+    made->shares_handles = def.handle_tag != 0;
+    made->handles =
+        made->shares_handles ? (km_handle_source){def.handle_tag, 0} : handle_source_for(made);
     made->gravity = def.gravity;
     made->time_step = def.time_step;
     made->max_steps = def.max_steps;

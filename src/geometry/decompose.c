@@ -52,7 +52,7 @@ static void start_parts(km_decomposer *d, const km_soup *soup, uint32_t most_pie
         corners->count += 3;
     }
     km_free(d->allocator, labels);
-    for (uint32_t i = 0; i < d->parts.count; i++)
+    for (uint32_t i = 0; d->parts.items && i < d->parts.count; i++)
         finish_part(d, &d->parts.items[i]);
 }
 

@@ -12,29 +12,37 @@ km_tree_triangle km_triangle_tree_get(const km_triangle_tree *tree, uint32_t ind
     return cluster_triangle(cluster, index - cluster->first);
 }
 
-KM_INLINE unsigned overlapping(const km_boxes *boxes, aabb box) {
-    quad masks[2];
+typedef uint8_t sixteen_bytes __attribute__((vector_size(16)));
+typedef uint64_t two_words __attribute__((vector_size(16)));
+
+// Counts the box in the node's steps, rounding down, and compares bytes. That takes a third of the
+// work of making floats of the node's, and lets through a few that only come near.
+KM_INLINE unsigned overlapping(const km_boxes *boxes, quad min, quad max) {
+    const uint64_t each_byte = 0x0101010101010101;
+    const quad corner = quad_load(boxes), none = quad_splat(0), most = quad_splat(UINT8_MAX);
+    const quad per_step =
+        quad_set(boxes_per_step(boxes, 0), boxes_per_step(boxes, 1), boxes_per_step(boxes, 2), 0);
+    int32_t low[4], high[4];
+    quad_truncate(low, quad_min(quad_max(quad_mul(quad_sub(min, corner), per_step), none), most));
+    quad_truncate(high, quad_min(quad_max(quad_mul(quad_sub(max, corner), per_step), none), most));
+    two_words within = {UINT64_MAX, UINT64_MAX};
     KM_UNROLL
     for (int axis = 0; axis < 3; axis++) {
-        quad low = quad_splat(boxes_steps_to(boxes, axis, v3_at(box.min, axis)));
-        quad high = quad_splat(boxes_steps_to(boxes, axis, v3_at(box.max, axis)));
-        KM_UNROLL
-        for (int half = 0; half < 2; half++) {
-            quad on_axis =
-                quad_and(quad_less_equal(quad_from_bytes(boxes->sides[axis][0] + 4 * half), high),
-                         quad_less_equal(low, quad_from_bytes(boxes->sides[axis][1] + 4 * half)));
-            masks[half] = axis == 0 ? on_axis : quad_and(masks[half], on_axis);
-        }
+        // Inverting the high sides makes both tests the same way round.
+        two_words sides,
+            limits = {(uint64_t)high[axis] * each_byte, ~((uint64_t)low[axis] * each_byte)};
+        memcpy(&sides, boxes->sides[axis], sizeof(sides));
+        within &= (two_words)((sixteen_bytes)(sides ^ (two_words){0, UINT64_MAX}) <=
+                              (sixteen_bytes)limits);
     }
-    return (quad_bits(masks[0]) | quad_bits(masks[1]) << 4) & boxes->used;
+    return (unsigned)((within[0] & within[1] & 0x8040201008040201) * each_byte >> 56) & boxes->used;
 }
 
 // A bit for each of its triangles.
-KM_INLINE uint32_t overlapping_triangles(const km_cluster *cluster, aabb box) {
+KM_INLINE uint32_t overlapping_triangles(const km_cluster *cluster, quad min, quad max) {
     const vec3 *vertices = cluster_vertices(cluster);
-    quad min = quad_of(box.min), max = quad_of(box.max);
     uint32_t found = 0;
-    for (unsigned fours = overlapping(&cluster->boxes, box); fours; fours &= fours - 1) {
+    for (unsigned fours = overlapping(&cluster->boxes, min, max); fours; fours &= fours - 1) {
         int first = KM_LEAF_SIZE * first_lane(fours);
         KM_UNROLL
         for (int i = 0; i < KM_LEAF_SIZE; i++) {
@@ -88,18 +96,19 @@ static unsigned clear_of(const km_cluster *cluster, uint32_t first, const km_bal
 
 void km_triangle_tree_visit(const km_triangle_tree *tree, aabb box, const km_ball *ball,
                             km_triangle_visitor *visit, void *context) {
+    const quad min = quad_of(box.min), max = quad_of(box.max);
     uint32_t stack[KM_TREE_STACK], count = 1;
     stack[0] = 0;
     while (count > 0) {
         uint32_t child = stack[--count];
         if (!tree_is_leaf(child)) {
             const km_triangle_node *node = &tree->nodes[child];
-            for (unsigned hits = overlapping(&node->boxes, box); hits; hits &= hits - 1)
+            for (unsigned hits = overlapping(&node->boxes, min, max); hits; hits &= hits - 1)
                 stack[count++] = node->child[first_lane(hits)];
             continue;
         }
         const km_cluster *cluster = fetch_cluster(tree, child);
-        uint32_t hits = overlapping_triangles(cluster, box);
+        uint32_t hits = overlapping_triangles(cluster, min, max);
         for (uint32_t left = ball ? hits : 0, first; left; left &= ~(15u << first)) {
             first = (uint32_t)first_lane(left) / KM_LEAF_SIZE * KM_LEAF_SIZE;
             hits &= ~(clear_of(cluster, first, ball) << first);

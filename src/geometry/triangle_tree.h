@@ -99,9 +99,13 @@ static inline float boxes_step(const km_boxes *boxes, int axis) {
     return float_of_bits((uint32_t)boxes->exponent[axis] << 23);
 }
 
+static inline float boxes_per_step(const km_boxes *boxes, int axis) {
+    return float_of_bits((254u - boxes->exponent[axis]) << 23);
+}
+
 // Building and searching both measure with this, so they round alike and no touching box is lost.
 static inline float boxes_steps_to(const km_boxes *boxes, int axis, float at) {
-    return (at - boxes->corner[axis]) * float_of_bits((254u - boxes->exponent[axis]) << 23);
+    return (at - boxes->corner[axis]) * boxes_per_step(boxes, axis);
 }
 
 static inline const km_cluster *tree_cluster(const km_triangle_tree *tree, uint32_t leaf) {

@@ -34,25 +34,33 @@ static void warn_of_skipping(km_scene *scene, const km_object_record *object, ui
                  km_label_of(object).text, which, cause->message);
 }
 
-bool km_note_homes(km_scene *scene, km_object_record *object) {
+bool km_reserve_homes(km_scene *scene, km_object_record *object) {
     uint32_t count = object_copies(object);
-    if (object->homes.count == count)
+    if (count <= object->homes.capacity)
         return true;
     affine *homes = KM_ALLOCATE(&scene->allocator, affine, count);
     if (!homes)
         return false;
-    for (uint32_t copy = 0; copy < count; copy++)
-        homes[copy] = own_transform(object, copy);
+    for (uint32_t copy = 0; copy < object->homes.count; copy++)
+        homes[copy] = object->homes.items[copy];
     km_free(&scene->allocator, object->homes.items);
     object->homes.items = homes;
-    object->homes.count = object->homes.capacity = count;
+    object->homes.capacity = count;
     return true;
+}
+
+void km_note_homes(km_object_record *object) {
+    if (object->homes.count == object_copies(object))
+        return;
+    for (object->homes.count = 0; object->homes.count < object_copies(object);
+         object->homes.count++)
+        object->homes.items[object->homes.count] = own_transform(object, object->homes.count);
 }
 
 // Returns KM_INVALID_ARGUMENT, with warnings that say why, if no copy of it could be a body.
 static km_status make_bodies(km_scene *scene, uint32_t index, km_markup markup, km_error *error) {
     km_object_record *object = scene_object(scene, index);
-    if (!km_note_homes(scene, object) ||
+    if (!km_reserve_homes(scene, object) ||
         !(object->bodies =
               km_allocate_zeroed(&scene->allocator, object_copies(object), sizeof(km_body))))
         return KM_NO_MEMORY(error, "bodies");
@@ -141,6 +149,9 @@ km_status km_scene_add_bodies(km_scene *scene, km_world *world, const km_bodies_
     bool done = add_all(scene, &def, &tried, &cause) == KM_OK;
     if (!done)
         km_unmake_joints(scene);
+    for (uint32_t i = 0; done && i < tried.count; i++)
+        if (scene_object(scene, tried.items[i])->bodies)
+            km_note_homes(scene_object(scene, tried.items[i]));
     while (!done && tried.count > 0) {
         km_object_record *object = scene_object(scene, tried.items[--tried.count]);
         km_destroy_bodies(scene, object);
@@ -178,6 +189,7 @@ km_status km_scene_add_body(km_scene *scene, km_world *world, km_object handle,
         km_notes_truncate(&scene->warnings, warning_count);
         return pass_on(&cause, error);
     }
+    km_note_homes(object);
     object->owns_children = true;
     km_mark_traits(&object->own, &markup);
     km_spread_traits(scene, index);

@@ -215,8 +215,9 @@ km_status km_make_body(km_scene *scene, uint32_t object, uint32_t copy, const km
 
 // bodies.c
 void km_destroy_bodies(km_scene *scene, km_object_record *object);
-// False if there is no memory.
-bool km_note_homes(km_scene *scene, km_object_record *object);
+// Reserving is false if there is no memory. Noting does nothing the second time.
+bool km_reserve_homes(km_scene *scene, km_object_record *object);
+void km_note_homes(km_object_record *object);
 // Once they are gone from the world.
 void km_forget_bodies(km_scene *scene, uint32_t object);
 // The body that a copy of an object's mesh is part of, or zero.

@@ -49,15 +49,6 @@ void km_archive_past_end(km_archive *a, void *value, size_t size) {
     a->end = buffer->items + buffer->capacity;
 }
 
-void km_archive_check_numbers(km_archive *a, const void *numbers, size_t size, bool doubles,
-                              double most, const char *field) {
-    bool within = true;
-    for (size_t i = 0; i < size / (doubles ? sizeof(double) : sizeof(float)); i++)
-        within &=
-            fabs(doubles ? ((const double *)numbers)[i] : ((const float *)numbers)[i]) <= most;
-    archive_require(a, within, field);
-}
-
 uint32_t km_archive_count(km_archive *a, uint32_t count, size_t least_size) {
     count = archive_word(a, count);
     return archive_require(a, !a->reading || count <= (size_t)(a->end - a->at) / least_size,

@@ -78,14 +78,16 @@ static inline void archive_bytes(km_archive *a, void *value, size_t size) {
     archive_numbers(a, &(value), sizeof(value), true, most, #value)
 #define ARCHIVE_ROTATION(a, value) archive_rotation(a, &(value), #value)
 
-void km_archive_check_numbers(km_archive *a, const void *numbers, size_t size, bool doubles,
-                              double most, const char *field);
-
 static inline void archive_numbers(km_archive *a, void *value, size_t size, bool doubles,
                                    double most, const char *field) {
     archive_bytes(a, value, size);
-    if (a->wary)
-        km_archive_check_numbers(a, value, size, doubles, most, field);
+    if (!a->wary)
+        return;
+    bool within = true;
+    for (size_t i = 0; i < size / (doubles ? sizeof(double) : sizeof(float)); i++)
+        within &= doubles ? fabs(((double *)value)[i]) <= most
+                          : fabsf(((float *)value)[i]) <= (float)most;
+    archive_require(a, within, field);
 }
 
 static inline void archive_rotation(km_archive *a, quat *rotation, const char *field) {

@@ -145,7 +145,7 @@ static void transfer_sections(km_transfer *t) {
 
 static km_status read_def(km_snapshot_def *def, const km_snapshot_def *given, bool restoring,
                           km_error *error) {
-    *def = km_snapshot_def_default(NULL);
+    *def = km_snapshot_def_default(NULL, NULL);
     KM_TRY(km_read_def(def, given, "snapshot: definition", error));
     if (def->player_count > 0)
         KM_REQUIRE(def->players, "snapshot: players", error);

@@ -81,6 +81,11 @@ static inline bool has_collider(const km_world *world, uint32_t index) {
     return index < world->colliders.count && world_collider(world, index)->generation != 0;
 }
 
+// One that has lost its body still counts, since that body has moved it.
+static inline bool has_had_bodies(const km_object_record *object) {
+    return object->generation != 0 && (object->bodies || object->homes.count > 0);
+}
+
 static inline km_handle_source world_handles(const km_transfer *t) {
     return t->def.world ? t->def.world->handles : (km_handle_source){0, 0};
 }
@@ -133,7 +138,7 @@ void km_dismiss_understudy(km_transfer *t);
 void km_transfer_contacts(km_transfer *t);
 void km_forget_contacts(km_transfer *t);
 
-// objects.c
+// objects.c and put_back.c
 void km_transfer_objects(km_transfer *t);
 void km_install_objects(km_transfer *t);
 

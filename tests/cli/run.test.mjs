@@ -60,6 +60,7 @@ test("a scene cannot have files outside its folder read, unless that is allowed"
     refused(path, /outside the scene's folder.*--allow-outside-files/);
     assert.equal(ask("inspect", path, "--allow-outside-files").triangles, 12);
   }
+  refused(save(document.finish("./C:/secret.bin"), "inner/scene.gltf"), /outside the scene's folder/);
   assert.equal(ask("inspect", save(document.finish("deep/.././own.bin"), "inner/scene.gltf")).triangles, 12);
 
   save(Buffer.from("\x89PNG a private picture", "latin1"), "private.png");

@@ -282,7 +282,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         order_player, ask,     replace_shape, update,          save_or_restore};
     session s = {.t = {data, data + size}};
     km_world_def def = km_world_def_default();
-    def.tag = 1;
+    def.handle_tag = 1;
     MUST(!km_world_create(&def, &s.world, &error) && !km_snapshot_create(NULL, &s.kept, &error) &&
          !km_snapshot_create(NULL, &s.scratch, &error));
     km_player_def player = km_player_def_default(NULL, s.world);

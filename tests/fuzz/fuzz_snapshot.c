@@ -10,7 +10,7 @@ static km_snapshot *start, *given;
 
 static void set_up(void) {
     km_world_def def = km_world_def_default();
-    def.tag = 1;
+    def.handle_tag = 1;
     MUST(yard_open(&y, &def) == KM_OK);
     km_snapshot_def parts = yard_parts(&y);
     MUST(!km_snapshot_create(NULL, &start, &error) && !km_snapshot_create(NULL, &given, &error) &&

@@ -6,6 +6,7 @@ import { test } from "node:test";
 import * as THREE from "three";
 
 import * as K from "../../dist/index.js";
+import { BlockMap } from "../../dist/level/index.js";
 
 const at = (x, y, z) => new THREE.Vector3(x, y, z);
 const gem = () => new K.ConvexCollider({ geometry: new THREE.IcosahedronGeometry(0.3) });
@@ -126,7 +127,10 @@ test("bytes bring a fresh world up to date, and are refused if they do not fit",
   const before = client.seen();
   assert.throws(() => client.world.restoreSnapshot(bytes), /convex shape is not in the world/);
   assert.throws(() => client.world.restoreSnapshot(bytes.subarray(0, 500)), /truncated/);
-  assert.throws(() => client.world.restoreSnapshot(bytes.with(900, bytes[900] ^ 1)), /checksum/);
+  assert.throws(() => client.world.restoreSnapshot(bytes.with(900, bytes[900] ^ 1)), {
+    code: "BAD_FILE",
+    message: /checksum/,
+  });
   assert.throws(() => client.world.restoreSnapshot(server.world.saveSnapshot()), /another world/);
   assert.throws(() => client.world.restoreSnapshot("bytes"), /snapshot/);
   assert.deepEqual(client.seen(), before);
@@ -138,6 +142,57 @@ test("bytes bring a fresh world up to date, and are refused if they do not fit",
   assert.deepEqual(client.seen().poses, server.seen().poses);
   assert.equal(client.world.hash, server.world.hash);
   for (const game of [server, client]) game.world.dispose();
+});
+
+test("bytes mend a wrong guess, whatever snapshots each peer holds", () => {
+  const [server, client] = [newGame(), newGame()];
+  const held = client.world.saveSnapshot();
+  const guess = new K.BoxCollider({ size: at(1, 1, 1), friction: 0.1 });
+  for (const game of [server, client]) {
+    game.physics.removeObject(game.stack);
+    game.scene.remove(game.stack);
+    game.play(1);
+    game.scene.add((game.later = mesh([1, 1, 1], at(9, 3, -9), { mass: 1 })));
+    game.physics.addObject(game.later);
+    game.shot = game.world.addBody(
+      new K.Body({ colliders: [game === server ? new K.SphereCollider({ radius: 1 }) : guess] }),
+    );
+  }
+  server.world.addJoint(new K.Joint({ type: "hinge", bodyB: server.shot }));
+  server.world.step();
+  client.world.restoreSnapshot(server.world.saveSnapshot().toBytes());
+  assert.deepEqual(
+    [client.shot.colliders[0].shape, guess.friction, [...client.shot.fixtures][0].type],
+    ["sphere", 0.1, "hinge"],
+  );
+  assert.deepEqual(client.later.position, server.later.position);
+  assert.equal(client.physics.getBody(client.later).id, server.physics.getBody(server.later).id);
+  held.dispose();
+  for (const game of [server, client]) game.world.dispose();
+});
+
+test("a fitted hull, a joint that was added again, and a block map's meshes all come back", () => {
+  const world = new K.World();
+  const physics = world.use(new K.ScenePhysics());
+  const rock = new THREE.Mesh(new THREE.IcosahedronGeometry());
+  const map = new BlockMap({ size: at(2, 1, 1), blocks: Uint8Array.of(1, 0) });
+  physics.addObject(map);
+  const joint = world.addJoint(new K.Joint({ type: "ball", bodyB: physics.addObject(rock, { mass: 1 }) }));
+  const first = world.saveSnapshot();
+  joint.remove();
+  world.addJoint(joint);
+  const second = world.saveSnapshot();
+  map.setBlock(0, 0, 0, 0);
+  map.refresh();
+  assert.equal(map.children.length, 0);
+  world.restoreSnapshot(first);
+  world.restoreSnapshot(world.saveSnapshot());
+  map.refresh();
+  assert.deepEqual([map.children.length, joint.world], [1, world]);
+  physics.removeObject(rock);
+  world.restoreSnapshot(second.toBytes());
+  assert.equal(physics.getBody(rock).colliders[0].shape, "convex");
+  world.dispose();
 });
 
 test("the bytes are those of the C library", () => {

@@ -16,6 +16,7 @@ import {
 import { Arena } from "../arena.js";
 import { knownOptions, whole, wrongType } from "../arguments.js";
 import { check, checkAddress, checkCount, heap, native } from "../native.js";
+import { restores } from "../snapshot.js";
 import { type BlockStyle, blockTable, sheetSize } from "./block-style.js";
 
 export interface BlockMapOptions extends BlockStyle {
@@ -54,7 +55,8 @@ export class BlockMap extends Mesh {
   readonly voxels: number;
   readonly #flipped: boolean;
   readonly #pieces = new Map<string, { version: number; meshes: Mesh[] }>();
-  #stale = true;
+  /** -1 after a block is set. */
+  #seenRestores = -1;
 
   constructor(options: BlockMapOptions);
   /** @internal Takes over a native shape. */
@@ -116,16 +118,16 @@ export class BlockMap extends Mesh {
         whole("setBlock: type", type, 0, 255),
       ),
     );
-    this.#stale = true;
+    this.#seenRestores = -1;
   }
 
   /** Brings the meshes under it up to date, as rendering does by itself. */
   refresh(): void {
-    if (!this.#stale) return;
+    if (this.#seenRestores === restores.count) return;
     for (let z = 0; z < this.size.z; z += PIECE)
       for (let y = 0; y < this.size.y; y += PIECE)
         for (let x = 0; x < this.size.x; x += PIECE) this.#refreshPiece(x, y, z);
-    this.#stale = false;
+    this.#seenRestores = restores.count;
   }
 
   override updateMatrixWorld(force?: boolean): void {

@@ -22,7 +22,8 @@ import type { TileSheet } from "./block-style.js";
 import { FULL_LIGHT } from "./look.js";
 import type { Properties } from "./properties.js";
 
-const shadowed = (mesh: Mesh) => Object.assign(mesh, { castShadow: (mesh.material as Material).opacity > 0, receiveShadow: true });
+const shadowed = (mesh: Mesh) =>
+  Object.assign(mesh, { castShadow: (mesh.material as Material).opacity > 0, receiveShadow: true });
 
 /** Geometries and materials, shared by all that one registry makes. */
 export class Wardrobe {

@@ -145,6 +145,9 @@ KM_INLINE void solve_sliding(constraint *c, pair *p, lanes limit, float time) {
 }
 
 KM_INLINE void solve_twist(constraint *c, pair *p, lanes limit) {
+    // A lone point has no lever.
+    if (lanes_bits(lanes_less(lanes_zero(), lanes_add(limit, lanes_abs(c->twist_impulse)))) == 0)
+        return;
     lanes impulse = lanes_sub_mul(c->twist_impulse, c->twist_mass, turning_rate(p, &c->twist_arms));
     impulse = lanes_within(impulse, limit);
     turn_pair(p, &c->twist_arms, lanes_sub(impulse, c->twist_impulse));

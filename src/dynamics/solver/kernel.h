@@ -56,9 +56,9 @@ static void integrate_all(void *context, uint32_t first, uint32_t end) {
 
 // The constraints of a range of the colour's batches.
 #define EACH_CONSTRAINT(c, batch, lane, p, first, end)                                        \
-    for (const km_batch *batch = (p)->solver->batches.items + (p)->first_batch + (first);     \
+    for (const km_batch *(batch) = (p)->solver->batches.items + (p)->first_batch + (first);   \
          (first) < (end); (first)++, (batch)++)                                               \
-        for (int lane = 0;                                                                    \
+        for (int(lane) = 0;                                                                   \
              (lane) < (int)(batch)->count && ((c) = constraint_of((p)->solver, batch, lane)); \
              (lane) += KM_LANES)
 

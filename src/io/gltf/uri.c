@@ -83,10 +83,14 @@ static bool is_url(const char *uri) {
            (strchr("/\\", uri[0]) && uri[0] && uri[1] == uri[0]);
 }
 
+static bool is_absolute(const char *path) {
+    return path[0] == '/' || path[0] == '\\' || (path[0] && path[1] == ':');
+}
+
 // Takes out each ".." with the name before it, so that it cannot lead out by way of a link. False
 // if the path is absolute or climbs out. Windows takes either slash, and ignores spaces after dots.
 static bool confine(char *path) {
-    if (path[0] == '/' || path[0] == '\\' || (path[0] && path[1] == ':'))
+    if (is_absolute(path))
         return false;
     char *kept = path;
     for (const char *next = path; *next;) {
@@ -106,7 +110,7 @@ static bool confine(char *path) {
         next += whole;
     }
     *kept = '\0';
-    return true;
+    return !is_absolute(path);
 }
 
 #define OUTSIDE                                                                      \
@@ -118,8 +122,7 @@ static km_status read_named(const km_gltf *gltf, char *path, uint64_t most, km_b
     char *name = path + strlen(gltf->folder);
     if (!gltf->may_leave_folder && !confine(name))
         return KM_FAIL(error, KM_FILE_ACCESS, OUTSIDE);
-    bool absolute = name[0] == '/' || (name[0] && name[1] == ':');
-    return km_read_file(absolute ? name : path, most, gltf->allocator, bytes, error);
+    return km_read_file(is_absolute(name) ? name : path, most, gltf->allocator, bytes, error);
 }
 
 static km_status read_side_file(const km_gltf *gltf, const char *uri, char *path, uint64_t most,

@@ -1,4 +1,4 @@
-// Textures in, and pictures out.
+// Decoding a glTF's images.
 #include "picture.h"
 
 #include <jpeglib.h>
@@ -15,7 +15,8 @@ static void stretch(const uint8_t *from, size_t width, size_t height, size_t cha
     for (size_t at = 0; at < (size_t)KM_IMAGE_SIDE * KM_IMAGE_SIDE; at++) {
         const size_t left = at % KM_IMAGE_SIDE * width / KM_IMAGE_SIDE,
                      top = at / KM_IMAGE_SIDE * height / KM_IMAGE_SIDE;
-        const size_t across = width > KM_IMAGE_SIDE ? width / KM_IMAGE_SIDE : 1, down = height > KM_IMAGE_SIDE ? height / KM_IMAGE_SIDE : 1;
+        const size_t across = width > KM_IMAGE_SIDE ? width / KM_IMAGE_SIDE : 1,
+                     down = height > KM_IMAGE_SIDE ? height / KM_IMAGE_SIDE : 1;
         for (size_t channel = 0; channel < 4; channel++) {
             size_t sum = 0;
             for (size_t i = 0; i < across * down; i++)
@@ -85,24 +86,4 @@ bool decode_image(void *user, const void *bytes, size_t size, uint8_t *pixels) {
     bool read = read_jpeg(&r, bytes, size, pixels);
     jpeg_destroy_decompress(&r.jpeg);
     return read;
-}
-
-bool write_png(stage *s, const image *picture, const char *path) {
-    png_image png = {.version = PNG_IMAGE_VERSION,
-                     .width = (png_uint_32)picture->width,
-                     .height = (png_uint_32)picture->height,
-                     .format = PNG_FORMAT_RGB};
-    png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(png);
-    void *bytes = malloc(size);
-    km_output *output = NULL;
-    bool written =
-        (bytes && png_image_write_to_memory(&png, bytes, &size, 0, picture->pixels, 0, NULL)) ||
-        fail(s, "out of memory");
-    written = written && km_output_open(path, NULL, &output, &s->error) == KM_OK &&
-              km_output_write(output, bytes, size, &s->error) == KM_OK;
-    free(bytes);
-    if (written)
-        return km_output_finish(output, &s->error) == KM_OK;
-    km_output_abandon(output);
-    return false;
 }
