@@ -6,6 +6,9 @@ function(kinemesh_library name static_alias shared_alias)
   target_compile_options(${name}-objects PRIVATE -ffunction-sections
     $<$<COMPILE_LANGUAGE:C>:-Wconversion> $<$<COMPILE_LANG_AND_ID:C,Clang,AppleClang>:-Wno-enum-conversion>
     $<$<C_COMPILER_ID:GNU>:-fno-semantic-interposition>)
+  if(MINGW) # Its isfinite and isnan narrow a double in a branch that is never taken.
+    target_compile_options(${name}-objects PRIVATE -Wno-float-conversion)
+  endif()
   set_target_properties(${name}-objects PROPERTIES
     POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden)
 

@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import { WASI } from "node:wasi";
 
-const wasi = new WASI({ version: "preview1", returnOnExit: true });
+const wasi = new WASI({ version: "preview1", args: process.argv.slice(2), returnOnExit: true });
 const { instance } = await WebAssembly.instantiate(readFileSync(process.argv[2]), {
   wasi_snapshot_preview1: wasi.wasiImport,
 });
