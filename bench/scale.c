@@ -41,11 +41,14 @@ static cost simulate(bench_scene scene, bool sleep) {
 
 static cost build_city(uint32_t count) {
     bench_level level = bench_city_of(count);
-    double start = bench_now_ms();
-    void *scene = bench_kinemesh_tracer.build(&level);
-    cost c = {bench_now_ms() - start, 1e-6 * (double)bench_kinemesh_tracer.bytes(scene),
-              km_profile_default()};
-    bench_kinemesh_tracer.destroy(scene);
+    cost c = {INFINITY, 0, km_profile_default()};
+    for (int run = 0; run < BENCH_RUNS; run++) {
+        double start = bench_now_ms();
+        void *scene = bench_kinemesh_tracer.build(&level);
+        c.ms = fmin(c.ms, bench_now_ms() - start);
+        c.megabytes = 1e-6 * (double)bench_kinemesh_tracer.bytes(scene);
+        bench_kinemesh_tracer.destroy(scene);
+    }
     bench_free_level(&level);
     return c;
 }
