@@ -31,7 +31,7 @@ const flags = [
 // What a step, a ray or a player's move spends its time in is built for speed, and the rest for size.
 const HOT = [
   /collision\/(?!sweep)|solver\/|space\.c|query\/rays|base\/math/,
-  /dynamics\/(\w+_phase|manifolds|integrate|seams|tumble|step|events|body_mass)/,
+  /dynamics\/(\w+_phase|manifolds|integrate|seams|tumble|step|events|body_mass|body_motion|body\.|continuous)/,
   /geometry\/(ray_kernel|triangle_tree\.|bounds|facet|mesh\.|shape)/,
 ];
 

@@ -1,5 +1,7 @@
 #include "dynamics/world.h"
 
+#include "base/prefetch.h"
+
 // A contact that has begun ends once it has opened by this much, so that jitter gives no events.
 #define PARTING_GAP 0.005f
 
@@ -90,15 +92,24 @@ static void publish_ends(km_world *world) {
     world->ends.count = 0;
 }
 
+KM_INLINE void prefetch_ahead(const km_world *world, uint32_t at, uint32_t end) {
+    if (at % KM_FETCH_BURST != 0 || at + 8 + KM_FETCH_BURST > end)
+        return;
+    for (uint32_t i = at + 8; i < at + 8 + KM_FETCH_BURST; i++) {
+        uint32_t manifold = world->notes.items[i].first_manifold;
+        if (manifold == KM_NONE)
+            continue;
+        prefetch(&world_contact(world, world->active.items[i])->reported);
+        prefetch(world_manifold(world, manifold)->separations);
+        prefetch(&world_manifold(world, manifold)->outcome);
+    }
+}
+
 static void find_quiet(void *context, uint32_t first, uint32_t end) {
     const km_world *world = context;
     km_note *notes = world->notes.items;
     for (uint32_t i = first; i < end; i++) {
-        if (i + 8 < end && notes[i + 8].first_manifold != KM_NONE) {
-            KM_PREFETCH(&world_contact(world, world->active.items[i + 8])->reported);
-            KM_PREFETCH(world_manifold(world, notes[i + 8].first_manifold)->separations);
-            KM_PREFETCH(&world_manifold(world, notes[i + 8].first_manifold)->outcome);
-        }
+        prefetch_ahead(world, i, end);
         if (notes[i].first_manifold == KM_NONE)
             continue;
         const km_contact *contact = world_contact(world, world->active.items[i]);

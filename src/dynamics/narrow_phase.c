@@ -5,6 +5,7 @@
 // stack standing: points that are found afresh each step wander, and the stack follows them.
 #include "dynamics/world.h"
 
+#include "base/prefetch.h"
 #include "base/sort.h"
 
 // How the two bodies have moved since the pair was collided.
@@ -112,18 +113,20 @@ static uint16_t whom_it_wakes(const km_body_record *a, const km_body_record *b, 
 // Contacts and manifolds are scattered through their pools, and waiting for them was an eighth of a
 // step.
 KM_INLINE void prefetch_ahead(const km_world *world, uint32_t at, uint32_t end) {
-    if (at + 16 >= end)
+    if (at % KM_FETCH_BURST != 0 || at + 16 + KM_FETCH_BURST > end)
         return;
-    const char *far = (const char *)world_contact(world, world->active.items[at + 16]);
-    for (size_t line = 0; line < sizeof(km_contact); line += 64)
-        KM_PREFETCH(far + line);
-    const km_contact *near = world_contact(world, world->active.items[at + 6]);
-    KM_PREFETCH(world_body(world, near->bodies[0]));
-    KM_PREFETCH(world_body(world, near->bodies[1]));
-    KM_PREFETCH(&world_collider(world, near->colliders[0])->paired_box);
-    KM_PREFETCH(&world_collider(world, near->colliders[1])->paired_box);
-    for (size_t line = 0; near->first_manifold != KM_NONE && line < sizeof(km_manifold); line += 64)
-        KM_PREFETCH((const char *)world_manifold(world, near->first_manifold) + line);
+    const uint32_t *active = world->active.items + at;
+    for (int i = 0; i < KM_FETCH_BURST; i++)
+        prefetch_bytes(world_contact(world, active[i + 16]), sizeof(km_contact));
+    for (int i = 0; i < KM_FETCH_BURST; i++) {
+        const km_contact *near = world_contact(world, active[i + 6]);
+        for (int side = 0; side < 2; side++) {
+            prefetch(world_body(world, near->bodies[side]));
+            prefetch(&world_collider(world, near->colliders[side])->paired_box);
+        }
+        if (near->first_manifold != KM_NONE)
+            prefetch_bytes(world_manifold(world, near->first_manifold), sizeof(km_manifold));
+    }
 }
 
 // A collider's box changes only while its contacts are active, so this sees every pair that parts.

@@ -74,7 +74,7 @@ KM_INLINE void cast_ray(const km_triangle_tree *tree, quad origin, quad directio
         float entries[KM_NODE_WIDTH];
         if (!tree_is_leaf(child)) {
             const km_triangle_node *node = &tree->nodes[child];
-            KM_PREFETCH(&node->child[KM_NODE_WIDTH - 1]);
+            prefetch(&node->child[KM_NODE_WIDTH - 1]);
             unsigned hits = cross_boxes(&s, &node->boxes, sink->reach, entries);
             child = waiting_choose(&waiting, hits, node->child, entries, sink->reach);
             continue;

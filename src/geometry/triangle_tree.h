@@ -6,14 +6,15 @@
 #define KM_GEOMETRY_TRIANGLE_TREE_H
 
 #include "base/crew.h"
+#include "base/prefetch.h"
 #include "geometry/course.h"
 #include "geometry/soup.h"
 
 enum {
     KM_NODE_WIDTH = 8,
     KM_CLUSTER_ALIGNMENT = 32,
-    KM_LARGE_TREE = 16384
-}; // triangles, which threads can share
+    KM_LARGE_TREE = 16384 // triangles, which threads can share
+};
 
 // Eight boxes, each side of which is a byte that counts steps from a shared corner.
 typedef struct km_boxes {
@@ -116,9 +117,7 @@ static inline const km_cluster *tree_cluster(const km_triangle_tree *tree, uint3
 // Asks for as much as most clusters take up.
 KM_INLINE const km_cluster *fetch_cluster(const km_triangle_tree *tree, uint32_t leaf) {
     const km_cluster *cluster = tree_cluster(tree, leaf);
-    KM_UNROLL
-    for (uintptr_t line = 1; line < 9; line++)
-        KM_PREFETCH((const char *)cluster + 64 * line);
+    prefetch_bytes((const char *)cluster + 64, 512);
     return cluster;
 }
 

@@ -115,7 +115,7 @@ bool km_search_admits(const km_search *search, uint32_t id) {
 
 bool km_search_solid(km_search *search, uint32_t id, km_solid *solid) {
     if (!(id & KM_COLLIDER_BIT))
-        KM_PREFETCH(&search->index->copies.items[id]);
+        prefetch(&search->index->copies.items[id]);
     if (!km_search_admits(search, id))
         return false;
     if (id & KM_COLLIDER_BIT) {
@@ -140,8 +140,8 @@ bool km_search_solid(km_search *search, uint32_t id, km_solid *solid) {
     solid->kind = KM_SOLID_DRAWN;
     solid->tree = mesh_tree(search->query.scene, copy->mesh);
     search->out_of_memory |= !solid->tree;
-    for (uintptr_t line = 0; solid->tree && line < 8; line++)
-        KM_PREFETCH((const char *)solid->tree + 64 * line);
+    if (solid->tree)
+        prefetch_bytes(solid->tree, 512);
     return solid->tree != NULL;
 }
 

@@ -24,11 +24,9 @@
 #if defined(__GNUC__)
 #define KM_INLINE static inline __attribute__((always_inline))
 #define KM_UNROLL _Pragma("GCC unroll 8")
-#define KM_PREFETCH(address) __builtin_prefetch(address)
 #else
 #define KM_INLINE static inline
 #define KM_UNROLL
-#define KM_PREFETCH(address) ((void)(address))
 #endif
 
 // a + b c, rounded twice.

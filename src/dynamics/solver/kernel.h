@@ -3,6 +3,7 @@
 #ifndef KM_DYNAMICS_SOLVER_KERNEL_H
 #define KM_DYNAMICS_SOLVER_KERNEL_H
 
+#include "base/prefetch.h"
 #include "dynamics/solver/bounce.h"
 #include "dynamics/solver/joints.h"
 #include "dynamics/solver/prepare.h"
@@ -67,28 +68,23 @@ KM_INLINE constraint *constraint_of(const km_solver *solver, const km_batch *bat
            lane / KM_LANES;
 }
 
-KM_INLINE void fetch_bytes(const void *from, const void *end) {
-    for (const char *line = from; line < (const char *)end; line += 64)
-        KM_PREFETCH(line);
-}
-
 // Where the constraints outgrow the caches, a pass waits on memory: each uses only some of its
 // rows, and the processor cannot guess which.
-KM_INLINE void fetch_ahead(const km_solver *solver, const km_batch *batch, int lane, uint32_t left,
-                           bool manifolds) {
+KM_INLINE void prefetch_ahead(const km_solver *solver, const km_batch *batch, int lane,
+                              uint32_t left, bool manifolds) {
     enum { CACHED_BATCHES = 3000, AHEAD = 3 };
     if (solver->batches.count < CACHED_BATCHES || left <= AHEAD)
         return;
     batch += AHEAD;
     const constraint *c = constraint_of(solver, batch, lane);
-    fetch_bytes(c, c->points + batch->point_count);
+    prefetch_bytes(c, offsetof(constraint, points) + batch->point_count * sizeof(point_row));
     if (batch->point_count > 1)
-        fetch_bytes(c->coupling, c->closing_speeds);
+        prefetch_bytes(c->coupling, sizeof(c->coupling));
     for (int i = lane; i < lane + KM_LANES; i++) {
-        KM_PREFETCH(batch->bodies[0][i]);
-        KM_PREFETCH(batch->bodies[1][i]);
+        prefetch(batch->bodies[0][i]);
+        prefetch(batch->bodies[1][i]);
         if (manifolds)
-            fetch_bytes(batch->manifolds[i], (km_manifold *)batch->manifolds[i] + 1);
+            prefetch_bytes(batch->manifolds[i], sizeof(km_manifold));
     }
 }
 
@@ -96,7 +92,7 @@ static void prepare_all(void *context, uint32_t first, uint32_t end) {
     const pass *p = context;
     constraint *c;
     EACH_CONSTRAINT (c, batch, lane, p, first, end) {
-        fetch_ahead(p->solver, batch, lane, end - first, true);
+        prefetch_ahead(p->solver, batch, lane, end - first, true);
         prepare(c, batch, lane, p->solver->substep);
     }
 }
@@ -109,7 +105,7 @@ static void iterate_all(void *context, uint32_t first, uint32_t end) {
         ((float)p->substep + (biased ? 0.5f : 0) - KM_SUBSTEPS / 2.0f) * p->solver->substep;
     constraint *c;
     EACH_CONSTRAINT (c, batch, lane, p, first, end) {
-        fetch_ahead(p->solver, batch, lane, end - first, false);
+        prefetch_ahead(p->solver, batch, lane, end - first, false);
         km_softness soft = p->solver->softness[batch->on_scenery];
         if (batch->point_count == 1)
             iterate(c, biased ? &soft : NULL, inverse_substep, time, 1);
@@ -124,7 +120,7 @@ static void finish_all(void *context, uint32_t first, uint32_t end) {
     const pass *p = context;
     constraint *c;
     EACH_CONSTRAINT (c, batch, lane, p, first, end) {
-        fetch_ahead(p->solver, batch, lane, end - first, true);
+        prefetch_ahead(p->solver, batch, lane, end - first, true);
         bounce(c, batch, lane, 1 / p->solver->substep);
         save_impulses(c, p->solver, batch, lane);
     }

@@ -1,0 +1,38 @@
+// Asking for memory before it is needed.
+//
+// WebAssembly cannot ask, so it reads a byte. A read holds up what follows it, but many in a burst
+// wait together. Elsewhere a burst would only overflow the processor's queue.
+#ifndef KM_BASE_PREFETCH_H
+#define KM_BASE_PREFETCH_H
+
+#include "base/simd/quad.h"
+
+#include <stddef.h>
+
+#ifdef __wasm__
+enum { KM_FETCH_BURST = 32 };
+#else
+enum { KM_FETCH_BURST = 1 };
+#endif
+
+KM_INLINE void prefetch(const void *address) {
+#ifdef __wasm__
+    volatile char seen = *(const char *)address;
+    (void)seen;
+#else
+    __builtin_prefetch(address);
+#endif
+}
+
+// The size may be a guess that runs past the end of what is there.
+KM_INLINE void prefetch_bytes(const void *from, size_t size) {
+#ifdef __wasm__
+    if (((uint64_t)(uintptr_t)from + size) >> 16 >= __builtin_wasm_memory_size(0))
+        return;
+#endif
+    KM_UNROLL
+    for (size_t line = 0; line < size; line += 64)
+        prefetch((const char *)from + line);
+}
+
+#endif
