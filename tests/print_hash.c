@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/hash.h"
 #include "support/medley.h"
+#include "support/snapshots.h"
 #include "support/yard.h"
 
 #include <inttypes.h>
@@ -38,19 +39,12 @@ static km_status print_rays(const yard *y) {
 
 static km_status print_yard(const km_world_def *def) {
     yard y;
-    km_snapshot *snapshot;
-    size_t size;
     KM_TRY(yard_open(&y, def));
     for (int i = 0; i < 300; i++)
         KM_TRY(yard_play(&y));
     print(yard_hash(&y));
     KM_TRY(print_rays(&y));
-    km_snapshot_def parts = yard_parts(&y);
-    KM_TRY(km_snapshot_create(NULL, &snapshot, NULL));
-    KM_TRY(km_snapshot_save(snapshot, &parts, NULL));
-    const void *bytes = km_snapshot_get_bytes(snapshot, &size);
-    print(hash_bytes(1, bytes, size));
-    km_snapshot_destroy(snapshot);
+    print(snapshot_hash(yard_parts(&y)));
     yard_close(&y);
     return KM_OK;
 }

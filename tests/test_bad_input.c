@@ -1,7 +1,7 @@
 // Every call that is given something wrong refuses it, and leaves no trace. The witness is a
 // snapshot's bytes, which hold all that the next step depends on.
-#include "base/hash.h"
 #include "support/scenes.h"
+#include "support/snapshots.h"
 #include "support/yard.h"
 
 static yard y;
@@ -10,17 +10,7 @@ static km_body body;
 static km_collider collider;
 static km_joint joint;
 
-static uint64_t everything(void) {
-    km_snapshot_def parts = yard_parts(&y);
-    km_snapshot *snapshot;
-    size_t size;
-    OK(km_snapshot_create(NULL, &snapshot, &error));
-    OK(km_snapshot_save(snapshot, &parts, &error));
-    const void *bytes = km_snapshot_get_bytes(snapshot, &size);
-    uint64_t hash = hash_bytes(yard_hash(&y), bytes, size);
-    km_snapshot_destroy(snapshot);
-    return hash;
-}
+static uint64_t everything(void) { return hash_mix(yard_hash(&y), snapshot_hash(yard_parts(&y))); }
 
 static void begin(void) {
     km_world_def def = km_world_def_default();

@@ -78,11 +78,14 @@ TEST(each_sample_may_be_cut_short_at_any_length) {
     char path[] = "/tmp/kinemesh-XXXXXX";
     assert_int_equal(close(mkstemp(path)), 0);
     OK(load_and_bake(NULL, path));
+    km_file *file;
+    OK(km_file_load(path, NULL, &file, &error));
+    assert_int_equal(km_scene_get_triangle_count(km_file_get_scene(file)), 774);
+    km_file_destroy(file);
     cut_at_every_length(path);
     assert_int_equal(remove(path), 0);
     for (size_t i = 0; i < KM_COUNT_OF(samples); i++)
         cut_at_every_length(samples[i]);
-    km_file *file;
     REFUSED(km_file_load(path, NULL, &file, &error), KM_FILE_ACCESS, "not found");
 }
 
@@ -105,10 +108,7 @@ TEST(any_allocation_may_fail_in_loading_or_stepping_and_the_world_goes_on) {
         for (size_t later = 0, total = 1; later <= total; later++) {
             ledger counts = {0};
             km_allocator allocator = counting_allocator(&counts);
-            km_world_def def = km_world_def_default();
-            km_world *world;
-            def.allocator = &allocator;
-            OK(km_world_create(&def, &world, &error));
+            km_world *world = new_counted_world(true, &counts);
             const size_t start = counts.requests;
             counts.refuse = start + later;
             // A step asks a second time for some of its memory.

@@ -108,12 +108,7 @@ TEST(eight_lanes_and_four_give_the_same_hash) {
 
 TEST(a_steady_step_allocates_nothing) {
     ledger counts = {0};
-    km_allocator allocator = counting_allocator(&counts);
-    km_world_def def = km_world_def_default();
-    km_world *world;
-    def.allocator = &allocator;
-    def.sleep = false;
-    OK(km_world_create(&def, &world, &error));
+    km_world *world = new_counted_world(false, &counts);
     // Riders on a turntable keep crossing triangles and leaving their boxes, and a ball keeps
     // bouncing.
     add_body(world, KM_KINEMATIC, mesh_shape(model_sheet(30, 30, 20, 20, NULL)),
@@ -159,11 +154,7 @@ TEST(any_allocation_may_fail_and_the_step_be_tried_again) {
 TEST(a_body_destroyed_after_a_failed_step_stays_gone) {
     for (size_t later = 1;; later++) {
         ledger counts = {0};
-        km_allocator allocator = counting_allocator(&counts);
-        km_world_def def = km_world_def_default();
-        km_world *world;
-        def.allocator = &allocator;
-        OK(km_world_create(&def, &world, &error));
+        km_world *world = new_counted_world(true, &counts);
         km_body sleeper = add_body(world, KM_DYNAMIC, sphere_shape(1), (spec){.weightless = true});
         run_for(world, 1);
         add_body(world, KM_STATIC, sphere_shape(1), (spec){.at = {1, 0, 0}});

@@ -1,9 +1,7 @@
-#include "base/hash.h"
 #include "support/medley.h"
 #include "support/scenes.h"
+#include "support/snapshots.h"
 #include "support/yard.h"
-
-enum { HEADER = 24 };
 
 static yard new_yard(uint32_t tag, int frames) {
     km_world_def def = km_world_def_default();
@@ -27,20 +25,6 @@ static void pass_through_bytes(km_snapshot *snapshot) {
     size_t size;
     const void *bytes = km_snapshot_get_bytes(snapshot, &size);
     OK(km_snapshot_set_bytes(snapshot, bytes, size, &error));
-}
-
-static uint64_t everything(km_snapshot_def parts) {
-    size_t size;
-    km_snapshot *snapshot = saved(parts);
-    const void *bytes = km_snapshot_get_bytes(snapshot, &size);
-    uint64_t hash = hash_bytes(1, bytes, size);
-    km_snapshot_destroy(snapshot);
-    return hash;
-}
-
-static void seal(unsigned char *bytes, size_t size) {
-    const uint64_t fields[] = {size, hash_bytes(size, bytes + HEADER, size - HEADER)};
-    memcpy(bytes + 8, fields, sizeof(fields));
 }
 
 static void rewind_seven_in_ten(uint32_t tag, bool by_bytes) {
@@ -70,7 +54,7 @@ static void rewind_seven_in_ten(uint32_t tag, bool by_bytes) {
     }
     if (tag) {
         assert_memory_equal(y.state.stones, straight.state.stones, sizeof(y.state.stones));
-        assert_int_equal(everything(parts), everything(yard_parts(&straight)));
+        assert_int_equal(snapshot_hash(parts), snapshot_hash(yard_parts(&straight)));
     }
     km_snapshot_destroy(snapshot);
     yard_close(&straight);
@@ -191,7 +175,7 @@ TEST(what_does_not_fit_is_refused_and_changes_nothing) {
     km_snapshot *snapshot = saved(yard_parts(&y));
     pass_through_bytes(snapshot);
     const km_snapshot_def whole = yard_parts(&fresh);
-    const uint64_t before = everything(whole);
+    const uint64_t before = snapshot_hash(whole);
     const km_status bad = KM_INVALID_ARGUMENT;
     km_snapshot_def parts = whole;
     parts.shape_count = 0;
@@ -210,7 +194,7 @@ TEST(what_does_not_fit_is_refused_and_changes_nothing) {
             "player 0: it was saved with another");
     parts.players = y.players;
     REFUSED(km_snapshot_restore(snapshot, &parts, &error), bad, "players[0] is of another world");
-    assert_int_equal(everything(whole), before);
+    assert_int_equal(snapshot_hash(whole), before);
 
     km_world_def def = km_world_def_default();
     def.time_step = 0.01;
@@ -236,7 +220,7 @@ TEST(damage_is_refused_and_changes_nothing) {
     yard y = new_yard(0, 5);
     const km_snapshot_def parts = yard_parts(&y);
     km_snapshot *snapshot = saved(parts);
-    const uint64_t before = everything(parts);
+    const uint64_t before = snapshot_hash(parts);
     const size_t size = read_version_one();
     for (size_t length = 0; length < size; length++)
         REFUSED(km_snapshot_set_bytes(snapshot, stored, length, &error), KM_BAD_FILE, "truncated");
@@ -247,12 +231,12 @@ TEST(damage_is_refused_and_changes_nothing) {
         stored[at] ^= 1 << at % 8;
     }
     // With a checksum to match, the sections have to find it out.
-    for (size_t length = HEADER; length < size; length += 1 + length / 40) {
-        seal(stored, length);
+    for (size_t length = SNAPSHOT_HEADER; length < size; length += 1 + length / 40) {
+        seal_snapshot(stored, length);
         OK(km_snapshot_set_bytes(snapshot, stored, length, &error));
         REFUSED(km_snapshot_restore(snapshot, &parts, &error), KM_BAD_FILE, "snapshot");
     }
-    assert_int_equal(everything(parts), before);
+    assert_int_equal(snapshot_hash(parts), before);
     km_snapshot_destroy(snapshot);
     yard_close(&y);
 }
@@ -279,12 +263,12 @@ static void open_version_one(size_t size) {
 
 // It is the yard after 75 frames, and must never be written again.
 TEST(a_version_one_snapshot_opens_with_or_without_its_contacts) {
-    size_t size = read_version_one(), at = HEADER;
+    size_t size = read_version_one(), at = SNAPSHOT_HEADER;
     open_version_one(size);
     while (memcmp(stored + at, "CNTS", 4) != 0)
         at++;
     stored[at + 4] = 99;
-    seal(stored, size);
+    seal_snapshot(stored, size);
     open_version_one(size);
 }
 
@@ -300,13 +284,13 @@ TEST(any_allocation_may_fail_in_saving_or_restoring) {
         OK(yard_open(&y, &def));
         OK(km_snapshot_create(&allocator, &snapshot, &error));
         const km_snapshot_def parts = yard_parts(&y);
-        const uint64_t before = everything(parts);
+        const uint64_t before = snapshot_hash(parts);
         counts.refuse = counts.requests + later;
         failed = km_snapshot_save(snapshot, &parts, &error) ||
                  km_snapshot_set_bytes(snapshot, stored, size, &error) ||
                  km_snapshot_restore(snapshot, &parts, &error);
         if (failed)
-            assert_true(error.status == KM_OUT_OF_MEMORY && everything(parts) == before);
+            assert_true(error.status == KM_OUT_OF_MEMORY && snapshot_hash(parts) == before);
         failed = counts.requests >= counts.refuse;
         counts.refuse = 0;
         OK(yard_play(&y));

@@ -1,9 +1,7 @@
 // The input gets a true size and checksum, so that it reaches the sections, and goes into the yard.
+#include "../support/snapshots.h"
 #include "../support/yard.h"
-#include "base/hash.h"
 #include "fuzz.h"
-
-enum { HEADER = 24 };
 
 static yard y;
 static km_snapshot *start, *given;
@@ -18,15 +16,14 @@ static void set_up(void) {
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    if (size < HEADER)
+    if (size < SNAPSHOT_HEADER)
         return 0;
     if (!start)
         set_up();
-    const uint64_t fields[] = {size, hash_bytes(size, data + HEADER, size - HEADER)};
-    char *bytes = malloc(size);
+    unsigned char *bytes = malloc(size);
     MUST(bytes);
     memcpy(bytes, data, size);
-    memcpy(bytes + 8, fields, sizeof(fields));
+    seal_snapshot(bytes, size);
     km_status status = km_snapshot_set_bytes(given, bytes, size, &error);
     free(bytes);
 

@@ -179,12 +179,20 @@ km_shape *convex_shape(km_shape_kind kind, float size) {
     return made;
 }
 
-km_world *new_world(bool sleep) {
+static km_world *world_from(const km_allocator *allocator, bool sleep) {
     km_world_def def = km_world_def_default();
     km_world *world = NULL;
+    def.allocator = allocator;
     def.sleep = sleep;
     OK(km_world_create(&def, &world, &error));
     return world;
+}
+
+km_world *new_world(bool sleep) { return world_from(NULL, sleep); }
+
+km_world *new_counted_world(bool sleep, ledger *counts) {
+    km_allocator allocator = counting_allocator(counts);
+    return world_from(&allocator, sleep);
 }
 
 km_body add_body(km_world *world, km_body_type type, km_shape *shape, spec s) {

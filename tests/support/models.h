@@ -51,6 +51,7 @@ typedef struct spec {
 } spec;
 
 km_world *new_world(bool sleep);
+km_world *new_counted_world(bool sleep, ledger *counts);
 // Takes over the reference to the shape.
 km_body add_body(km_world *world, km_body_type type, km_shape *shape, spec s);
 void run_for(km_world *world, double seconds);
