@@ -46,16 +46,15 @@ static km_body add_limb(km_world *world, const bench_body *limb) {
     return body;
 }
 
-static void add_joint(const simulation *s, const bench_joint *joint) {
-    km_joint_def def =
-        km_joint_def_default(joint->hinge ? KM_JOINT_HINGE : KM_JOINT_BALL,
-                             s->bodies[joint->bodies[0]], s->bodies[joint->bodies[1]],
-                             (km_position){joint->anchor.x, joint->anchor.y, joint->anchor.z});
+static void add_joint(km_world *world, const km_body *bodies, const bench_joint *joint) {
+    km_joint_def def = km_joint_def_default(
+        joint->hinge ? KM_JOINT_HINGE : KM_JOINT_BALL, bodies[joint->bodies[0]],
+        bodies[joint->bodies[1]], (km_position){joint->anchor.x, joint->anchor.y, joint->anchor.z});
     def.axis = (km_vec3){joint->hinge, !joint->hinge, 0};
     def.axes[KM_AXIS_TURN_X].min = -joint->twist;
     def.axes[KM_AXIS_TURN_X].max = joint->hinge ? joint->swing : joint->twist;
     def.axes[KM_AXIS_SWING].max = joint->hinge ? FLT_MAX : joint->swing;
-    bench_check(km_joint_create(s->world, &def, NULL, &error), &error);
+    bench_check(km_joint_create(world, &def, NULL, &error), &error);
 }
 
 static void add_wheels(km_world *world, km_body body) {
@@ -75,8 +74,8 @@ static void add_wheels(km_world *world, km_body body) {
 }
 
 km_world *bench_make_world(const bench_scene *scene, const km_world_def *def, km_body *bodies) {
-    simulation made = {NULL, bodies, NULL}, *s = &made;
-    bench_check(km_world_create(def, &s->world, &error), &error);
+    km_world *world;
+    bench_check(km_world_create(def, &world, &error), &error);
 
     km_shape *floor = scene->ground ? ground_shape(scene->ground) : NULL,
              *shapes[BENCH_SHAPE_COUNT] = {0};
@@ -84,7 +83,7 @@ km_world *bench_make_world(const bench_scene *scene, const km_world_def *def, km
         bench_check(km_shape_create_box(NULL, (km_vec3){scene->half_width, 1, scene->half_width},
                                         &floor, &error),
                     &error);
-    add_body(s->world, floor, KM_STATIC, (km_vec3){0, scene->ground ? 0 : -1, 0});
+    add_body(world, floor, KM_STATIC, (km_vec3){0, scene->ground ? 0 : -1, 0});
     km_shape_release(floor);
 
     km_geometry points = km_geometry_default();
@@ -100,17 +99,17 @@ km_world *bench_make_world(const bench_scene *scene, const km_world_def *def, km
                 &error);
     for (uint32_t i = 0; i < scene->body_count; i++) {
         const bench_body *body = &scene->bodies[i];
-        s->bodies[i] = body->shape == BENCH_LIMB
-                           ? add_limb(s->world, body)
-                           : add_body(s->world, shapes[body->shape], KM_DYNAMIC, body->position);
+        bodies[i] = body->shape == BENCH_LIMB
+                        ? add_limb(world, body)
+                        : add_body(world, shapes[body->shape], KM_DYNAMIC, body->position);
         if (body->shape == BENCH_CAR)
-            add_wheels(s->world, s->bodies[i]);
+            add_wheels(world, bodies[i]);
     }
     for (uint32_t i = 0; i < scene->joint_count; i++)
-        add_joint(s, &scene->joints[i]);
+        add_joint(world, bodies, &scene->joints[i]);
     for (int i = 0; i < BENCH_SHAPE_COUNT; i++)
         km_shape_release(shapes[i]);
-    return s->world;
+    return world;
 }
 
 static void *create_on(const bench_scene *scene, uint32_t threads) {

@@ -7,8 +7,7 @@ static bool cast(stage *s, const km_ray *rays, uint32_t count, km_hit *hits) {
     query.only_colliders = s->options->only_colliders;
     query.tasks = km_pool_get_tasks(s->pool);
     // So many will need most of the trees, and threads that raced to one would each build it.
-    if (count > 1000 && (km_scene_set_tasks(s->scene, query.tasks, &s->error) != KM_OK ||
-                         km_scene_prepare(s->scene, (km_object){0}, &s->error) != KM_OK))
+    if (count > 1000 && km_scene_prepare(s->scene, (km_object){0}, &s->error) != KM_OK)
         return false;
     if (s->options->radius == 0)
         return km_query_closest_hits(&query, rays, count, hits, &s->error) == KM_OK;

@@ -67,7 +67,8 @@ bool open_stage(stage *s) {
         return false;
     world.tasks = km_pool_get_tasks(s->pool);
     s->scene = km_file_get_scene(s->file);
-    if (km_world_create(&world, &s->world, &s->error) != KM_OK ||
+    if (km_scene_set_tasks(s->scene, world.tasks, &s->error) != KM_OK ||
+        km_world_create(&world, &s->world, &s->error) != KM_OK ||
         km_scene_add_bodies(s->scene, s->world, &bodies, &s->error) != KM_OK)
         return fail(s, s->error.message);
     return take_warnings(s) && list_bodies(s);

@@ -31,7 +31,6 @@ bool open_subject(picture_subject *subject, stage *s) {
     subject->bounds = whole_extent(s);
     subject->framed = extent_to_frame(s, subject->bounds);
     if (km_paint_create(s->file, decode_image, NULL, &subject->paint, &s->error) != KM_OK ||
-        km_scene_set_tasks(s->scene, km_pool_get_tasks(s->pool), &s->error) != KM_OK ||
         km_scene_prepare(s->scene, (km_object){0}, &s->error) != KM_OK)
         return fail(s, s->error.message);
     km_scene_set_cache_limit(s->scene, SIZE_MAX);

@@ -87,6 +87,7 @@ static bool was_entered(km_events events, km_body sensor, km_body ignored) {
 }
 
 bool game_update(game_state *game, double heading, double pace, double seconds, km_error *error) {
+    // The world takes at most four steps in a frame, and the player must not outrun it.
     seconds = km_world_limit_frame(game->world, seconds);
     if (game->gate_open && !lower_gate(game, seconds, error))
         return false;

@@ -90,7 +90,6 @@ static bool play(game_state *game, km_error *error) {
     while (ok && !SDL_QuitRequested() && !held[SDL_SCANCODE_ESCAPE]) {
         SDL_FlushEvents(SDL_FIRSTEVENT, SDL_LASTEVENT); // only which keys are held matters
         Uint64 now = SDL_GetTicks64();
-        // The world takes at most four steps in a frame, and the player must not outrun it.
         double seconds = (double)(now - last) / 1000;
         last = now;
 

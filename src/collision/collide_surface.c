@@ -105,7 +105,7 @@ static void gather_voxels(gatherer *g, aabb box) {
     if (way_out != KM_NONE)
         gather_way_out(g, way_out);
     else
-        km_surface_visit(g->surface, box, gather_facet, g);
+        km_surface_visit(g->surface, box, NULL, gather_facet, g);
 }
 
 static void gather_heightfield(gatherer *g, aabb box) {
@@ -146,7 +146,7 @@ void km_collide_surface(const km_placed *a, const km_placed *b, km_touch *touch)
         remember_sides(&g, touch, rotation);
         km_ball ball = {v3_from(d3_offset(g.origin, g.center)),
                         b->shape->outer_radius + g.tolerances.margin + a->shape->rounding};
-        km_mesh_visit(&a->shape->mesh, aabb_pad(box, a->shape->rounding), ball, gather_facet, &g);
+        km_surface_visit(a->shape, box, &ball, gather_facet, &g);
     }
     merge(&g);
 

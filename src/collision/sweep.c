@@ -215,7 +215,7 @@ km_impact km_sweep(const km_mover *target, const km_mover *mover, float depth) {
         if (shape_is_field(shape))
             field_visit(shape, KM_SKIN_SOLID, box, sweep_past_facet, &s);
         else
-            km_mesh_visit(&shape->mesh, aabb_pad(box, shape->rounding), ball, sweep_past_facet, &s);
+            km_surface_visit(shape, box, &ball, sweep_past_facet, &s);
     }
     s.first.normal = quat_rotate(target_start.rotation, s.first.normal);
     return s.first;

@@ -152,9 +152,8 @@ static inline bool may_come_within(const km_nearby *nearby, const km_obstacle *o
 }
 
 static km_gap measure(const km_nearby *nearby, km_obstacle *obstacle, const path *p) {
-    dvec3 last = obstacle->measured_from;
-    if (obstacle->measured_shape == nearby->capsule.shape && last.x == p->from.x &&
-        last.y == p->from.y && last.z == p->from.z)
+    if (obstacle->measured_shape == nearby->capsule.shape &&
+        d3_equals(obstacle->measured_from, p->from))
         return obstacle->gap;
     km_gap gap = obstacle->gap = km_piece_gap(&obstacle->piece, &nearby->capsule, p->from);
     obstacle->measured_from = p->from;

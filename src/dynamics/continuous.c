@@ -189,12 +189,16 @@ static void threaten_from(km_world *world, const km_body_record *body) {
     }
 }
 
+static bool needs_sweep(const km_body_record *body) {
+    return body->type == KM_DYNAMIC && (body->threatened || is_fast(body));
+}
+
 // These meet only what is still or kinematic, and so not each other.
 static void sweep_plain_bodies(void *context, uint32_t first, uint32_t end) {
     km_world *world = context;
     for (uint32_t i = first; i < end; i++) {
         km_body_record *body = world_body(world, world->awake.items[i]);
-        if (body->type == KM_DYNAMIC && !body->bullet && (body->threatened || is_fast(body)))
+        if (!body->bullet && needs_sweep(body))
             sweep_body(world, body);
     }
 }
@@ -213,7 +217,7 @@ void km_stop_tunnelling(km_world *world) {
     // Bullets go last, when the others have stopped where they will.
     for (uint32_t i = 0; i < count; i++) {
         km_body_record *body = world_body(world, world->awake.items[i]);
-        if (body->bullet && body->type == KM_DYNAMIC && (body->threatened || is_fast(body))) {
+        if (body->bullet && needs_sweep(body)) {
             sweep_body(world, body);
             km_file_colliders(world, body);
         }

@@ -82,9 +82,7 @@ const char *km_world_get_simd_name(const km_world *world) {
     return world ? world->solver.kernel->name : "";
 }
 
-static uint64_t hash_vector(uint64_t hash, vec3 v) {
-    return hash_float(hash_float(hash_float(hash, v.x), v.y), v.z);
-}
+static uint64_t hash_vector(uint64_t hash, vec3 v) { return hash_floats(hash, &v, 3); }
 
 uint64_t km_world_get_hash(const km_world *world) {
     uint64_t hash = 1;

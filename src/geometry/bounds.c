@@ -51,7 +51,7 @@ aabb km_shape_tight_bounds(const km_shape *shape, const mat3 *rotation) {
         measure(&m, shape->hull.vertices, shape->hull.vertex_count);
         m.bounds = aabb_scale(m.bounds, shape->hull.scale);
     } else if (shape->kind == KM_SHAPE_MESH) {
-        km_surface_visit(shape, shape->bounds, measure_facet, &m);
+        km_surface_visit(shape, shape->bounds, NULL, measure_facet, &m);
     } else if (shape_is_field(shape)) {
         field_visit(shape, KM_SKIN_SOLID, shape->bounds, measure_facet, &m);
         if (m.bounds.min.x > m.bounds.max.x)

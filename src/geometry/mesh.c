@@ -94,13 +94,17 @@ static void relay_triangle(void *context, const km_tree_triangle *triangle) {
     r->visit(r->context, &facet);
 }
 
-void km_mesh_visit(const km_triangle_mesh *mesh, aabb box, km_ball ball, km_facet_visitor *visit,
-                   void *context) {
-    km_ball scaled = {v3_scale(ball.center, 1 / mesh->scale), ball.radius / mesh->scale};
-    scaled.radius += 4 * FLT_EPSILON * v3_largest(v3_abs(scaled.center));
-    km_triangle_tree_visit(mesh->tree, aabb_scale(box, 1 / mesh->scale),
-                           ball.radius > 0 ? &scaled : NULL, relay_triangle,
-                           &(relay){mesh, visit, context});
+static km_ball ball_in_tree(const km_triangle_mesh *mesh, km_ball ball) {
+    vec3 center = v3_scale(ball.center, 1 / mesh->scale);
+    return (km_ball){center,
+                     ball.radius / mesh->scale + 4 * FLT_EPSILON * v3_largest(v3_abs(center))};
+}
+
+void km_mesh_visit(const km_triangle_mesh *mesh, aabb box, const km_ball *ball,
+                   km_facet_visitor *visit, void *context) {
+    km_ball scaled = ball ? ball_in_tree(mesh, *ball) : (km_ball){VEC3_ZERO, 0};
+    km_triangle_tree_visit(mesh->tree, aabb_scale(box, 1 / mesh->scale), ball ? &scaled : NULL,
+                           relay_triangle, &(relay){mesh, visit, context});
 }
 
 void km_mesh_free(km_triangle_mesh *mesh, const km_allocator *allocator) {

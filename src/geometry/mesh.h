@@ -16,9 +16,8 @@ typedef struct km_triangle_mesh {
 bool km_find_folds(const km_soup *welded, const km_allocator *allocator, km_folds *folds,
                    bool *repeats);
 
-// A ball with no radius rules nothing out.
-void km_mesh_visit(const km_triangle_mesh *mesh, aabb box, km_ball ball, km_facet_visitor *visit,
-                   void *context);
+void km_mesh_visit(const km_triangle_mesh *mesh, aabb box, const km_ball *ball,
+                   km_facet_visitor *visit, void *context);
 void km_mesh_free(km_triangle_mesh *mesh, const km_allocator *allocator);
 
 static inline km_facet mesh_facet(const km_triangle_mesh *mesh, const km_tree_triangle *triangle) {

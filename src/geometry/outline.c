@@ -99,10 +99,10 @@ void km_shape_outline(const km_shape *shape, km_outline_visitor *visit, void *co
         break;
     case KM_SHAPE_MESH:
     case KM_SHAPE_HEIGHTFIELD:
-        km_surface_visit(shape, shape->bounds, trace_facet, &t);
+        km_surface_visit(shape, shape->bounds, NULL, trace_facet, &t);
         break;
     case KM_SHAPE_VOXELS:
-        km_surface_visit(shape, shape->bounds, trace_folds, &t);
+        km_surface_visit(shape, shape->bounds, NULL, trace_folds, &t);
         break;
     case KM_SHAPE_PLANE:
         for (int i = -10; i <= 10; i++) {

@@ -95,10 +95,10 @@ km_status km_shape_get_triangle(const km_shape *shape, uint32_t index, km_triang
     return KM_OK;
 }
 
-void km_surface_visit(const km_shape *shape, aabb box, km_facet_visitor *visit, void *context) {
+void km_surface_visit(const km_shape *shape, aabb box, const km_ball *ball, km_facet_visitor *visit,
+                      void *context) {
     if (shape->kind == KM_SHAPE_MESH)
-        km_mesh_visit(&shape->mesh, aabb_pad(box, shape->rounding), (km_ball){VEC3_ZERO, 0}, visit,
-                      context);
+        km_mesh_visit(&shape->mesh, aabb_pad(box, shape->rounding), ball, visit, context);
     else if (shape->kind == KM_SHAPE_VOXELS)
         km_voxels_visit(shape->voxels, KM_SKIN_SOLID, box, visit, context);
     else

@@ -75,8 +75,10 @@ static inline bool shape_is_round(const km_shape *shape) {
 aabb km_shape_bounds(const km_shape *shape, const mat3 *rotation);
 aabb km_shape_tight_bounds(const km_shape *shape, const mat3 *rotation);
 
-// The triangles of a mesh, heightfield or block map that may touch a box.
-void km_surface_visit(const km_shape *shape, aabb box, km_facet_visitor *visit, void *context);
+// The triangles of a mesh, heightfield or block map that may touch a box. A mesh also leaves out
+// most of those that are outside a ball, which may be NULL.
+void km_surface_visit(const km_shape *shape, aabb box, const km_ball *ball, km_facet_visitor *visit,
+                      void *context);
 km_facet km_surface_facet(const km_shape *shape, uint32_t index);
 bool km_surface_has_facet(const km_shape *shape, uint32_t index);
 

@@ -96,7 +96,7 @@ static km_status count_triangles(const km_geometry *geometry, uint32_t *count, k
         KM_REQUIRE(geometry->indices, "geometry: indices", error);
 
     uint32_t corners = indexed ? geometry->index_count : geometry->vertex_count;
-    *count = geometry->topology == KM_TRIANGLE_LIST ? corners / 3 : maxu(corners, 2) - 2;
+    *count = topology_triangle_count(geometry->topology, corners);
     return KM_OK;
 }
 

@@ -12,6 +12,10 @@ typedef struct km_corners {
     uint32_t index[3];
 } km_corners;
 
+static inline uint32_t topology_triangle_count(km_topology topology, uint32_t corners) {
+    return topology == KM_TRIANGLE_LIST ? corners / 3 : maxu(corners, 2) - 2;
+}
+
 // Where in the index buffer a triangle's corners are.
 static inline km_corners topology_corners(km_topology topology, uint32_t i) {
     if (topology == KM_TRIANGLE_STRIP)

@@ -86,7 +86,7 @@ static uint64_t hash_soup(const km_soup *soup) {
     for (uint32_t i = 0; i < soup->triangles.count; i++)
         for (int k = 0; k < 3; k++) {
             vec3 corner = soup->vertices.items[soup->triangles.items[i].index[k]];
-            hash = hash_float(hash_float(hash_float(hash, corner.x), corner.y), corner.z);
+            hash = hash_floats(hash, &corner, 3);
         }
     return hash;
 }

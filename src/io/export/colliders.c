@@ -61,7 +61,7 @@ static uint32_t write_mesh(km_writer *w, const km_shape *shape) {
     if (shape->kind == KM_SHAPE_HULL)
         collect_hull(&c, &shape->hull);
     else if (shape->kind == KM_SHAPE_VOXELS)
-        km_surface_visit(shape, shape->bounds, collect_facet, &c);
+        km_surface_visit(shape, shape->bounds, NULL, collect_facet, &c);
     for (uint32_t i = 0; km_shape_get_triangle(shape, i, &triangle, NULL) == KM_OK; i++)
         collect(&c, triangle.corners);
     w->failed |= !km_soup_weld(&c.soup, w->allocator);

@@ -100,7 +100,7 @@ static void read_primitive(km_coats *c, const json_t *primitive, uint32_t *trian
     if (mode < TRIANGLES || mode > TRIANGLES + KM_TRIANGLE_FAN || positions == KM_NONE ||
         corners == KM_NONE)
         return;
-    *triangle_count += mode == TRIANGLES ? corners / 3 : maxu(corners, 2) - 2;
+    *triangle_count += topology_triangle_count(mode - TRIANGLES, corners);
     km_coat coat = {.end = *triangle_count, .topology = mode - TRIANGLES, .factor = unpainted};
     coat.indices = read_accessor(c, indices, 0);
     coat.color_width = width_of(c, colors) == 4 ? 4 : 3;
