@@ -660,18 +660,12 @@ enum { KM_MAX_JOINT_PROJECTIONS = 32 };
 #define KM_JOINT_FREQUENCY 0.125f
 // No unit. Overdamped, so that closing their error does not overshoot.
 #define KM_JOINT_DAMPING_RATIO 3.0f
-// The fraction of a joint's tolerance by which a loop may give before it is tightened.
-#define KM_LOOP_SLACK 0.125f
-// The compliance of a loop that is being tightened, as KM_JOINT_COMPLIANCE. It holds a load of some
-// thousand times its bodies' mass, and bounds the impulses of redundant rows.
-#define KM_LOOP_COMPLIANCE 1e-4f
-// The fraction of its squared residual at which an island's tightening stops.
-#define KM_LOOP_CONVERGENCE 1e-3f
-// Iterations of tightening in a pass: at most the first, and the second over the packet's batches.
-// So a large net, which no few iterations would converge on, spends nothing.
-enum { KM_MAX_LOOP_ITERATIONS = 16, KM_LOOP_BUDGET = 600 };
-// Times that a correction is cut back. The last drops it.
-enum { KM_MAX_LOOP_CUTS = 3 };
+// Rows of an island's loops up to which they are solved exactly. The cost goes as their number.
+enum { KM_MAX_EXACT_LOOP_ROWS = 48 };
+
+// The fraction of its squared residual at which that solve stops.
+#define KM_LOOP_CONVERGENCE 1e-6f
+
 // Times that a tree is solved in a pass, at most. One that is still unsettled goes on in the next.
 enum { KM_MAX_JOINT_ITERATIONS = 4 };
 // Gauss-Seidel sweeps over a node's limits and motors, to guess which are active.

@@ -110,12 +110,21 @@ static void eliminate_bounded(node_lanes *n, side_lanes *parent) {
     }
 }
 
-// What a row's equation lacks once the rows after it have their `impulses`.
-KM_INLINE lanes residual_after(const node_lanes *n, uint32_t i, const lanes impulses[]) {
-    lanes residual = n->rows[i].residual;
+// What is left of a row's residual once the rows after it have their `impulses`.
+KM_INLINE lanes residual_after(const node_lanes *n, uint32_t i, lanes residual, const lanes impulses[]) {
     for (uint32_t j = n->row_count - 1; j > i; j--)
         residual = lanes_sub_mul(residual, matrix_row(n, j)[i], impulses[j]);
     return residual;
+}
+
+// Keeps the nearest impulse to `wanted` that a bounded row may have. Returns the speed by which the
+// row is then wrong, if it is left with the impulse `given`.
+KM_INLINE lanes keep_within_bounds(joint_row *row, lanes wanted, lanes given) {
+    row->kept = lanes_min(lanes_max(wanted, row->lower), row->upper);
+    // A motor that is out by no more than its own range can wait for the next substep.
+    const lanes range = lanes_sub(row->upper, row->lower);
+    const lanes pardon = lanes_and(lanes_less(range, lanes_splat(FLT_MAX / 2)), range);
+    return lanes_mul(lanes_sub(lanes_abs(lanes_sub(given, row->kept)), pardon), row->inverse_mass);
 }
 
 // Solves for the bounded rows' impulses, and returns whether an active set was wrong. The impulses
@@ -125,15 +134,10 @@ static bool substitute_bounded(node_lanes *n, lanes impulses[]) {
     lanes worst = lanes_zero();
     for (uint32_t i = n->row_count; i-- > n->equality_count;) {
         joint_row *row = &n->rows[i];
-        const lanes change = lanes_mul(residual_after(n, i, impulses), row->inverse_pivot);
-        row->kept = lanes_min(lanes_max(lanes_add(row->impulse, change), row->lower), row->upper);
+        const lanes change = lanes_mul(residual_after(n, i, row->residual, impulses), row->inverse_pivot);
         impulses[i] = lanes_and(is_active(row), change);
-        const lanes excess = lanes_sub(lanes_add(row->impulse, impulses[i]), row->kept);
-        // A motor that is out by no more than its own range can wait for the next substep.
-        const lanes range = lanes_sub(row->upper, row->lower);
-        const lanes pardon = lanes_and(lanes_less(range, lanes_splat(FLT_MAX / 2)), range);
-        worst =
-            lanes_max(worst, lanes_mul(lanes_sub(lanes_abs(excess), pardon), row->inverse_mass));
+        worst = lanes_max(worst, keep_within_bounds(row, lanes_add(row->impulse, change),
+                                                    lanes_add(row->impulse, impulses[i])));
     }
     for (uint32_t i = n->equality_count; i < n->row_count; i++)
         impulses[i] = lanes_add(impulses[i], n->rows[i].impulse);
@@ -142,7 +146,7 @@ static bool substitute_bounded(node_lanes *n, lanes impulses[]) {
 
 KM_INLINE void substitute_equalities(const node_lanes *n, lanes impulses[]) {
     for (uint32_t i = n->equality_count; i-- > 0;)
-        impulses[i] = lanes_mul(residual_after(n, i, impulses), n->rows[i].inverse_pivot);
+        impulses[i] = lanes_mul(residual_after(n, i, n->rows[i].residual, impulses), n->rows[i].inverse_pivot);
 }
 
 #endif

@@ -69,6 +69,7 @@ typedef struct km_node_batch {
 // those that close loops, those of the trees in the order of elimination, and that of the roots.
 typedef struct km_joint_packet {
     uint32_t first_loop, first_branch, roots;
+    uint32_t loop_rows; // the most in an island, if its loops are solved exactly; else 0
 } km_joint_packet;
 
 typedef struct km_joint_forest {

@@ -18,6 +18,10 @@ KM_INLINE bool is_hard_limit(const node_lanes *n, km_row_label label) {
     return label.kind == KM_LIMIT_ROW && !(n->batch->masks[label.joint].soft >> label.axis & 1);
 }
 
+KM_INLINE bool is_rigid_row(const node_lanes *n, uint32_t i) {
+    return i < n->equality_count || is_hard_limit(n, n->batch->rows[i]);
+}
+
 // The distance from a limit row's position to the nearer end of its range; negative beyond it.
 KM_INLINE lanes limit_gap(const joint_row *row) {
     return lanes_min(lanes_sub(row->position, row->limit.min),
@@ -42,7 +46,7 @@ static void measure_errors(node_lanes *n, joint_pass *pass) {
     for (uint32_t i = 0; i < n->row_count; i++) {
         const km_row_label label = n->batch->rows[i];
         joint_row *row = &n->rows[i];
-        if (i >= n->equality_count && !is_hard_limit(n, label))
+        if (!is_rigid_row(n, i))
             continue;
         const lanes error =
             i < n->equality_count ? lanes_abs(row->position) : lanes_neg(limit_gap(row));
@@ -153,7 +157,7 @@ KM_INLINE row_law limit_law(const node_lanes *n, const joint_pass *pass, uint32_
 
 // Geometric stiffness across a distance, which is its tension over its length. It is a damper of
 // h K less what the bodies' mass can bear, between the two bodies, and so keeps their momentum.
-static void apply_sway_law(node_lanes *n, const joint_pass *pass, uint32_t i) {
+static row_law apply_sway_law(node_lanes *n, const joint_pass *pass, uint32_t i) {
     joint_row *row = &n->rows[i];
     lanes *diagonal = &matrix_row(n, i)[i];
     const lanes3 pull = n->joints[n->batch->rows[i].joint].impulse.force;
@@ -168,12 +172,14 @@ static void apply_sway_law(node_lanes *n, const joint_pass *pass, uint32_t i) {
     row->upper = lanes_and(acts, lanes_splat(FLT_MAX));
     row->lower = lanes_neg(row->upper);
     row->impulse = row->inverse_mass = lanes_zero();
-    *diagonal = lanes_add_mul(lanes_max(*diagonal, lanes_zero()), row->own_inverse_mass, give);
+    const row_law law = {lanes_zero(), lanes_mul(row->own_inverse_mass, give), row->lower, row->upper};
+    *diagonal = lanes_add(lanes_max(*diagonal, lanes_zero()), law.compliance);
+    return law;
 }
 
 // Puts a motor's or a limit's law into its row, with its last impulse as a first guess. A hard
 // limit gets a compliance of `softness` times its inverse mass, on top of what every row has.
-KM_INLINE void apply_law(node_lanes *n, const joint_pass *pass, uint32_t i, float softness) {
+KM_INLINE row_law apply_law(node_lanes *n, const joint_pass *pass, uint32_t i, float softness) {
     const km_row_label label = n->batch->rows[i];
     const km_axis_masks masks = n->batch->masks[label.joint];
     joint_row *row = &n->rows[i];
@@ -192,16 +198,22 @@ KM_INLINE void apply_law(node_lanes *n, const joint_pass *pass, uint32_t i, floa
         law.compliance = lanes_mul(row->inverse_mass, lanes_splat(softness));
     else
         law.target = lanes_add_mul(law.target, least, row->impulse);
-    row->residual = lanes_add(row->residual, lanes_and(moves, law.target));
-    *diagonal = lanes_add(row->inverse_mass, lanes_and(moves, lanes_add(law.compliance, least)));
+    law.target = lanes_and(moves, law.target);
+    law.compliance = lanes_and(moves, lanes_add(law.compliance, least));
+    row->residual = lanes_add(row->residual, law.target);
+    *diagonal = lanes_add(row->inverse_mass, law.compliance);
+    return law;
 }
 
-static void apply_laws(node_lanes *n, const joint_pass *pass, float softness) {
+// The rows of a node that closes a loop keep their laws, for conjugate gradients.
+static void apply_laws(node_lanes *n, const joint_pass *pass, float softness, bool is_loop) {
     for (uint32_t i = n->equality_count; i < n->row_count; i++) {
-        if (n->batch->rows[i].kind == KM_SWAY_ROW)
-            apply_sway_law(n, pass, i);
-        else
-            apply_law(n, pass, i, softness);
+        const row_law law = n->batch->rows[i].kind == KM_SWAY_ROW ? apply_sway_law(n, pass, i)
+                                                                  : apply_law(n, pass, i, softness);
+        if (is_loop) {
+            n->rows[i].loop.target = law.target;
+            n->rows[i].loop.compliance = law.compliance;
+        }
     }
 }
 

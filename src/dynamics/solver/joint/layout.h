@@ -50,7 +50,9 @@ typedef struct body_links {
 // The two bodies of a node that closes a loop.
 typedef struct loop_lanes {
     side_lanes sides[2];
-    void *bodies[2][KM_LANES], *turns[2][KM_LANES];
+    // The km_solver_body to read, and that to write: `nowhere` for an unused lane.
+    void *bodies[2][KM_LANES], *targets[2][KM_LANES], *turns[2][KM_LANES];
+    km_solver_body nowhere;
     body_links ends[2];
     const uint8_t *islands; // see km_node_batch
 } loop_lanes;
@@ -79,9 +81,12 @@ typedef struct joint_row {
     lanes inverse_pivot;
     lanes own_inverse_mass; // with both bodies free
     union {
-        lanes response[6];         // the velocity that a unit impulse takes from the parent
-        struct {                   // in a loop
-            lanes target, impulse; // of its Gauss-Seidel step
+        struct {
+            lanes response[6]; // the velocity that a unit impulse takes from the parent
+            lanes trial;       // its residual under a trial impulse on the loops
+        };
+        struct { // in a loop
+            lanes target, compliance, impulse;
             lanes weight; // its preconditioner; 0 if it takes no part in conjugate gradients
             lanes direction, effect, correction; // of those
         } loop;
@@ -134,11 +139,11 @@ typedef struct joint_pass {
     joint_pass_kind kind;
     float elapsed; // seconds of the step
     bool first;    // of the step
+    bool tightens; // its loops are solved exactly
     uint32_t iteration;
     bool unsettled; // an active set or a tension has turned out wrong
-    bool straining; // a loop is giving way by more than its slack
     bool torn;      // a joint is open beyond its tolerance
-    // For each island, while its loops are being tightened: a sum or a maximum, and a factor.
+    // For each island, while its loops are being tightened: a sum, and a factor.
     float sums[KM_BATCH_SIZE], factors[KM_BATCH_SIZE];
 } joint_pass;
 

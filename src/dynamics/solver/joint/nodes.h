@@ -93,7 +93,7 @@ static void eliminate_node(node_lanes *n, joint_pass *pass) {
                          parent);
     if (n->row_count > n->equality_count) {
         const bool solved_before = pass->iteration > 0;
-        apply_laws(n, pass, 0);
+        apply_laws(n, pass, 0, false);
         guess_active_set(n, (unsigned)(solved_before || pass->kind == SUBSTEP_PASS)
                                     << KM_MOTOR_ROW |
                                 (unsigned)solved_before << KM_LIMIT_ROW);
@@ -102,13 +102,11 @@ static void eliminate_node(node_lanes *n, joint_pass *pass) {
     close_bodies(&n->parents, &copy, offsetof(side_lanes, velocity), sizeof(side_lanes));
 }
 
-// The parent's impulse so far is from the nodes that were eliminated after this one.
-KM_INLINE void add_later_impulses(node_lanes *n, const load_lanes *parent) {
-    const lanes3 linear = lanes3_of(parent->impulse), angular = lanes3_of(parent->impulse + 3);
-    for (joint_row *row = n->rows; row < n->rows + n->row_count; row++)
-        row->residual =
-            lanes_add(row->residual, lanes_add(lanes3_dot(lanes3_of(row->response), linear),
-                                               lanes3_dot(lanes3_of(row->response + 3), angular)));
+// What the parent's impulse so far adds to a row's residual. That impulse is from the nodes that
+// were eliminated after the row's.
+KM_INLINE lanes later_effect(const joint_row *row, const load_lanes *parent) {
+    return lanes_add(lanes3_dot(lanes3_of(row->response), lanes3_of(parent->impulse)),
+                     lanes3_dot(lanes3_of(row->response + 3), lanes3_of(parent->impulse + 3)));
 }
 
 static void substitute_node(node_lanes *n, joint_pass *pass) {
@@ -116,7 +114,8 @@ static void substitute_node(node_lanes *n, joint_pass *pass) {
     lanes impulses[KM_NODE_ROWS];
     load_lanes *const loads[2] = {&open_bodies(&n->parents, &copy, BYTES_OF(load))->load,
                                   &n->child.load};
-    add_later_impulses(n, loads[KM_PARENT]);
+    for (joint_row *row = n->rows; row < n->rows + n->row_count; row++)
+        row->residual = lanes_add(row->residual, later_effect(row, loads[KM_PARENT]));
     if (n->row_count > n->equality_count)
         pass->unsettled |= substitute_bounded(n, impulses);
     substitute_equalities(n, impulses);
@@ -124,17 +123,16 @@ static void substitute_node(node_lanes *n, joint_pass *pass) {
     close_bodies(&n->parents, &copy, BYTES_OF(load));
 }
 
-// Solves a packet's trees, and again while an active set or a tension turns out wrong.
+// Gives a packet's bodies the impulses that the eliminated rows' residuals ask for.
+static void substitute_trees(joint_pass *pass, km_joint_packet packet) {
+    each_node_backwards(pass, packet.first_branch, packet.roots, substitute_node);
+    each_node(pass, packet.first_branch, packet.roots + 1, push_body);
+}
+
 static void solve_trees(joint_pass *pass, km_joint_packet packet) {
-    pass->unsettled = true;
-    for (int left = KM_MAX_JOINT_ITERATIONS; pass->unsettled && left > 0;
-         left--, pass->iteration++) {
-        pass->unsettled = false;
-        each_node(pass, packet.first_branch, packet.roots + 1, free_body);
-        each_node(pass, packet.first_branch, packet.roots, eliminate_node);
-        each_node_backwards(pass, packet.first_branch, packet.roots, substitute_node);
-        each_node(pass, packet.first_branch, packet.roots + 1, push_body);
-    }
+    each_node(pass, packet.first_branch, packet.roots + 1, free_body);
+    each_node(pass, packet.first_branch, packet.roots, eliminate_node);
+    substitute_trees(pass, packet);
 }
 
 #endif

@@ -49,6 +49,15 @@ static void list_in_island(km_joint_forest *forest, uint32_t index) {
     island->first_node = index;
 }
 
+// The rows of an island's loops, or 0 if they are too many to solve exactly.
+static uint32_t exact_loop_rows(const km_joint_forest *forest, uint32_t island) {
+    uint32_t rows = 0, index = forest->vertices.items[island].first_node;
+    for (; index != KM_NONE; index = forest->nodes.items[index].next_in_island)
+        rows += forest->nodes.items[index].in_tree ? 0 : forest->nodes.items[index].row_count;
+    return rows <= KM_MAX_EXACT_LOOP_ROWS ? rows : 0;
+}
+
+// The islands with exact loops come last.
 static void sort_islands(km_joint_forest *forest) {
     for (uint32_t i = forest->nodes.count; i-- > 0;)
         if (!forest->nodes.items[i].in_tree) {
@@ -66,7 +75,8 @@ static void sort_islands(km_joint_forest *forest) {
         for (; index != KM_NONE; index = forest->nodes.items[index].next_in_island)
             hash = hash_rows(forest, &forest->nodes.items[index],
                              hash_mix(hash, forest->nodes.items[index].level));
-        KM_PUSH(forest->islands) = key_of((uint32_t)(hash >> 32), vertex);
+        const uint32_t exact = exact_loop_rows(forest, vertex) > 0;
+        KM_PUSH(forest->islands) = key_of(exact << 31 | (uint32_t)(hash >> 33), vertex);
     }
     km_sort_keys(forest->islands.items, forest->islands.count);
 }
@@ -157,6 +167,8 @@ static void add_packet(km_joint_forest *forest, const uint64_t *islands, uint32_
     km_node_batch roots = {.count = count};
     km_joint_packet packet = {.first_loop = forest->batches.count};
     uint32_t at = 0;
+    for (uint32_t i = 0; i < count; i++)
+        packet.loop_rows = maxu(packet.loop_rows, exact_loop_rows(forest, key_low(islands[i])));
     sort_nodes(forest, islands, count, roots.children);
     while (!forest->nodes.items[sorted_node(forest, at)].in_tree)
         at += add_node_batch(forest, at);
@@ -178,9 +190,13 @@ static void add_packet(km_joint_forest *forest, const uint64_t *islands, uint32_
 void km_pack_joint_forest(km_joint_forest *forest, const km_kernel *kernel) {
     forest->batches.count = forest->packets.count = 0;
     sort_islands(forest);
-    for (uint32_t i = 0; i < forest->islands.count; i += KM_BATCH_SIZE)
-        add_packet(forest, forest->islands.items + i,
-                   minu(forest->islands.count - i, KM_BATCH_SIZE));
+    const uint64_t *islands = forest->islands.items;
+    for (uint32_t first = 0, end = 0; first < forest->islands.count; first = end) {
+        while (end < minu(first + KM_BATCH_SIZE, forest->islands.count) &&
+               islands[end] >> 63 == islands[first] >> 63)
+            end++;
+        add_packet(forest, islands + first, end - first);
+    }
     size_t offset = 0;
     for (uint32_t i = 0; i < forest->batches.count; i++) {
         km_node_batch *batch = &forest->batches.items[i];

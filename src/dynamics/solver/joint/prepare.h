@@ -63,11 +63,13 @@ static void link_side(body_links *links, uint32_t count, const node_source *from
     }
 }
 
-static void link_loop(loop_lanes *loop, const node_source *from) {
+static void link_loop(node_lanes *n, const node_source *from) {
+    loop_lanes *loop = &n->loop;
     for (int side = 0; side < 2; side++) {
         for (uint32_t lane = 0; lane < KM_LANES; lane++) {
             const uint32_t body = source_vertex(from, lane, side)->body;
             loop->bodies[side][lane] = &from->region->bodies[body];
+            loop->targets[side][lane] = lane < n->count ? loop->bodies[side][lane] : &loop->nowhere;
             loop->turns[side][lane] = &from->region->solver->turns.items[body];
         }
         begin_side(&loop->sides[side], loop->bodies[side], offsetof(km_solver_body, inverse_mass));
@@ -185,7 +187,7 @@ static void load_node(km_solver_region *region, const km_node_batch *batch, uint
     n->equality_count = batch->equality_count;
     memset(n->applied, 0, sizeof(n->applied));
     if (is_loop)
-        link_loop(&n->loop, &from);
+        link_loop(n, &from);
     else
         link_child(n, &from);
     if (!is_loop && batch->joint_count > 0)

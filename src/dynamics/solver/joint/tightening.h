@@ -1,11 +1,12 @@
-// Tightens loops that a Gauss-Seidel step cannot hold, by conjugate gradients.
+// Solves an island's loops exactly, by conjugate gradients.
 //
 // A loop's node sees only its own two bodies, though the trees tie those to far more mass. The true
 // response S to the loops' impulses is one solve of the factored trees, as for the auxiliary
-// constraints of Baraff (1996). Here S is never formed: each iteration applies it once.
+// constraints of Baraff (1996). Here S is never formed: each iteration applies it once, and there
+// are about as many as the loops have rows.
 //
-// Only the relax and projection passes tighten. A substep's impulses start the next one, and near a
-// dead centre those of a rigid loop are so large that they would add energy once the bodies turn.
+// The correction goes through the same factors, so it holds for the active set that the trees were
+// solved with, and is a projection as their solve is.
 #ifndef KM_DYNAMICS_SOLVER_JOINT_TIGHTENING_H
 #define KM_DYNAMICS_SOLVER_JOINT_TIGHTENING_H
 
@@ -16,19 +17,16 @@ static lanes island_factors(const node_lanes *n, const joint_pass *pass) {
     float factors[KM_LANES];
     lanes result;
     for (int lane = 0; lane < KM_LANES; lane++)
-        factors[lane] = pass->factors[n->loop.islands[lane]];
+        factors[lane] = lane < (int)n->count ? pass->factors[n->loop.islands[lane]] : 0;
     memcpy(&result, factors, sizeof(result));
     return result;
 }
 
-// Adds each lane's value to its island's sum, or with `largest` keeps the largest.
-static void reduce_by_island(const node_lanes *n, joint_pass *pass, lanes value, bool largest) {
+static void add_by_island(const node_lanes *n, joint_pass *pass, lanes value) {
     float values[KM_LANES];
     lanes_store(values, value);
-    for (uint32_t lane = 0; lane < n->count; lane++) {
-        float *sum = &pass->sums[n->loop.islands[lane]];
-        *sum = largest ? maxf(*sum, values[lane]) : *sum + values[lane];
-    }
+    for (uint32_t lane = 0; lane < n->count; lane++)
+        pass->sums[n->loop.islands[lane]] += values[lane];
 }
 
 // The opposite of a loop's relative velocity, by the six numbers at `first` in its bodies.
@@ -106,10 +104,10 @@ static void solve_forwards(node_lanes *n, joint_pass *pass) {
     lanes scaled[KM_NODE_ROWS];
     for (uint32_t i = 0; i < n->row_count; i++) {
         joint_row *row = &n->rows[i];
-        row->residual = any_row_dot(n, i, &lack);
+        row->trial = any_row_dot(n, i, &lack);
         for (uint32_t j = 0; j < i; j++)
-            row->residual = lanes_sub_mul(row->residual, matrix_row(n, i)[j], scaled[j]);
-        scaled[i] = lanes_mul(row->residual, active_pivot(n, i));
+            row->trial = lanes_sub_mul(row->trial, matrix_row(n, i)[j], scaled[j]);
+        scaled[i] = lanes_mul(row->trial, active_pivot(n, i));
         for (int k = 0; k < 6; k++)
             parent[k] = lanes_sub_mul(parent[k], row->response[k], scaled[i]);
     }
@@ -122,9 +120,10 @@ static void solve_backwards(node_lanes *n, joint_pass *pass) {
     lanes impulses[KM_NODE_ROWS];
     load_lanes *const loads[2] = {&open_bodies(&n->parents, &copy, BYTES_OF(load))->load,
                                   &n->child.load};
-    add_later_impulses(n, loads[KM_PARENT]);
-    for (uint32_t i = n->row_count; i-- > 0;)
-        impulses[i] = lanes_mul(residual_after(n, i, impulses), active_pivot(n, i));
+    for (uint32_t i = n->row_count; i-- > 0;) {
+        const lanes residual = lanes_add(n->rows[i].trial, later_effect(&n->rows[i], loads[KM_PARENT]));
+        impulses[i] = lanes_mul(residual_after(n, i, residual, impulses), active_pivot(n, i));
+    }
     load_rows(n, impulses, loads);
     close_bodies(&n->parents, &copy, BYTES_OF(load));
 }
@@ -137,18 +136,17 @@ static void end_trial(node_lanes *n, joint_pass *pass) {
     clear_impulse(n, pass);
 }
 
-// Sums direction · S direction. A little compliance keeps redundant rows solvable.
+// Sums direction · S direction.
 static void measure_effect(node_lanes *n, joint_pass *pass) {
     const both_sides lack = loop_lack(n, BYTES_OF(trial));
     lanes sum = lanes_zero();
     for (uint32_t i = 0; i < n->row_count; i++) {
         joint_row *row = &n->rows[i];
-        const lanes give = lanes_mul(row->own_inverse_mass, lanes_splat(KM_LOOP_COMPLIANCE));
-        row->loop.effect =
-            lanes_sub(lanes_mul(give, row->loop.direction), any_row_dot(n, i, &lack));
+        row->loop.effect = lanes_sub(lanes_mul(row->loop.compliance, row->loop.direction),
+                                     any_row_dot(n, i, &lack));
         sum = lanes_add_mul(sum, row->loop.direction, row->loop.effect);
     }
-    reduce_by_island(n, pass, sum, false);
+    add_by_island(n, pass, sum);
 }
 
 static void apply_response(joint_pass *pass, km_joint_packet packet) {
@@ -162,31 +160,18 @@ static void apply_response(joint_pass *pass, km_joint_packet packet) {
 
 // The steps of conjugate gradients.
 
-// Sets each row's residual, and finds the most that any is as a multiple of its slack.
 static void find_residuals(node_lanes *n, joint_pass *pass) {
+    (void)pass;
     const both_sides lack = loop_lack(n, BYTES_OF(velocity));
-    lanes most = lanes_zero();
     for (uint32_t i = 0; i < n->row_count; i++) {
         joint_row *row = &n->rows[i];
-        row->residual = row->loop.weight = row->loop.direction = row->loop.effect = lanes_zero();
-        row->loop.correction = lanes_zero();
-        if (!is_rigid_row(n, i))
-            continue;
-        row->residual = lanes_add(row->loop.target, any_row_dot(n, i, &lack));
-        row->loop.weight = lanes_inverse_or_zero(row->own_inverse_mass);
-        if (i >= n->equality_count) {
-            row->residual = lanes_and(is_active(row), row->residual);
+        row->loop.direction = row->loop.effect = row->loop.correction = lanes_zero();
+        row->residual = lanes_sub_mul(lanes_add(row->loop.target, any_row_dot(n, i, &lack)),
+                                      row->loop.compliance, row->loop.impulse);
+        row->loop.weight = lanes_inverse_or_zero(lanes_add(row->own_inverse_mass, row->loop.compliance));
+        if (i >= n->equality_count)
             row->loop.weight = lanes_and(is_active(row), row->loop.weight);
-        }
-        most = lanes_max(most, lanes_div(lanes_abs(row->residual), loop_slack(n, pass, i)));
     }
-    reduce_by_island(n, pass, most, true);
-}
-
-static void scale_residuals(node_lanes *n, joint_pass *pass) {
-    const lanes factor = island_factors(n, pass);
-    for (joint_row *row = n->rows; row < n->rows + n->row_count; row++)
-        row->residual = lanes_mul(row->residual, factor);
 }
 
 // Moves along the direction, and sums the squares of the preconditioned residuals.
@@ -198,7 +183,7 @@ static void advance_correction(node_lanes *n, joint_pass *pass) {
         row->residual = lanes_sub_mul(row->residual, row->loop.effect, length);
         sum = lanes_add_mul(sum, row->residual, lanes_mul(row->residual, row->loop.weight));
     }
-    reduce_by_island(n, pass, sum, false);
+    add_by_island(n, pass, sum);
 }
 
 static void turn_direction(node_lanes *n, joint_pass *pass) {
@@ -208,54 +193,20 @@ static void turn_direction(node_lanes *n, joint_pass *pass) {
             lanes_add_mul(lanes_mul(row->residual, row->loop.weight), row->loop.direction, kept);
 }
 
-// Sums correction · residual, which is positive while more of the correction would help.
-static void measure_slope(node_lanes *n, joint_pass *pass) {
-    const both_sides lack = loop_lack(n, BYTES_OF(velocity));
-    lanes sum = lanes_zero();
-    for (uint32_t i = 0; i < n->row_count; i++)
-        if (is_rigid_row(n, i))
-            sum = lanes_add_mul(sum, n->rows[i].loop.correction,
-                                lanes_add(n->rows[i].loop.target, any_row_dot(n, i, &lack)));
-    reduce_by_island(n, pass, sum, false);
-}
-
-// Scales the correction by its island's factor, and applies it.
-static void apply_correction(node_lanes *n, joint_pass *pass) {
-    const lanes factor = island_factors(n, pass);
-    lanes impulses[KM_NODE_ROWS];
-    for (uint32_t i = 0; i < n->row_count; i++) {
-        joint_row *row = &n->rows[i];
-        row->loop.correction = lanes_mul(row->loop.correction, factor);
-        impulses[i] = lanes_add(row->loop.impulse, row->loop.correction);
-        if (i >= n->equality_count)
-            impulses[i] = row->kept = lanes_min(lanes_max(impulses[i], row->lower), row->upper);
-    }
-    load_loop_ends(n, impulses, true);
-}
-
 static void sum_over_loops(joint_pass *pass, km_joint_packet packet, node_visitor *visit) {
     memset(pass->sums, 0, sizeof(pass->sums));
     each_node(pass, packet.first_loop, packet.first_branch, visit);
 }
 
-// Finds a correction for what the loops lack beyond their slack, so that it fades in. Returns false
-// if that is nothing.
-static bool find_correction(joint_pass *pass, km_joint_packet packet, uint32_t most_iterations) {
+// Rounding spoils the directions, so it may take twice the iterations that there are rows.
+static void find_correction(joint_pass *pass, km_joint_packet packet) {
     float first[KM_BATCH_SIZE], squares[KM_BATCH_SIZE];
-    bool any = false;
-    sum_over_loops(pass, packet, find_residuals);
-    for (int i = 0; i < KM_BATCH_SIZE; i++) {
-        pass->factors[i] = 1 - 1 / maxf(pass->sums[i], 1);
-        any |= pass->factors[i] > 0;
-    }
-    if (!any)
-        return false;
-    each_node(pass, packet.first_loop, packet.first_branch, scale_residuals);
-    each_node(pass, packet.first_branch, packet.roots + 1, clear_impulse);
+    bool any = true;
+    memset(pass->factors, 0, sizeof(pass->factors));
+    each_node(pass, packet.first_loop, packet.first_branch, find_residuals);
     sum_over_loops(pass, packet, advance_correction);
     memcpy(first, pass->sums, sizeof(first));
-
-    for (uint32_t iteration = 0; any && iteration < most_iterations; iteration++) {
+    for (uint32_t iteration = 0; any && iteration < 2 * packet.loop_rows; iteration++) {
         memcpy(squares, pass->sums, sizeof(squares));
         sum_over_loops(pass, packet, turn_direction);
         apply_response(pass, packet);
@@ -271,39 +222,66 @@ static bool find_correction(joint_pass *pass, km_joint_packet packet, uint32_t m
             pass->factors[i] = pass->factors[i] > 0 ? pass->sums[i] / squares[i] : 0;
         }
     }
-    return true;
 }
 
-// Corrects the loops' impulses after the trees have been solved, and solves those again.
-//
-// The correction took the trees' limits and motors to hold. If one lets go it is far too large, and
-// is cut back by the secant rule.
-static void tighten_loops(joint_pass *pass, km_joint_packet packet, uint32_t most_iterations) {
-    float slopes[KM_BATCH_SIZE];
-    if (!find_correction(pass, packet, most_iterations))
-        return;
-    sum_over_loops(pass, packet, measure_slope);
-    for (int i = 0; i < KM_BATCH_SIZE; i++) {
-        slopes[i] = pass->sums[i];
-        pass->factors[i] = slopes[i] > 0 ? 1 : 0;
+// Applying the correction, in the order that these are defined.
+
+// Gives the loops their corrected impulses, and finds whether their own active set was wrong.
+static void apply_correction(node_lanes *n, joint_pass *pass) {
+    lanes impulses[KM_NODE_ROWS], worst = lanes_zero();
+    for (uint32_t i = 0; i < n->row_count; i++) {
+        joint_row *row = &n->rows[i];
+        impulses[i] = row->loop.impulse = lanes_add(row->loop.impulse, row->loop.correction);
+        if (i < n->equality_count)
+            continue;
+        const lanes change = lanes_select(is_active(row), lanes_zero(),
+                                          lanes_mul(row->residual, row->inverse_pivot));
+        worst = lanes_max(worst, keep_within_bounds(row, lanes_add(impulses[i], change), impulses[i]));
     }
-    for (int left = KM_MAX_LOOP_CUTS; left >= 0; left--) {
-        each_node(pass, packet.first_branch, packet.roots + 1, clear_impulse);
-        each_node(pass, packet.first_loop, packet.first_branch, apply_correction);
-        each_node(pass, packet.first_branch, packet.roots + 1, push_body);
-        solve_trees(pass, packet);
-        sum_over_loops(pass, packet, measure_slope);
-        bool overshot = false;
-        for (int i = 0; i < KM_BATCH_SIZE; i++) {
-            const bool cuts = pass->sums[i] < -slopes[i] / 2;
-            const float secant = left > 1 && cuts ? slopes[i] / (slopes[i] - pass->sums[i]) : 0;
-            pass->factors[i] = cuts ? secant : 1;
-            slopes[i] *= pass->factors[i];
-            overshot |= cuts;
-        }
-        if (!overshot)
-            return;
+    pass->unsettled |= any_lane(n, lanes_less(lanes_splat(KM_ACTIVE_SET_TOLERANCE), worst));
+    load_loop_ends(n, impulses, true);
+}
+
+static void take_correction(node_lanes *n, joint_pass *pass) {
+    push_body(n, pass);
+    begin_trial(n, pass);
+    n->child.load.tension = lanes_zero();
+}
+
+static void correct_residuals(node_lanes *n, joint_pass *pass) {
+    solve_forwards(n, pass);
+    for (joint_row *row = n->rows; row < n->rows + n->row_count; row++)
+        row->residual = lanes_add(row->residual, row->trial);
+}
+
+// Corrects the impulses of the loops and of the trees, which have just been solved.
+static void tighten_loops(joint_pass *pass, km_joint_packet packet) {
+    each_node(pass, packet.first_branch, packet.roots + 1, clear_impulse);
+    find_correction(pass, packet);
+    pass->unsettled = false;
+    each_node(pass, packet.first_loop, packet.first_branch, apply_correction);
+    each_node(pass, packet.first_branch, packet.roots + 1, take_correction);
+    each_node(pass, packet.first_branch, packet.roots, correct_residuals);
+    substitute_trees(pass, packet);
+}
+
+static void apply_bounds(node_lanes *n, joint_pass *pass) {
+    (void)pass;
+    lanes impulses[KM_NODE_ROWS];
+    for (uint32_t i = 0; i < n->row_count; i++) {
+        joint_row *row = &n->rows[i];
+        if (i >= n->equality_count)
+            row->loop.impulse = row->impulse = row->kept;
+        impulses[i] = row->loop.impulse;
     }
+    load_loop_ends(n, impulses, true);
+}
+
+// Brings the loops' bounded rows within their bounds, for another iteration.
+static void bound_loops(joint_pass *pass, km_joint_packet packet) {
+    each_node(pass, packet.first_branch, packet.roots + 1, clear_impulse);
+    each_node(pass, packet.first_loop, packet.first_branch, apply_bounds);
+    each_node(pass, packet.first_branch, packet.roots + 1, push_body);
 }
 
 #endif
