@@ -660,11 +660,13 @@ enum { KM_MAX_JOINT_PROJECTIONS = 32 };
 #define KM_JOINT_FREQUENCY 0.125f
 // No unit. Overdamped, so that closing their error does not overshoot.
 #define KM_JOINT_DAMPING_RATIO 3.0f
-// Rows of an island's loops up to which they are solved exactly. The cost goes as their number.
-enum { KM_MAX_EXACT_LOOP_ROWS = 48 };
+// Iterations of conjugate gradients on an island's loops. Rounding makes an exact solve take up to
+// twice as many as the loops have rows. An island that would need more gets half of this at most,
+// and no more than the budget over its joints, so a large net gets none.
+enum { KM_EXACT_LOOP_ITERATIONS = 32, KM_LOOP_BUDGET = 1024 };
 
 // The fraction of its squared residual at which that solve stops.
-#define KM_LOOP_CONVERGENCE 1e-6f
+#define KM_LOOP_CONVERGENCE 1e-5f
 
 // Times that a tree is solved in a pass, at most. One that is still unsettled goes on in the next.
 enum { KM_MAX_JOINT_ITERATIONS = 4 };

@@ -51,7 +51,7 @@ static bool reserve_joints(km_solver *solver, const km_allocator *allocator,
                            km_solver_bounds most) {
     const uint64_t count = most.joints;
     const uint64_t bytes = count * solver->kernel->node_batch_bytes(1, most.joint_rows) +
-                           (count / KM_BATCH_SIZE + 2) * solver->kernel->node_batch_bytes(0, 0);
+                           (count / KM_BATCH_SIZE + KM_PACKET_KINDS) * solver->kernel->node_batch_bytes(0, 0);
     return KM_RESERVE(allocator, solver->joints, count) &&
            KM_RESERVE(allocator, solver->joint_order, count) &&
            km_joint_forest_reserve(&solver->forests[0], allocator, most.joints) &&

@@ -10,7 +10,7 @@
 bool km_joint_forest_reserve(km_joint_forest *forest, const km_allocator *allocator,
                              uint32_t joint_count) {
     const uint64_t ends = 2 * (uint64_t)joint_count;
-    const uint32_t packet_count = joint_count / KM_BATCH_SIZE + 2;
+    const uint32_t packet_count = joint_count / KM_BATCH_SIZE + KM_PACKET_KINDS;
     return KM_RESERVE(allocator, forest->links, joint_count) &&
            KM_RESERVE(allocator, forest->vertices, ends) &&
            KM_RESERVE(allocator, forest->nodes, joint_count) &&

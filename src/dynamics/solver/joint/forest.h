@@ -4,6 +4,7 @@
 #define KM_DYNAMICS_SOLVER_JOINT_FOREST_H
 
 #include "base/memory.h"
+#include "base/tuning.h"
 #include "dynamics/solver/constraint.h"
 #include "dynamics/solver/joint/entry.h"
 
@@ -11,6 +12,11 @@ enum {
     KM_NODE_JOINTS = 4,                             // the most joints that are solved as one block
     KM_NODE_ROWS = 2 * KM_AXIS_COUNT + KM_SWAY_ROWS // enough for any one joint
 };
+
+// Islands that get different iterations on their loops are in different packets. Those counts are
+// 0 and the powers of two up to KM_EXACT_LOOP_ITERATIONS.
+enum { KM_PACKET_KINDS = 7 };
+_Static_assert(1 << (KM_PACKET_KINDS - 2) == KM_EXACT_LOOP_ITERATIONS, "a kind for each count");
 
 // A node's two sides. Eliminating the node folds the child into the parent.
 enum { KM_PARENT, KM_CHILD };
@@ -69,7 +75,7 @@ typedef struct km_node_batch {
 // those that close loops, those of the trees in the order of elimination, and that of the roots.
 typedef struct km_joint_packet {
     uint32_t first_loop, first_branch, roots;
-    uint32_t loop_rows; // the most in an island, if its loops are solved exactly; else 0
+    uint32_t loop_iterations; // of conjugate gradients, at most
 } km_joint_packet;
 
 typedef struct km_joint_forest {

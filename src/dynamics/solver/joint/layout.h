@@ -139,7 +139,7 @@ typedef struct joint_pass {
     joint_pass_kind kind;
     float elapsed; // seconds of the step
     bool first;    // of the step
-    bool tightens; // its loops are solved exactly
+    uint32_t loop_iterations; // see km_joint_packet
     uint32_t iteration;
     bool unsettled; // an active set or a tension has turned out wrong
     bool torn;      // a joint is open beyond its tolerance

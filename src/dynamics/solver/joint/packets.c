@@ -9,6 +9,9 @@
 // A node's sort key is whether it is in a tree, its level, a hash of its rows, and its place.
 enum { PLACE_BITS = 26, HASH_BITS = 11, LEVEL_BITS = 26 };
 
+// An island's is the iterations that its loops get, a hash of its form, and its vertex.
+enum { FORM_BITS = 26 };
+
 static uint64_t rows_of(const km_joint_forest *forest, const km_joint_node *node, uint32_t joint) {
     const km_joint_link *link = &forest->links.items[node->joints[joint]];
     km_axis_masks masks = link->masks;
@@ -49,15 +52,24 @@ static void list_in_island(km_joint_forest *forest, uint32_t index) {
     island->first_node = index;
 }
 
-// The rows of an island's loops, or 0 if they are too many to solve exactly.
-static uint32_t exact_loop_rows(const km_joint_forest *forest, uint32_t island) {
-    uint32_t rows = 0, index = forest->vertices.items[island].first_node;
-    for (; index != KM_NONE; index = forest->nodes.items[index].next_in_island)
+// The iterations that an island's loops get: enough to be exact if they have few rows, and
+// otherwise a power of two that is within the budget.
+static uint32_t loop_iterations(const km_joint_forest *forest, uint32_t island) {
+    uint32_t rows = 0, nodes = 0, index = forest->vertices.items[island].first_node;
+    for (; index != KM_NONE; index = forest->nodes.items[index].next_in_island, nodes++)
         rows += forest->nodes.items[index].in_tree ? 0 : forest->nodes.items[index].row_count;
-    return rows <= KM_MAX_EXACT_LOOP_ROWS ? rows : 0;
+    if (2 * rows <= KM_EXACT_LOOP_ITERATIONS)
+        return rows > 0 ? KM_EXACT_LOOP_ITERATIONS : 0;
+    uint32_t iterations = KM_EXACT_LOOP_ITERATIONS / 2;
+    while ((uint64_t)iterations * nodes > KM_LOOP_BUDGET)
+        iterations /= 2;
+    return iterations;
 }
 
-// The islands with exact loops come last.
+static uint32_t iterations_in_key(uint64_t island_key) {
+    return (uint32_t)(island_key >> 32) >> FORM_BITS;
+}
+
 static void sort_islands(km_joint_forest *forest) {
     for (uint32_t i = forest->nodes.count; i-- > 0;)
         if (!forest->nodes.items[i].in_tree) {
@@ -75,8 +87,7 @@ static void sort_islands(km_joint_forest *forest) {
         for (; index != KM_NONE; index = forest->nodes.items[index].next_in_island)
             hash = hash_rows(forest, &forest->nodes.items[index],
                              hash_mix(hash, forest->nodes.items[index].level));
-        const uint32_t exact = exact_loop_rows(forest, vertex) > 0;
-        KM_PUSH(forest->islands) = key_of(exact << 31 | (uint32_t)(hash >> 33), vertex);
+        KM_PUSH(forest->islands) = key_of(loop_iterations(forest, vertex) << FORM_BITS | (uint32_t)(hash >> (64 - FORM_BITS)), vertex);
     }
     km_sort_keys(forest->islands.items, forest->islands.count);
 }
@@ -165,10 +176,8 @@ static uint32_t add_node_batch(km_joint_forest *forest, uint32_t at) {
 
 static void add_packet(km_joint_forest *forest, const uint64_t *islands, uint32_t count) {
     km_node_batch roots = {.count = count};
-    km_joint_packet packet = {.first_loop = forest->batches.count};
+    km_joint_packet packet = {.first_loop = forest->batches.count, .loop_iterations = iterations_in_key(islands[0])};
     uint32_t at = 0;
-    for (uint32_t i = 0; i < count; i++)
-        packet.loop_rows = maxu(packet.loop_rows, exact_loop_rows(forest, key_low(islands[i])));
     sort_nodes(forest, islands, count, roots.children);
     while (!forest->nodes.items[sorted_node(forest, at)].in_tree)
         at += add_node_batch(forest, at);
@@ -193,7 +202,7 @@ void km_pack_joint_forest(km_joint_forest *forest, const km_kernel *kernel) {
     const uint64_t *islands = forest->islands.items;
     for (uint32_t first = 0, end = 0; first < forest->islands.count; first = end) {
         while (end < minu(first + KM_BATCH_SIZE, forest->islands.count) &&
-               islands[end] >> 63 == islands[first] >> 63)
+               iterations_in_key(islands[end]) == iterations_in_key(islands[first]))
             end++;
         add_packet(forest, islands + first, end - first);
     }

@@ -12,16 +12,17 @@ static void finish_body(node_lanes *n, joint_pass *pass) {
 }
 
 static void solve_packet(joint_pass *pass, km_joint_packet packet) {
-    pass->tightens = packet.loop_rows > 0;
+    const bool tightens = packet.loop_iterations > 0;
+    pass->loop_iterations = packet.loop_iterations;
     each_node(pass, packet.first_loop, packet.first_branch, close_loop);
     pass->unsettled = true;
     for (pass->iteration = 0; pass->unsettled && pass->iteration < KM_MAX_JOINT_ITERATIONS;
          pass->iteration++) {
-        if (pass->tightens && pass->iteration > 0)
+        if (tightens && pass->iteration > 0)
             bound_loops(pass, packet);
         pass->unsettled = false;
         solve_trees(pass, packet);
-        if (pass->tightens)
+        if (tightens)
             tighten_loops(pass, packet);
     }
     each_node(pass, packet.first_loop, packet.first_branch, end_node);
@@ -58,7 +59,7 @@ static void prepare_packet(km_solver_region *region, km_joint_packet packet) {
         for (uint32_t lane = 0; lane < batch->count; lane += KM_LANES)
             load_node(region, batch, lane, i < packet.first_branch);
     }
-    for (uint32_t i = packet.first_loop; i < packet.first_branch && packet.loop_rows > 0; i++)
+    for (uint32_t i = packet.first_loop; i < packet.first_branch && packet.loop_iterations > 0; i++)
         link_loop_ends(&pass, i);
     each_node(&pass, packet.first_loop, packet.first_branch, warm_start_loop);
     each_node(&pass, packet.first_branch, packet.roots, warm_start_branch);

@@ -1,9 +1,8 @@
-// Solves an island's loops exactly, by conjugate gradients.
+// Tightens an island's loops by conjugate gradients.
 //
 // A loop's node sees only its own two bodies, though the trees tie those to far more mass. The true
 // response S to the loops' impulses is one solve of the factored trees, as for the auxiliary
-// constraints of Baraff (1996). Here S is never formed: each iteration applies it once, and there
-// are about as many as the loops have rows.
+// constraints of Baraff (1996). Here S is never formed: each iteration applies it once.
 //
 // The correction goes through the same factors, so it holds for the active set that the trees were
 // solved with, and is a projection as their solve is.
@@ -198,7 +197,7 @@ static void sum_over_loops(joint_pass *pass, km_joint_packet packet, node_visito
     each_node(pass, packet.first_loop, packet.first_branch, visit);
 }
 
-// Rounding spoils the directions, so it may take twice the iterations that there are rows.
+
 static void find_correction(joint_pass *pass, km_joint_packet packet) {
     float first[KM_BATCH_SIZE], squares[KM_BATCH_SIZE];
     bool any = true;
@@ -206,7 +205,7 @@ static void find_correction(joint_pass *pass, km_joint_packet packet) {
     each_node(pass, packet.first_loop, packet.first_branch, find_residuals);
     sum_over_loops(pass, packet, advance_correction);
     memcpy(first, pass->sums, sizeof(first));
-    for (uint32_t iteration = 0; any && iteration < 2 * packet.loop_rows; iteration++) {
+    for (uint32_t iteration = 0; any && iteration < packet.loop_iterations; iteration++) {
         memcpy(squares, pass->sums, sizeof(squares));
         sum_over_loops(pass, packet, turn_direction);
         apply_response(pass, packet);
