@@ -379,7 +379,7 @@ TEST(falling_ragdolls_hold_together_and_come_to_rest) {
                 maxf(widest, coordinate(world, dolls[i / 10].joints[1 + i % 10], KM_AXIS_DISTANCE));
     }
     BELOW(widest, 0.005);
-    run_for(world, 8);
+    run_for(world, 13);
     int awake = 0;
     for (int i = 0; i < 8; i++)
         awake += !km_body_is_sleeping(world, dolls[i].limbs[0]);

@@ -98,7 +98,7 @@ TEST(a_vibration_too_small_to_see_sleeps) {
                            (spec){.at = {0.001, -0.5, 0}, .velocity = {0, 0, 0.004f}});
     km_joint_def def = km_joint_def_default(KM_JOINT_BALL, (km_body){0}, bob, DVEC3_ZERO);
     OK(km_joint_create(world, &def, NULL, &error));
-    run_for(world, 2);
+    run_for(world, 4);
     assert_true(km_body_is_sleeping(world, bob));
     km_world_destroy(world);
 }

@@ -299,9 +299,12 @@ enum { KM_OUTLINE_CIRCLE_SEGMENTS = 24 };
 
 // The tolerances of a pair of shapes (km_tolerances)
 
-// The speculative distance, as a fraction of the smaller shape's outer radius, and its limits in
-// metres. More stops faster bodies before they overlap, and makes more contacts to solve.
-#define KM_SPECULATIVE_FRACTION 0.2f
+// The speculative distance is the base in metres plus a fraction of the smaller shape's outer
+// radius, up to the greater fraction, and within its limits in metres. More stops faster bodies
+// before they overlap, but makes more contacts to solve, whose normals are further from the truth.
+#define KM_SPECULATIVE_BASE 0.001f
+#define KM_SPECULATIVE_FRACTION 0.05f
+#define KM_MAX_SPECULATIVE_FRACTION 0.2f
 #define KM_MIN_SPECULATIVE_DISTANCE 0.0001f
 #define KM_MAX_SPECULATIVE_DISTANCE 0.02f
 
@@ -531,8 +534,10 @@ enum { KM_SUBSTEPS = 8 };
 #define KM_PRELOAD_TIME 0.6f
 // The fraction by which a load may change with no change of preload. Without it tall stacks sway.
 #define KM_PRELOAD_DEAD_BAND 0.2f
-// Metres of preload at most, which keeps a loaded point within the speculative distance.
+// The most preload, in metres and as a fraction of the manifold's width. It keeps a loaded point
+// within the speculative distance.
 #define KM_MAX_PRELOAD 0.01f
+#define KM_MAX_PRELOAD_FRACTION 0.02f
 
 // Substeps for each island.
 
@@ -540,9 +545,15 @@ enum { KM_SUBSTEPS = 8 };
 #define KM_COMPRESSION_FRACTION 0.006f
 // The same for its inner radius, which is less for a chip: a stack of those sinks by half of this.
 #define KM_THIN_COMPRESSION_FRACTION 0.03f
-// The fraction of the outer radius for a jointed body, which is in no stack where the compressions
-// would add up.
+// The same two fractions for a jointed body, which is in no stack where the compressions would add
+// up.
 #define KM_LIMB_COMPRESSION_FRACTION 0.02f
+#define KM_THIN_LIMB_COMPRESSION_FRACTION 0.07f
+
+// No unit. An island's need is urgent if it asks for this many times the substeps that it has. Its
+// limbs would then sink by a third of their inner radius, and soon be projected out in every step.
+#define KM_URGENT_SHORTFALL 2.5f
+
 // The fraction of a light body's inner radius that a heavy one may drive into it in an impact.
 #define KM_IMPACT_DEPTH_FRACTION 0.25f
 // The fraction of that radius in a step from which the heavy one's approach is a blow.
@@ -569,12 +580,17 @@ enum {
     // Relax passes for an island that is being struck. Each takes back only the share of a rebound
     // that the light body's mass can carry.
     KM_STRUCK_RELAX_PASSES = 8,
-    // Substeps at most: a thousand times the usual stiffness.
-    KM_MAX_SUBSTEPS = 256,
+    // Substeps for an island with a predicted impact. One late in the step has few left to converge
+    // in, and would otherwise depend on their number.
+    KM_IMPACT_SUBSTEPS = 24,
+    // Substeps at most: four thousand times the usual stiffness.
+    KM_MAX_SUBSTEPS = 512,
     // An island's extra substeps times its ends of manifolds, at most: under a millisecond's work.
     KM_SUBSTEP_BUDGET = 8192,
     // The ends of manifolds that a joint counts as: a lone island's joints fill few lanes.
-    KM_JOINT_COST = 140
+    KM_JOINT_COST = 140,
+    // The same when the need is urgent.
+    KM_URGENT_JOINT_COST = 8
 };
 
 // Spin.
@@ -600,7 +616,7 @@ enum {
 // The same for a bounce, as a fraction of its speed. More would throw a flat landing spinning.
 #define KM_IMPACT_TOLERANCE 0.002f
 // Iterations over a manifold's points at most, which bounds the cost of a crash.
-enum { KM_MAX_BLOCK_ITERATIONS = 8 };
+enum { KM_MAX_BLOCK_ITERATIONS = 16 };
 // Sweeps of bounces in a substep at most, which bounds their cost in a crowd of bouncy bodies.
 enum { KM_MAX_IMPACT_SWEEPS = 16 };
 // The height of the least bounce, as a fraction of the smaller body's radius of gyration.
@@ -645,8 +661,12 @@ enum { KM_MAX_IMPACT_SWEEPS = 16 };
 #define KM_JOINT_COMPLIANCE 1e-5f
 // The fraction of its error that an equality row closes in a substep: the Baumgarte factor.
 #define KM_JOINT_BAUMGARTE 0.4f
-// m/s or rad/s at which a joint's error closes at most, so that a torn joint does not explode.
-#define KM_MAX_JOINT_CORRECTION_SPEED 10.0f
+// Radians, or a fraction of its larger body's radius, by which a joint's error closes in a step at
+// most, so that a torn joint does not explode. A gap may always close at the second, in m/s, or a
+// small body that is teleported would crawl back.
+#define KM_MAX_JOINT_CORRECTION (1.0f / 6)
+#define KM_MIN_JOINT_CORRECTION_SPEED 10.0f
+
 // Radians, or a fraction of its larger body's radius. A joint that a step would leave further open
 // than this, and than it was, is projected shut.
 #define KM_JOINT_TOLERANCE 0.04f
@@ -672,8 +692,10 @@ enum { KM_EXACT_LOOP_ITERATIONS = 32, KM_LOOP_BUDGET = 1024 };
 enum { KM_MAX_JOINT_ITERATIONS = 4 };
 // Gauss-Seidel sweeps over a node's limits and motors, to guess which are active.
 enum { KM_ACTIVE_SET_SWEEPS = 2 };
-// m/s or rad/s by which a limit or a motor may be wrong without its tree being solved again.
-#define KM_ACTIVE_SET_TOLERANCE 0.5f
+// Radians in a step, or a fraction of its larger body's radius, by which a limit or a motor may be
+// wrong without its tree being solved again.
+#define KM_ACTIVE_SET_TOLERANCE (1.0f / 120)
+
 // A body's mass and inertia are kept at this times h² K or more. A chain is stable from 0.25.
 #define KM_GEOMETRIC_STIFFNESS_MARGIN 1.0f
 // The factor by which tension may pass what was allowed for, before its tree is solved again.
@@ -722,19 +744,78 @@ enum { KM_LARGE_COMPOUND = 32 };
 // The least principal moment over the greatest. The solver divides by it, and a needle's is near 0.
 #define KM_MIN_INERTIA_RATIO 1e-6f
 
-// The two speeds below are in m/s for a body of radius 1 m. They go as the root of the radius, as
+// The three speeds below are in m/s for a body of radius 1 m. They go as the root of the radius, as
 // the speeds of anything that falls or swings do.
 
-// No point of a resting body is faster than this, even if it only vibrates.
+// No point of a resting body is faster than this, unless it only trembles.
 #define KM_SLEEP_SPEED 0.05f
-// A supported or damped body that is slower than this has stopped. It is above the solver's noise.
+
+// A supported or damped body has stopped if it is slower than the first, which is the solver's
+// noise, or steady and slower than the second.
+#define KM_NOISE_SPEED 5e-5f
 #define KM_STOP_SPEED 3e-4f
+
+// Seconds. A body is steady unless it speeds up, or slows by a factor of e in less than this.
+#define KM_STEADY_TIME 0.67f
+
+// Radii a second that a steady body may also have, if its island is in debt.
+#define KM_CREEP_RATE 4e-3f
+
+// The fraction of KM_SLEEP_SPEED at which a stroke undoes a finished timer, so that an island does
+// not sleep just as one of its bodies sets off.
+#define KM_STIRRING_PACE 0.2f
+
+// The fraction of such a stroke that must lead away from where the body was. Half of a swing's
+// does.
+#define KM_SETTING_OFF_FRACTION 0.75f
+
 // The fraction of its radius that a resting body may move in one stroke, too little to be missed.
 #define KM_SLEEP_STROKE_FRACTION 0.04f
+
+// The same for a stroke that is shorter than a step's fall, which only a tiny body's can be.
+#define KM_TREMOR_FRACTION 0.12f
+
+// The fraction of its radius that a resting body's strokes may carry it in the time to sleep.
+#define KM_SLEEP_DRIFT_FRACTION 0.015f
 // Metres, the radius that is taken for a body with no colliders: about that of its 1 kg ball.
 #define KM_BARE_BODY_RADIUS 0.35f
 // Seconds that a whole island must rest to sleep: longer than the pause at the top of a swing.
 #define KM_TIME_TO_SLEEP 0.5f
+
+// Seconds at the end of that time which count only while a body has stopped, or else the times that
+// it must turn back. One turn, as after a bump, may start a long stroke.
+#define KM_PAUSE_TIME 0.1f
+#define KM_REVERSALS_TO_SLEEP 1.9f
+
+// Passivity and rattles.
+
+// The most credit: this fraction of an island's kinetic energy, and of the work of lifting each of
+// its bodies by its radius. It is more than contacts at rest hold.
+#define KM_MAX_ENERGY_CREDIT 0.02f
+
+// The most debt, as the lesser of two lifts: a fraction of the radius, and one of g Δt². More would
+// be seen as drag on whatever next moves the island.
+#define KM_MAX_ENERGY_DEBT 0.01f
+#define KM_MAX_DEBT_FALL 0.2f
+
+// Seconds in which a credit and a debt fade by a factor of e. The first outlasts a preload's rise.
+#define KM_ENERGY_CREDIT_TIME 1.0f
+#define KM_ENERGY_DEBT_TIME 10.0f
+
+// The fraction of its kinetic energy that an island in debt pays in a step. It keeps some speed, so
+// that it is not taken to be at rest.
+#define KM_ENERGY_PAYMENT 0.7f
+
+// Fractions of kinetic energy or of a length, and of a spring's work, by which those may be wrongly
+// measured.
+#define KM_ENERGY_ROUNDING 1e-6f
+#define KM_SPRING_WORK_ERROR 0.01f
+
+// Steps' worth of travel up to which a stroke may be part of a rattle.
+#define KM_RATTLE_STEPS 2.1f
+
+// The fraction of a rattle's step that is taken. It converges on an overshoot of up to five times.
+#define KM_RATTLE_RELAXATION 0.3f
 
 // Continuous collision.
 
@@ -747,6 +828,10 @@ enum { KM_LARGE_COMPOUND = 32 };
 // A pair's sliding depth, to which it may sink unforeseen, is the lesser of these fractions of its
 // speculative distance and of its thinner dynamic shape's inner radius. Less sweeps more pairs.
 #define KM_CCD_SPECULATIVE_FRACTION 0.5f
+#define KM_CCD_SLIDING_RADIUS_FRACTION 0.1f
+
+// The fraction of that inner radius by which a body must be sunk, or stray from its predicted
+// motion, to be swept again after the solver.
 #define KM_CCD_RADIUS_FRACTION 0.25f
 // Fractions of that inner radius by which a pair may always sink: two dynamic shapes that are
 // apart, two that the solver has a contact for, and a round shape that rolls on a fixed one.
@@ -771,6 +856,9 @@ enum { KM_LARGE_COMPOUND = 32 };
 // Rounds of late impacts in a step, and so the most that one body can have. It bounds the cost of a
 // body that is wedged.
 enum { KM_CCD_MAX_ROUNDS = 22 };
+// The first rounds, in which impacts use the bodies' true masses. A ricochet is over in fewer.
+enum { KM_CCD_TRUE_MASS_ROUNDS = 8 };
+
 // The last rounds, in which a body stops at its impact and waits for the next step's solver.
 enum { KM_CCD_STOPPING_ROUNDS = 6 };
 // Fraction of the step. A later impact is taken to be then, which leaves time to open its overlap.
@@ -778,6 +866,9 @@ enum { KM_CCD_STOPPING_ROUNDS = 6 };
 // Fraction of the step. A jointed island whose joints are open even then keeps the shape that it
 // started the step with.
 #define KM_CCD_EARLIEST_REWIND 0.02f
+// Substeps that a jointed island asks for at least, once it has had to be moved as one.
+enum { KM_CCD_MISSED_SUBSTEPS = 64 };
+
 // Passes over a late impact's points: enough for a box that lands flat to leave without spinning.
 enum { KM_CCD_IMPULSE_ITERATIONS = 12 };
 
@@ -797,6 +888,8 @@ enum {
     // Passes over a cluster at most, and Gauss-Seidel sweeps in each: enough for a ragdoll.
     KM_PROJECTION_MAX_PASSES = 64,
     KM_PROJECTION_ITERATIONS = 16,
+    // Passes at most if only joints are left to shut, which is sure to succeed but may be slow.
+    KM_PROJECTION_MAX_SHUTTING_PASSES = 256,
     // A cluster's bodies and rows, and the colliders near one of its own, at most. They bound the
     // cost of a heap that is made in one place.
     KM_PROJECTION_MAX_BODIES = 32,

@@ -5,6 +5,9 @@
 // A world that is still coming to rest after the last round is exempt.
 enum { ROUND_LENGTH = 10, FIRST_JUDGED_ROUND = 3, LAST_ROUND = 6 };
 
+// Steps at the end of a round over which energy is averaged, since poses are rounded to floats.
+enum { ENERGY_SAMPLES = 100 };
+
 static int first_awake(const simulation *run) {
     for (int i = 1; i < run->plan->body_count; i++)
         if (run->plan->bodies[i].type == KM_DYNAMIC && !run->now[i].sleeping)
@@ -71,9 +74,9 @@ static verdict check_settling(simulation *run, float damping) {
     const scenario *plan = run->plan;
     km_velocity last_velocities[MAX_BODIES] = {0};
     int steps = (int)(ROUND_LENGTH / damping / plan->time_step);
-    double last_damped = 0;
+    double last_damped = 0, last_energy = total_energy(run);
     for (int round = 1; round <= LAST_ROUND; round++) {
-        double start = total_energy(run), damped = 0;
+        double energy = 0, damped = 0;
         while (run->step < round * steps) {
             for (int i = 1; i < plan->body_count; i++)
                 if (!run->now[i].sleeping)
@@ -83,11 +86,14 @@ static verdict check_settling(simulation *run, float damping) {
                 return check_sleepers_stay(run, last_velocities);
             if (has_fallen_out(run))
                 return (verdict){.outcome = EXEMPT};
+            if (round * steps - run->step < ENERGY_SAMPLES)
+                energy += total_energy(run) / ENERGY_SAMPLES;
             damped += 2 * damping * kinetic_energy(run) * plan->time_step;
         }
         int body = first_awake(run);
-        bool slowing = start - total_energy(run) > damped / 2 || damped < last_damped / 2;
+        bool slowing = last_energy - energy > damped / 2 || damped < last_damped / 2;
         last_damped = damped;
+        last_energy = energy;
         if (round >= FIRST_JUDGED_ROUND && !slowing)
             return broken("never sleeps", "body %d after %d steps, moving at %.3g m/s", body,
                           run->step,

@@ -29,21 +29,28 @@ static void box_feature(const km_convex *box, vec3 direction, km_feature *featur
     feature->points[3] = v3_add(center, v3_sub(u, v));
 }
 
+// The cosines and sines of the samples on one half of a rim. A tilted cap's crowd round its lowest
+// point, so that it cannot rock far before the next one touches.
+static const float level_samples[3][2] = {
+    {0.70710678f, 0.70710678f}, {0, 1}, {-0.70710678f, 0.70710678f}};
+static const float tilted_samples[3][2] = {
+    {0.93969262f, 0.34202014f}, {0.5f, 0.8660254f}, {-0.5f, 0.8660254f}};
+
 // The cap at `height` on the frustum's axis, as eight rim points that start from `radial`.
 static void disc_feature(const km_convex *frustum, float height, float radius, vec3 radial,
-                         km_feature *feature) {
+                         const float samples[3][2], km_feature *feature) {
     feature->normal = height > 0 ? frustum->axes.y : v3_neg(frustum->axes.y);
     feature->disc_radius = radius;
     feature->disc_center = v3_add_scaled(frustum->position, frustum->axes.y, height);
 
     vec3 u = v3_scale(mat3_apply(&frustum->axes, radial), radius), v = v3_cross(feature->normal, u);
-    const float diagonal = 0.70710678f;
-    const vec3 spokes[4] = {u, v3_scale(v3_add(u, v), diagonal), v,
-                            v3_scale(v3_sub(v, u), diagonal)};
     feature->count = 8;
-    for (int i = 0; i < 4; i++) {
-        feature->points[i] = v3_add(feature->disc_center, spokes[i]);
-        feature->points[i + 4] = v3_sub(feature->disc_center, spokes[i]);
+    feature->points[0] = v3_add(feature->disc_center, u);
+    feature->points[4] = v3_sub(feature->disc_center, u);
+    for (int i = 0; i < 3; i++) {
+        const vec3 middle = v3_add_scaled(feature->disc_center, u, samples[i][0]);
+        feature->points[1 + i] = v3_add_scaled(middle, v, samples[i][1]);
+        feature->points[7 - i] = v3_add_scaled(middle, v, -samples[i][1]);
     }
 }
 
@@ -65,7 +72,7 @@ static void frustum_feature(const km_convex *convex, vec3 direction, km_feature 
         bool level =
             squaref(local.x) + squaref(local.z) < squaref(km_level_cap_sine(convex->shape));
         disc_feature(convex, copysignf(frustum.half_height, local.y), cap_radius,
-                     level ? v3(1, 0, 0) : radial, feature);
+                     level ? v3(1, 0, 0) : radial, level ? level_samples : tilted_samples, feature);
         return;
     }
     vec3 up = v3(0, frustum.half_height, 0);

@@ -21,8 +21,9 @@ typedef struct km_tolerances {
 
 // The tolerances of a pair, from the outer radii of the smaller and the larger shape.
 static inline km_tolerances tolerances_for(float smaller, float larger) {
-    float speculative = clampf(KM_SPECULATIVE_FRACTION * smaller, KM_MIN_SPECULATIVE_DISTANCE,
-                               KM_MAX_SPECULATIVE_DISTANCE);
+    float speculative = clampf(minf(KM_MAX_SPECULATIVE_FRACTION * smaller,
+                                    KM_SPECULATIVE_BASE + KM_SPECULATIVE_FRACTION * smaller),
+                               KM_MIN_SPECULATIVE_DISTANCE, KM_MAX_SPECULATIVE_DISTANCE);
     float noise = KM_TOLERANCE_NOISE * larger;
     return (km_tolerances){speculative, maxf(speculative / KM_COPLANAR_DIVISOR, noise),
                            maxf(speculative / KM_PRECISION_DIVISOR, noise)};

@@ -163,6 +163,7 @@ void km_collide_batch(km_collision *collisions, uint32_t count) {
         }
         convex_pair *pair = &pairs[search_count];
         place_pair(pair, c->a, c->b, c->result.axis);
+        refine_tolerances(&pair->tolerances, c->range);
         if (!collision_needs_search(c->a->shape, c->b->shape)) {
             collide_pair(pair, c->range.reach, &c->result);
             continue;

@@ -29,7 +29,14 @@ typedef struct km_collide_range {
     float lookout;
     // Against triangles: the fraction of the speculative distance to do without.
     float economy;
+    // The fraction of the coplanar tolerance to do without.
+    float fineness;
 } km_collide_range;
+
+static inline void refine_tolerances(km_tolerances *tolerances, km_collide_range range) {
+    tolerances->coplanar_tolerance =
+        maxf(tolerances->coplanar_tolerance * (1 - range.fineness), tolerances->precision);
+}
 
 // A pair to collide. A is any shape, and B a convex one.
 typedef struct km_collision {

@@ -268,8 +268,8 @@ static bool gather_cluster(void *context, const km_cluster *cluster, uint32_t hi
 // Makes the pair's only contact, against everything behind a plane. Returns the gap.
 static float gather_half_space(gatherer *g, vec3 normal, float offset, uint32_t triangle) {
     km_feature feature;
-    km_convex_feature_below(&g->shape, normal, offset + g->tolerances.speculative_distance,
-                            &feature);
+    km_convex_feature_below(&g->shape, normal,
+                            offset + g->tolerances.speculative_distance + g->reach, &feature);
     km_contact_point points[KM_MAX_HULL_VERTICES];
     uint32_t count = 0;
     float gap = FLT_MAX;
@@ -350,6 +350,7 @@ void km_collide_surface(const km_posed_shape *a, const km_posed_shape *b, km_col
         g.shape.axes = mat3_from_quat(quat_mul(quat_inverse(rotation), b->pose.rotation));
     g.center = convex_center(&g.shape);
     g.tolerances = tolerances_between(a->shape, b->shape);
+    refine_tolerances(&g.tolerances, range);
     g.reach = range.reach;
     g.held_count = g.count = g.fallback_count = g.waiting_count = g.group.count = 0;
 

@@ -15,9 +15,11 @@ static bool has_active_edges(const km_oriented_triangle *oriented) {
 }
 
 // Whether the triangle may push along a normal that is not its face's. The normal must lie in the
-// wedge of an active edge that has the triangle's support point in that direction.
-static bool may_push_along(const km_oriented_triangle *oriented, vec3 normal,
-                           float coplanar_tolerance) {
+// wedge of an active edge that has the triangle's support point in that direction, and that the
+// shape's own point is near.
+static bool may_push_along(const km_oriented_triangle *oriented, const km_separation *found,
+                           const km_tolerances *tolerances) {
+    const vec3 normal = found->normal;
     const vec3 *corners = oriented->triangle.corners;
     float along_front = v3_dot(normal, oriented->front);
     int side = fabsf(along_front) < KM_SIDE_MIN_SINE ? oriented->side : along_front < 0;
@@ -30,8 +32,13 @@ static bool may_push_along(const km_oriented_triangle *oriented, vec3 normal,
     for (int edge = 0; edge < 3; edge++) {
         vec3 from = corners[edge], to = corners[(edge + 1) % 3];
         uint8_t activity = oriented->active_edges.side[side][edge];
-        if (activity == 0 ||
-            maxf(v3_dot(from, normal), v3_dot(to, normal)) < furthest - coplanar_tolerance)
+        if (activity == 0 || maxf(v3_dot(from, normal), v3_dot(to, normal)) <
+                                 furthest - tolerances->coplanar_tolerance)
+            continue;
+        const vec3 along = v3_sub(to, from), start = v3_sub(from, found->point);
+        if (v3_length(v3_add_scaled(start, along, closest_on_segment(start, along))) >
+            fabsf(found->distance) + oriented->triangle.convex_radius +
+                tolerances->speculative_distance)
             continue;
         float outwards =
             v3_dot(normal, v3_normalize_or(v3_cross(v3_sub(to, from), oriented->front), VEC3_ZERO));
@@ -67,8 +74,14 @@ static bool collide_sphere(km_triangle_contact *contact, const km_oriented_trian
         vec3 away = v3_normalize_or(offset, normal);
         float alignment = v3_dot(away, normal);
         if (alignment < KM_SPHERE_ON_FACE_COSINE) {
-            on_face = !has_active_edges(oriented) ||
-                      !may_push_along(oriented, away, tolerances->coplanar_tolerance);
+            on_face =
+                !has_active_edges(oriented) ||
+                !may_push_along(oriented,
+                                &(km_separation){.normal = away,
+                                                 .distance = separation,
+                                                 .point = v3_add_scaled(sphere->position, away,
+                                                                        -sphere->convex_radius)},
+                                tolerances);
             if (on_face && alignment < KM_BORROWED_NORMAL_COSINE)
                 return false;
             normal = on_face ? normal : away;
@@ -94,6 +107,8 @@ static bool fall_back_on_face(km_triangle_contact *contact, const km_convex *sha
         patch->points[i].separation = maxf(patch->points[i].separation, found->distance);
     contact->quality = patch->count > 0 ? KM_QUALITY_PARTIAL : KM_QUALITY_APPROXIMATE;
 
+    // The points of a round shape are then at an edge, where a face's slant would drive it along.
+    patch->on_face &= patch->count == 0 || !shape_is_round(shape->shape);
     // A round shape on a gentle ridge touches the ridge itself, and is over neither face.
     if (shape_is_round(shape->shape) && alignment > KM_BORROWED_NORMAL_COSINE)
         km_ensure_deepest_point(patch, shape, found, tolerances);
@@ -178,7 +193,7 @@ km_triangle_verdict km_finish_triangle(km_triangle_contact *contact,
     if (patch->count == KM_NONE && !edge_is_shallower)
         clip_to_face(contact, oriented, shape, tolerances);
     if (edge_is_shallower || patch->count == 0) {
-        if (!may_push_along(oriented, found->normal, tolerances->coplanar_tolerance))
+        if (!may_push_along(oriented, found, tolerances))
             return patch->count == KM_NONE
                        ? KM_TRIANGLE_FALLS_BACK
                        : verdict_of(fall_back_on_face(contact, shape, found, tolerances) &&

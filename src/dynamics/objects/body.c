@@ -110,6 +110,8 @@ km_status km_body_create(km_world *world, const km_body_def *given, km_body *han
                              .user = def.user};
     km_store_settings(body, &def);
     body_place(body, def.pose);
+    body_grant_credit(body);
+
     for (uint32_t i = 0; i < def.collider_count; i++) {
         if (i > 0)
             km_read_collider_def(&collider, def_at(def.colliders, i), def.type, NULL);

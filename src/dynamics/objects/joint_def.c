@@ -76,6 +76,13 @@ static bool has_running_motor(const km_joint_record *joint) {
     return false;
 }
 
+static bool has_spring(const km_joint_record *joint) {
+    for (uint32_t bits = joint->masks.motorized; bits; bits &= bits - 1)
+        if (joint->axes[first_lane(bits)].motor.spring.stiffness > 0)
+            return true;
+    return joint->masks.limited & joint->masks.soft;
+}
+
 void km_update_axis_masks(km_world *world, km_joint_record *joint) {
     km_axis_masks *masks = &joint->masks;
     for (uint32_t axis = 0; axis < KM_AXIS_COUNT; axis++) {
@@ -101,6 +108,7 @@ void km_update_axis_masks(km_world *world, km_joint_record *joint) {
     joint->pinned = is_pinned(joint);
     joint->weighed = needs_mass(joint);
     joint->running = has_running_motor(joint);
+    joint->elastic = has_spring(joint);
     world->most_joint_rows = maxu(world->most_joint_rows, joint_row_count(*masks));
 }
 

@@ -38,8 +38,10 @@ typedef struct km_body_record {
     float gravity_scale;
     uint32_t locks;
     uint32_t manifold_count; // over all its contacts; dynamic bodies only
+    float energy_credit;     // J/kg that the solver may give it; negative for a debt
     float sleep_time;
     km_velocity stroke;     // metres and radians that it has moved without stopping or turning back
+    km_velocity excursion;  // all that it has moved, fading over the time that it takes to sleep
     float substep_demand;   // the substeps that the load on its contacts asks for
     uint32_t next_sleeper;  // the next body in its sleeping island's ring, or itself
     uint32_t target;        // its index among the kinematic targets, or KM_NONE
@@ -106,6 +108,9 @@ static inline vec3 v3_limit(vec3 v, float most) {
 static inline bool body_is_awake(const km_body_record *body) {
     return body->awake_index != KM_NONE;
 }
+
+// Gives a body all the energy credit that it may have, for an overlap that it may have been put in.
+static inline void body_grant_credit(km_body_record *body) { body->energy_credit = KM_MAX_SPEED; }
 
 static inline bool body_has_velocity(const km_body_record *body) {
     return v3_length_sq(body->velocity.linear) + v3_length_sq(body->velocity.angular) > 0;

@@ -92,9 +92,10 @@ enum {
     KM_UPDATE_WAKES_B = 32,
     KM_UPDATE_ON_SEAM = 64,
     KM_UPDATE_OVERLAPS = 128,
-    KM_UPDATE_NO_EVENT = 256, // it gives no event in this step
-    KM_UPDATE_SWEEPS_B = 512, // B's solved motion must be checked
-    KM_UPDATE_REPORTED = 1024 // it has manifolds, and has had its begin event
+    KM_UPDATE_NO_EVENT = 256,  // it gives no event in this step
+    KM_UPDATE_SWEEPS_B = 512,  // B's solved motion must be checked
+    KM_UPDATE_REPORTED = 1024, // it has manifolds, and has had its begin event
+    KM_UPDATE_HITS = 2048      // a manifold was made at a predicted impact
 };
 
 // The parallel narrow phase's result for an active contact. The serial passes that follow read

@@ -30,6 +30,7 @@ typedef struct km_joint_record {
     bool pinned;  // its locks hold its two anchors together
     bool weighed; // a spring or a motor is given for each unit of mass
     bool running; // a motor has a speed
+    bool elastic; // a spring can store energy
     float break_force, break_torque;
     km_pose frames[2];
     // The solver stores these four together.

@@ -16,6 +16,7 @@ typedef struct km_motion {
     float surprise;          // metres by which the solved motion strays from the predicted one
     float since;             // the fraction of the step from which the rates hold
     uint8_t layers_to_sweep; // how many of the broad phase's, for a motion that is not cleared
+    bool hits;               // it has a contact that was made at a predicted impact
     bool redirected;         // by a late impact, in the current round
     bool pressed;            // it may end the step sunk into something
     bool reported;           // a late impact of its has given events

@@ -39,10 +39,14 @@ typedef struct km_body_schedule {
     float compression;
     float depth;              // after solving: the metres of its deepest overlap
     float mass, outer_radius; // 0 unless it is dynamic
+    float energy;             // joules at the start: kinetic, and its credit
+    float power;              // joules that gravity then adds in a usual substep
     uint32_t manifold_count;
     uint32_t spinner; // its index among the spinners
+    bool driven;      // a force, or a restitution above 1, does work on it
     bool spins;       // it is to be a spinner
     bool struck;      // a much heavier body is about to strike it
+    bool hits;        // it will meet something that it is not yet touching
     bool placed;      // it starts out between contacts that have borne nothing yet
 } km_body_schedule;
 

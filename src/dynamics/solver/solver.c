@@ -50,8 +50,9 @@ void km_solver_free(km_solver *solver, const km_allocator *allocator) {
 static bool reserve_joints(km_solver *solver, const km_allocator *allocator,
                            km_solver_bounds most) {
     const uint64_t count = most.joints;
-    const uint64_t bytes = count * solver->kernel->node_batch_bytes(1, most.joint_rows) +
-                           (count / KM_BATCH_SIZE + KM_PACKET_KINDS) * solver->kernel->node_batch_bytes(0, 0);
+    const uint64_t bytes =
+        count * solver->kernel->node_batch_bytes(1, most.joint_rows) +
+        (count / KM_BATCH_SIZE + KM_PACKET_KINDS) * solver->kernel->node_batch_bytes(0, 0);
     return KM_RESERVE(allocator, solver->joints, count) &&
            KM_RESERVE(allocator, solver->joint_order, count) &&
            km_joint_forest_reserve(&solver->forests[0], allocator, most.joints) &&
@@ -102,6 +103,7 @@ void km_solver_add_joint(km_solver *solver, km_joint_record *joint, uint32_t ind
     km_joint_entry *entry = &KM_PUSH(solver->joints);
     entry->joint = joint;
     entry->watched = joint->running || minf(joint->break_force, joint->break_torque) < FLT_MAX;
+    entry->works = joint->running || joint->elastic;
     entry->link = (km_joint_link){.bodies = {index_a, index_b},
                                   .masks = joint->masks,
                                   .pinned = joint->pinned,

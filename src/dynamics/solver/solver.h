@@ -84,10 +84,4 @@ static inline km_body_schedule *region_schedule(const km_solver_region *region, 
     return &region->solver->schedules.items[(const km_solver_body *)body - region->bodies];
 }
 
-static inline void region_raise_compression(const km_solver_region *region, const void *body,
-                                            float compression) {
-    km_body_schedule *schedule = region_schedule(region, body);
-    schedule->compression = maxf(compression, schedule->compression);
-}
-
 #endif

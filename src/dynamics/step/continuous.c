@@ -196,7 +196,7 @@ static void find_first_impacts(void *context, uint32_t first, uint32_t end) {
 }
 
 // An impact with a body that has since been redirected is out of date, and is looked for again.
-static void resolve_in_order(km_world *world, bool stops) {
+static void resolve_in_order(km_world *world, int round) {
     world->impact_order.count = 0;
     for (uint32_t i = 0; i < world->late_impacts.count; i++) {
         const km_late_impact *late = &world->late_impacts.items[i];
@@ -214,7 +214,7 @@ static void resolve_in_order(km_world *world, bool stops) {
         km_motion *motion = &world->motions.items[world_body(world, late->body)->awake_index];
         motion_sweep_against(motion, KM_LAYER_DYNAMIC);
         if (!motion->redirected && !body_motion(world, other)->redirected)
-            km_resolve_late_impact(world, late, stops);
+            km_resolve_late_impact(world, late, round);
     }
 }
 
@@ -255,13 +255,12 @@ void km_solve_continuous(km_world *world) {
 
     // What is still pending in the last round is wedged or crushed. Static colliders win there, so
     // that nothing leaves the level.
-    for (int left = KM_CCD_MAX_ROUNDS; left > 0 && world->late_impacts.count > 0; left--) {
-        for (uint32_t i = 0; left == 1 && i < world->late_impacts.count; i++)
+    for (int round = 0; round < KM_CCD_MAX_ROUNDS && world->late_impacts.count > 0; round++) {
+        for (uint32_t i = 0; round == KM_CCD_MAX_ROUNDS - 1 && i < world->late_impacts.count; i++)
             world->late_impacts.items[i].layer_count = KM_LAYER_STATIC + 1;
-        sweep_round round = {world, left <= KM_CCD_STOPPING_ROUNDS};
         km_parallel_for(world->workers, world->late_impacts.count, KM_GRAIN_COLLISION,
-                        find_first_impacts, &round);
-        resolve_in_order(world, round.stops);
+                        find_first_impacts, &(sweep_round){world, km_round_stops(round)});
+        resolve_in_order(world, round);
         list_next_round(world);
     }
 }

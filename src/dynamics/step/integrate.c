@@ -4,7 +4,9 @@
 #include "base/hot.h"
 #include "dynamics/objects/proxy.h"
 #include "dynamics/step/continuous.h"
+#include "dynamics/step/islands.h"
 #include "dynamics/step/motion.h"
+#include "dynamics/step/passivity.h"
 #include "dynamics/step/sleep_timer.h"
 #include "dynamics/step/substeps.h"
 
@@ -52,12 +54,15 @@ static void load_bodies(void *context, uint32_t first, uint32_t end) {
     for (uint32_t i = first; i < end; i++) {
         km_body_record *body = world_body(world, world->awake.items[i]);
         km_solver_body *solver_body = &world->solver.bodies.items[solver_index_of(i)];
-        world->solver.schedules.items[solver_index_of(i)] = km_schedule_body(world, body);
-        if (body->type == KM_DYNAMIC)
+        km_body_schedule *schedule = &world->solver.schedules.items[solver_index_of(i)];
+        *schedule = km_schedule_body(world, body);
+        if (body->type == KM_DYNAMIC) {
             load_dynamic(world, body, solver_body);
-        else
+            km_open_energy_account(body, solver_body, schedule);
+        } else {
             solver_body_init(solver_body, &(km_inverse_mass){VEC3_ZERO, MAT3_IDENTITY},
                              body->velocity.linear, body->velocity.angular, false);
+        }
     }
 }
 
@@ -105,6 +110,7 @@ static void integrate_body(km_world *world, km_body_record *body,
         km_velocity velocity = {solver_body->velocity.linear,
                                 solver_body_unscale(solver_body, solver_body->velocity.angular)};
         add_gyroscopic_motion(world, body, solver_body, &velocity.angular);
+        body->energy_credit = island_of(world, solver_index_of(body->awake_index))->account.credit;
         body->velocity = km_body_limit_velocity(body, damp(body, velocity, dt));
     }
 

@@ -5,6 +5,7 @@
 #include "dynamics/step/islands.h"
 
 #include "base/hot.h"
+#include "base/sort.h"
 
 static uint32_t find_root(uint32_t *parents, uint32_t index) {
     for (; parents[index] != index; index = parents[index])
@@ -29,6 +30,17 @@ static void wheel_bodies(const km_solver *solver, uint32_t index, uint32_t bodie
             (uint32_t)(solver->constraints.items[index].bodies[side] - solver->bodies.items);
 }
 
+// A ghost contact is not solved, but it does wake its bodies, so they must sleep together.
+static void join_ghosts(const km_world *world, uint32_t *parents) {
+    for (uint32_t i = 0; i < world->seam_contacts.count; i++) {
+        const km_contact *contact = world_contact(world, key_low(world->seam_contacts.items[i]));
+        const uint32_t a = solver_index_of(world_body(world, contact->bodies[0])->awake_index),
+                       b = solver_index_of(world_body(world, contact->bodies[1])->awake_index);
+        if (is_dynamic(&world->solver, a) && is_dynamic(&world->solver, b))
+            join(parents, a, b);
+    }
+}
+
 static void join_all(const km_solver *solver, uint32_t *parents) {
     for (uint32_t i = 0; i < solver->bodies.count; i++)
         parents[i] = i;
@@ -49,10 +61,43 @@ static void join_all(const km_solver *solver, uint32_t *parents) {
     }
 }
 
+// Notes that a dynamic body has a constraint with a fixed one.
+static void ground(const km_world *world, uint32_t fixed, uint32_t dynamic) {
+    km_island *island = island_of(world, dynamic);
+    island->grounded = true;
+    if (fixed > 0 && body_has_velocity(world_body(world, world->awake.items[fixed - 1])))
+        island->carried = island->driven = true;
+}
+
+static void add_constraints(const km_world *world) {
+    const km_solver *solver = &world->solver;
+    for (uint32_t i = 0; i < solver->entries.count; i++) {
+        const km_contact_entry *entry = &solver->entries.items[i];
+        if (!entry->a_is_dynamic)
+            ground(world, entry->bodies[0], entry->bodies[1]);
+    }
+    for (uint32_t i = 0; i < solver->joints.count; i++) {
+        const km_joint_link *link = &solver->joints.items[i].link;
+        km_island *island = island_of(world, link->bodies[link->fixed[0]]);
+        island->joint_count++;
+
+        if (link->fixed[0] || link->fixed[1])
+            ground(world, link->bodies[link->fixed[1]], link->bodies[link->fixed[0]]);
+    }
+    for (uint32_t i = 0, bodies[2]; i < solver->constraints.count; i++) {
+        wheel_bodies(solver, i, bodies);
+        km_island *island = island_of(world, bodies[1]);
+        island->has_wheels = island->driven = true;
+        if (!is_dynamic(solver, bodies[0]))
+            ground(world, bodies[0], bodies[1]);
+    }
+}
+
 void km_find_islands(km_world *world) {
     const km_solver *solver = &world->solver;
     uint32_t *numbers = world->island_of.items;
     join_all(solver, numbers);
+    join_ghosts(world, numbers);
     world->island_of.count = solver->bodies.count;
     world->islands.count = 0;
     for (uint32_t i = 0; i < solver->bodies.count; i++) {
@@ -68,39 +113,7 @@ void km_find_islands(km_world *world) {
         island->contact_ends += schedule->manifold_count;
         island->has_hub |= solver_overflow_bound(schedule->manifold_count) > 0;
     }
-    for (uint32_t i = 0; i < solver->joints.count; i++) {
-        const km_joint_link *link = &solver->joints.items[i].link;
-        island_of(world, link->bodies[link->fixed[0]])->joint_count++;
-    }
-    for (uint32_t i = 0, bodies[2]; i < solver->constraints.count; i++) {
-        wheel_bodies(solver, i, bodies);
-        island_of(world, bodies[1])->has_wheels = true;
-    }
-}
-
-// A moving kinematic body keeps awake what it touches.
-static void notice_carrier(const km_world *world, uint32_t fixed, uint32_t dynamic) {
-    if (fixed > 0 && body_has_velocity(world_body(world, world->awake.items[fixed - 1])))
-        island_of(world, dynamic)->stays_awake = true;
-}
-
-static void notice_carriers(const km_world *world) {
-    const km_solver *solver = &world->solver;
-    for (uint32_t i = 0; i < solver->entries.count; i++) {
-        const km_contact_entry *entry = &solver->entries.items[i];
-        if (!entry->a_is_dynamic)
-            notice_carrier(world, entry->bodies[0], entry->bodies[1]);
-    }
-    for (uint32_t i = 0; i < solver->joints.count; i++) {
-        const km_joint_link *link = &solver->joints.items[i].link;
-        if (link->fixed[0] || link->fixed[1])
-            notice_carrier(world, link->bodies[link->fixed[1]], link->bodies[link->fixed[0]]);
-    }
-    for (uint32_t i = 0, bodies[2]; i < solver->constraints.count; i++) {
-        wheel_bodies(solver, i, bodies);
-        if (!is_dynamic(solver, bodies[0]))
-            notice_carrier(world, bodies[0], bodies[1]);
-    }
+    add_constraints(world);
 }
 
 static void fall_asleep(km_world *world, km_body_record *body, km_island *island) {
@@ -125,12 +138,12 @@ void km_put_islands_to_sleep(km_world *world) {
     bool any_ready = false;
     for (uint32_t i = 0; i < solved && world->sleep; i++) {
         const bool ready = world_body(world, world->awake.items[i])->sleep_time >= KM_TIME_TO_SLEEP;
-        island_of(world, solver_index_of(i))->stays_awake |= !ready;
+        km_island *island = island_of(world, solver_index_of(i));
+        island->stays_awake |= !ready || island->carried;
         any_ready |= ready;
     }
     if (!any_ready)
         return;
-    notice_carriers(world);
 
     world->awake.count = 0;
     for (uint32_t i = 0; i < count; i++) {

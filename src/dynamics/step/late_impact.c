@@ -1,8 +1,9 @@
 // Finishes a step from a late impact, so that the impact costs no time.
 //
 // Free bodies are put at the impact, collided, and sent on with their new velocities. A jointed
-// body cannot move alone, so its island keeps the shape that it had at the impact and slides on as
-// one; the next step's solver has the contact.
+// body cannot move alone. It is held at the impact and pulls its neighbours after it, or else its
+// island keeps the shape that it had then and slides on as one. The next step's solver has the
+// contact.
 #include "dynamics/step/late_impact.h"
 
 #include "base/hot.h"
@@ -14,6 +15,7 @@
 #include "dynamics/step/impulse.h"
 #include "dynamics/step/manifolds.h"
 #include "dynamics/step/motion.h"
+#include "dynamics/step/projection.h"
 
 bool km_is_jointed(const km_world *world, const km_body_record *body) {
     KM_EACH_JOINT_EDGE (edge, world, body)
@@ -108,7 +110,8 @@ static float last_shut_time(km_world *world, const uint32_t *island, uint32_t co
     return 0;
 }
 
-// Sends the islands of an impact on as one rigid thing, which slides along a fixed obstacle.
+// Sends the islands of an impact on as one rigid thing, which slides along a fixed obstacle. The
+// solver has failed to hold them, so they ask it for more substeps.
 static void slide_islands(km_world *world, km_body_record *const bodies[2],
                           const km_late_impact *late, bool stops) {
     uint32_t first = world->redirected.count;
@@ -132,10 +135,35 @@ static void slide_islands(km_world *world, km_body_record *const bodies[2],
     const float time = last_shut_time(world, island, count, late->impact.time);
     for (uint32_t i = 0; i < count; i++) {
         km_body_record *body = world_body(world, island[i]);
+        body->substep_demand =
+            minf(maxf(2 * body->substep_demand, KM_CCD_MISSED_SUBSTEPS), KM_MAX_SUBSTEPS);
         redirect(world, body, maxf(time, motion_of(world, body)->since),
                  (km_velocity){stops ? VEC3_ZERO : translation, VEC3_ZERO});
     }
     km_limit_energy(world, island, count, before);
+}
+
+// Takes a limb back to its impact with a fixed obstacle, and has projection bring its neighbours
+// after it. False, with nothing changed, if they cannot follow.
+static bool hold_limb(km_world *world, km_body_record *const bodies[2],
+                      const km_late_impact *late) {
+    km_body_record *limb = bodies[1];
+    const km_body_record solved = *limb;
+    const km_motion motion = *motion_of(world, limb);
+    if (bodies[0]->type != KM_STATIC)
+        return false;
+    const float along = v3_dot(motion.translation, late->impact.normal);
+    redirect(world, limb, late->impact.time,
+             (km_velocity){v3_add_scaled(motion.translation, late->impact.normal, -minf(along, 0)),
+                           VEC3_ZERO});
+    if (km_project_joints(world, late->body)) {
+        mark_redirected(world, limb);
+        return true;
+    }
+    *limb = solved;
+    *motion_of(world, limb) = motion;
+    km_pose_colliders(world, limb, VEC3_ZERO);
+    return false;
 }
 
 // Finds the points of an impact between two bodies that are posed at it.
@@ -180,10 +208,41 @@ static void report_impact(km_world *world, const km_late_impact *late, dvec3 cen
                                      .impulse = result->impulse});
 }
 
+// A light body that is wedged between heavy ones passes only its own momentum on in each round. So
+// from then on each round takes the root of a pair's mass ratio, and the heavy one is soon stopped.
+static void level_masses(km_impulse_problem *problem, const km_body_record posed[2], int roots) {
+    const int heavy = posed[1].mass.mass > posed[0].mass.mass;
+    if (posed[1 - heavy].type != KM_DYNAMIC || roots <= 0)
+        return;
+    const float ratio = posed[heavy].mass.mass / posed[1 - heavy].mass.mass;
+    float left = ratio;
+    for (; roots > 0; roots--)
+        left = sqrtf(left);
+    km_inverse_mass *inverse = &problem->inverse_masses[heavy];
+    const float root = sqrtf(ratio / left);
+    inverse->linear = v3_scale(inverse->linear, ratio / left);
+    inverse->angular =
+        (mat3){v3_scale(inverse->angular.x, root), v3_scale(inverse->angular.y, root),
+               v3_scale(inverse->angular.z, root)};
+}
+
+// The rates at which a body that stops at its impact goes on: those that keep its place on a
+// kinematic obstacle, which would otherwise pass through it.
+static km_velocity stopped_rates(const km_world *world, const km_body_record posed[2], float left) {
+    if (posed[0].type != KM_KINEMATIC)
+        return (km_velocity){VEC3_ZERO, VEC3_ZERO};
+    const km_motion *motion = body_motion(world, &posed[0]);
+    const vec3 arm = d3_between(posed[0].center, posed[1].center);
+    const quat turn = km_quat_from_rotation_vector(v3_scale(motion->rotation, left));
+    return (km_velocity){
+        v3_add_scaled(motion->translation, v3_sub(quat_rotate(turn, arm), arm), 1 / left),
+        motion->rotation};
+}
+
 // Collides two bodies of which at least one is free. Every dynamic one takes the impulse, but only
 // a free one leaves its path.
 static void bounce(km_world *world, km_body_record *const bodies[2], const km_late_impact *late,
-                   bool stops) {
+                   int round) {
     const float dt = (float)world->time_step, left = 1 - late->impact.time;
     km_body_record posed[2] = {*bodies[0], *bodies[1]};
     km_impulse_problem problem;
@@ -199,6 +258,7 @@ static void bounce(km_world *world, km_body_record *const bodies[2], const km_la
         }
     }
     km_energy before = km_energy_of(world, dynamic, dynamic_count);
+    level_masses(&problem, posed, round - KM_CCD_TRUE_MASS_ROUNDS + 1);
     find_points(world, posed, late, &problem);
     const km_material *a = &world_collider(world, late->colliders[0])->material,
                       *b = &world_collider(world, late->colliders[1])->material;
@@ -230,17 +290,19 @@ static void bounce(km_world *world, km_body_record *const bodies[2], const km_la
         if (!is_free[side])
             continue;
         km_velocity v = km_body_limit_velocity(&posed[side], problem.velocities[side]);
-        float scale = stops ? 0 : dt;
+
         mark_redirected(world, bodies[side]);
         redirect(world, bodies[side], late->impact.time,
-                 (km_velocity){v3_scale(v.linear, scale), v3_scale(v.angular, scale)});
+                 km_round_stops(round)
+                     ? stopped_rates(world, posed, left)
+                     : (km_velocity){v3_scale(v.linear, dt), v3_scale(v.angular, dt)});
     }
     bool is_driven = bodies[0]->type == KM_KINEMATIC && body_has_velocity(bodies[0]);
     if (!is_driven && km_restitution_between(a, b) <= 1)
         km_limit_energy(world, dynamic, dynamic_count, before);
 }
 
-void km_resolve_late_impact(km_world *world, const km_late_impact *late, bool stops) {
+void km_resolve_late_impact(km_world *world, const km_late_impact *late, int round) {
     km_body_record *const bodies[2] = {
         world_body(world, world_collider(world, late->colliders[0])->body),
         world_body(world, late->body)};
@@ -251,5 +313,8 @@ void km_resolve_late_impact(km_world *world, const km_late_impact *late, bool st
             any_free |= !km_is_jointed(world, bodies[side]);
         }
     km_add_woken_motions(world);
-    (any_free ? bounce : slide_islands)(world, bodies, late, stops);
+    if (any_free)
+        bounce(world, bodies, late, round);
+    else if (round >= KM_CCD_TRUE_MASS_ROUNDS || !hold_limb(world, bodies, late))
+        slide_islands(world, bodies, late, km_round_stops(round));
 }

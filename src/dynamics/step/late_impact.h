@@ -7,8 +7,13 @@
 // Whether a body has a joint that is not broken.
 bool km_is_jointed(const km_world *world, const km_body_record *body);
 
+// Whether bodies go no further than their impacts in a round, which is counted from 0.
+static inline bool km_round_stops(int round) {
+    return round >= KM_CCD_MAX_ROUNDS - KM_CCD_STOPPING_ROUNDS;
+}
+
 // Gives the bodies of an impact new motions for the rest of the step, moves them to the end of
-// those, and lists them in `redirected`. With `stops` they go no further than the impact.
-void km_resolve_late_impact(km_world *world, const km_late_impact *late, bool stops);
+// those, and lists them in `redirected`.
+void km_resolve_late_impact(km_world *world, const km_late_impact *late, int round);
 
 #endif

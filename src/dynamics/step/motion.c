@@ -59,7 +59,7 @@ float km_sliding_depth(const km_world *world, uint32_t collider_a, uint32_t coll
         least = maxf(least, thinnest * KM_CCD_ROLLING_RADIUS_FRACTION);
     }
     return maxf(minf(tolerances.speculative_distance * KM_CCD_SPECULATIVE_FRACTION,
-                     thinnest * KM_CCD_RADIUS_FRACTION),
+                     thinnest * KM_CCD_SLIDING_RADIUS_FRACTION),
                 least);
 }
 

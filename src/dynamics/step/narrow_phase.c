@@ -63,11 +63,20 @@ KM_INLINE bool needs_sweep(const km_world *world, const km_contact *contact,
     return is_transient;
 }
 
+static bool has_predicted_impact(const km_world *world, const km_contact *contact) {
+    bool found = false;
+    if (contact->recycling_distance == KM_NEVER_RECYCLE)
+        KM_EACH_MANIFOLD (index, world, contact)
+            found |= world_manifold(world, index)->impact_time > 0;
+    return found;
+}
+
+// A contact that is new or changed from outside disturbs B even if that is awake.
 static uint16_t wake_flags(const km_body_record *a, const km_body_record *b, bool was_stale) {
-    if (body_is_awake(b))
-        return a->type == KM_DYNAMIC && !body_is_awake(a) ? KM_UPDATE_WAKES_A : 0;
-    bool pushed = body_is_awake(a) && (a->type == KM_DYNAMIC || body_has_velocity(a));
-    return pushed || was_stale ? KM_UPDATE_WAKES_B : 0;
+    if (body_is_awake(b) && a->type == KM_DYNAMIC && !body_is_awake(a))
+        return KM_UPDATE_WAKES_A;
+    const bool pushed = body_is_awake(a) && (a->type == KM_DYNAMIC || body_has_velocity(a));
+    return was_stale || (pushed && !body_is_awake(b)) ? KM_UPDATE_WAKES_B : 0;
 }
 
 // Finishes the update of a contact whose manifolds are ready, and returns its KM_UPDATE_* flags.
@@ -84,6 +93,7 @@ KM_INLINE uint16_t review_contact(km_world *world, km_contact *contact, const km
     if (contact->has_static_friction)
         km_choose_friction(world, contact);
     flags |= contact->reported ? KM_UPDATE_REPORTED : 0;
+    flags |= has_predicted_impact(world, contact) ? KM_UPDATE_HITS : 0;
     flags |= needs_sweep(world, contact, a, b) ? KM_UPDATE_SWEEPS_B : 0;
     return flags | wake_flags(a, b, was_stale) | (contact->may_have_seams ? KM_UPDATE_ON_SEAM : 0);
 }
@@ -148,21 +158,25 @@ static void run_queue(narrow_pass *pass, collision_queue *queue) {
     queue->count = 0;
 }
 
-// Against triangles, every one within the speculative distance costs a contact, so a slow pair
-// makes do with less of that. A pair that is apart measures its gap, to be left alone for some
-// steps.
+// A slow round shape would roll over every step that the coplanar tolerance hides, and gain its
+// height, so it gets a finer one. Against triangles, every one within the speculative distance
+// costs a contact, so a slow pair makes do with less of that; and a pair that is apart measures its
+// gap, to be left alone for some steps.
 static void set_range(km_collision *collision, const km_contact *contact, float travel) {
     const km_shape *a = collision->a->shape, *b = collision->b->shape;
+    const float speculative = tolerances_between(a, b).speculative_distance;
+    const float slowness =
+        maxf(1 - KM_LEAST_SURFACE_MARGIN - travel / (KM_RECYCLE_TOUCHING * speculative), 0);
     km_collide_range *range = &collision->range;
     *range = (km_collide_range){0};
+    if (shape_is_round(a) || shape_is_round(b))
+        range->fineness = 1 - squaref(1 - slowness);
     if (shape_is_convex(a) || shape_is_half_space(a))
         return;
-    const float speculative = tolerances_between(a, b).speculative_distance;
     if (contact->first_manifold == KM_NONE)
         range->lookout =
             minf(speculative + KM_LOOKOUT_STEPS * travel, KM_MAX_LOOKOUT * b->outer_radius);
-    range->economy =
-        maxf(1 - KM_LEAST_SURFACE_MARGIN - travel / (KM_RECYCLE_TOUCHING * speculative), 0);
+    range->economy = slowness;
 }
 
 static void queue_collision(narrow_pass *pass, uint32_t at, const km_contact *contact,
@@ -333,6 +347,9 @@ static bool apply_update(km_world *world, uint32_t index, km_contact_update upda
             motion_sweep_against(&world->motions.items[awake_index],
                                  layer_of(world_body(world, contact->bodies[0])->type));
     }
+    for (int side = 0; side < 2 && update.flags & KM_UPDATE_HITS; side++)
+        if (update.solver_bodies[side] > 0)
+            world->motions.items[update.solver_bodies[side] - 1].hits = true;
     world->overlap_count += (update.flags & KM_UPDATE_OVERLAPS) != 0;
     return !(update.flags & (KM_UPDATE_DISJOINT | KM_UPDATE_IDLE));
 }

@@ -290,35 +290,49 @@ static void keep(cluster *c) {
     km_limit_energy(c->world, c->bodies, c->count, c->energy);
 }
 
-// A cluster that has no way out, as under a kinematic press, is left as it was.
-static void project_cluster(cluster *c) {
-    make_rows(c, 1);
-    if (!c->sunk)
-        return;
+// Returns whether it has parted the cluster and shut its joints. One that has no way out, as under
+// a kinematic press, is left as it was.
+static bool project_cluster(cluster *c) {
     for (int pass = 0;; pass++) {
         make_rows(c, KM_PROJECTION_MAX_BODIES);
-        if (c->crowded || !(c->sunk || c->open) || pass == KM_PROJECTION_MAX_PASSES)
+        if (c->crowded || !(c->sunk || c->open) ||
+            pass >= (c->sunk ? KM_PROJECTION_MAX_PASSES : KM_PROJECTION_MAX_SHUTTING_PASSES))
             break;
         weigh_members(c, pass);
         km_solve_pose_rows(c->rows, c->row_count);
         move_members(c);
     }
-    (c->crowded || c->sunk ? put_back : keep)(c);
-    for (uint32_t i = 0; i < c->count; i++)
-        c->world->motions.items[world_body(c->world, c->bodies[i])->awake_index].pressed = false;
+    const bool done = !c->crowded && !c->sunk && !c->open;
+    (done ? keep : put_back)(c);
+    return done;
+}
+
+static void start_cluster(cluster *c, km_world *world, uint32_t body) {
+    c->world = world;
+    c->count = 0;
+    c->crowded = false;
+    c->energy = (km_energy){0, 0};
+    c->fixed = (km_pose_body){0};
+    admit(c, body);
+}
+
+bool km_project_joints(km_world *world, uint32_t body) {
+    cluster c;
+    start_cluster(&c, world, body);
+    return project_cluster(&c);
 }
 
 void km_project_overlaps(km_world *world) {
     cluster c;
-    c.world = world;
     for (uint32_t i = 0; i < world->motions.count; i++) {
         if (!world->motions.items[i].pressed)
             continue;
-        c.count = 0;
-        c.crowded = false;
-        c.energy = (km_energy){0, 0};
-        c.fixed = (km_pose_body){0};
-        admit(&c, world->awake.items[i]);
+        start_cluster(&c, world, world->awake.items[i]);
+        make_rows(&c, 1);
+        if (!c.sunk)
+            continue;
         project_cluster(&c);
+        for (uint32_t k = 0; k < c.count; k++)
+            world->motions.items[world_body(world, c.bodies[k])->awake_index].pressed = false;
     }
 }

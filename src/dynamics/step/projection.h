@@ -15,4 +15,8 @@ bool km_can_project(const km_world *world, uint32_t collider_a, uint32_t collide
 // deep, with whatever is jointed to them or in their way.
 void km_project_overlaps(km_world *world);
 
+// Shuts the joints of a body that has been moved on its own, without sinking it or what it pulls
+// along into anything. False, with nothing moved, if there is no way to.
+bool km_project_joints(km_world *world, uint32_t body);
+
 #endif

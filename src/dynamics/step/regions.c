@@ -5,10 +5,10 @@
 #include "dynamics/step/islands.h"
 #include "dynamics/step/substeps.h"
 
-// The last region of each pace and kind. There are fewer paces than this: ten counts of substeps,
-// with a memory from thirteen, struck or not.
+// The last region of each pace and kind. There are thirteen counts of substeps, each with the
+// usual memory or one of fifteen, struck or not.
 typedef struct open_regions {
-    uint32_t indices[2 * 2 * 12 * 14];
+    uint32_t indices[2 * 2 * 13 * 16];
     uint32_t count;
 } open_regions;
 

@@ -8,4 +8,14 @@
 // may do different bodies at once.
 void km_run_sleep_timer(const km_world *world, km_body_record *body, vec3 shift);
 
+// The dot product of two motions, with rotation counted as the motion of a point at `radius`.
+static inline float motion_dot(km_velocity a, km_velocity b, float radius) {
+    return v3_dot(a.linear, b.linear) + v3_dot(a.angular, b.angular) * squaref(radius);
+}
+
+// The metres within which contacts can shake a body at any speed: about what it falls in a step.
+static inline float tremor_length(const km_world *world) {
+    return v3_length(world->gravity) * squaref((float)world->time_step);
+}
+
 #endif

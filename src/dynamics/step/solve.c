@@ -5,6 +5,8 @@
 #include "dynamics/step/islands.h"
 #include "dynamics/step/joints.h"
 #include "dynamics/step/overflow.h"
+#include "dynamics/step/passivity.h"
+#include "dynamics/step/rattling.h"
 #include "dynamics/step/regions.h"
 #include "dynamics/step/substeps.h"
 #include "dynamics/step/wheels.h"
@@ -62,4 +64,6 @@ void km_solve_step(km_world *world) {
     km_solver_run(&world->solver, world->workers, world->tasks.thread_count);
     move_kinematic_bodies(&world->solver);
     km_contain_overflow(world);
+    km_settle_energy_accounts(world);
+    km_calm_rattles(world);
 }

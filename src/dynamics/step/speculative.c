@@ -105,23 +105,31 @@ static void add_impact_patches(const km_lookahead *ahead, float time, km_collide
     }
 }
 
+static float least_separation(const km_collide_result *result) {
+    float least = FLT_MAX;
+    for (uint32_t i = 0; i < result->count; i++)
+        least = minf(least, patch_separation(&result->patches[i]));
+    return least;
+}
+
 bool km_collide_ahead(const km_lookahead *ahead, km_collide_result *result,
                       km_predicted_impact *impact) {
-    km_tolerances tolerances = tolerances_of(ahead);
-    bool dropped = false;
-    if (shape_is_convex(ahead->pair.a.start.shape)) {
-        bool touches = result->gap <= tolerances.speculative_distance * KM_CCD_TOUCHING_FRACTION;
-        // The patch of a pair that touches holds it however it slides, and only turning gets round
-        // that.
-        if (touches ? ahead->pair.travel.turning <= ahead->depth
-                    : km_keeps_gap(ahead, result->axis, result->gap))
-            return false;
-        // The normal of a patch that is still apart is not the one that the pair will meet along.
-        dropped = !touches && result->count > 0;
-        result->count = touches ? result->count : 0;
-    } else if (result->count == 0 && result->gap > travel_distance(ahead->pair.travel)) {
+    const km_tolerances tolerances = tolerances_of(ahead);
+    const bool is_convex = shape_is_convex(ahead->pair.a.start.shape),
+               turns = ahead->pair.travel.turning > ahead->depth;
+    const bool touches = (is_convex ? result->gap : least_separation(result)) <=
+                         tolerances.speculative_distance * KM_CCD_TOUCHING_FRACTION;
+    // The patch of convexes that touch holds them however they slide, and only turning gets round
+    // it.
+    if (is_convex && touches && !turns)
         return false;
-    }
+    // A patch that is still apart has neither the normal nor the points that the pair will meet at,
+    // unless it is on a surface that the shape does not turn against.
+    const bool dropped = !touches && (is_convex || turns) && result->count > 0;
+    result->count = dropped ? 0 : result->count;
+    if (is_convex ? !touches && km_keeps_gap(ahead, result->axis, result->gap)
+                  : result->count == 0 && result->gap > travel_distance(ahead->pair.travel))
+        return dropped;
     if (is_stopped(ahead, result))
         return true;
 

@@ -66,8 +66,10 @@ static void wake_disturbed(km_world *world) {
     km_sort_keys(world->to_wake.items, world->to_wake.count);
     for (uint32_t i = 0; i < world->to_wake.count; i++) {
         km_body_record *body = world_body(world, (uint32_t)world->to_wake.items[i]);
-        if (body->generation != 0)
-            km_wake(world, body);
+        if (body->generation == 0)
+            continue;
+        km_wake(world, body);
+        body_grant_credit(body);
     }
     world->to_wake.count = 0;
     km_wake_through_joints(world);

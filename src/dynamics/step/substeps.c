@@ -3,6 +3,7 @@
 
 #include "base/hot.h"
 #include "dynamics/step/islands.h"
+#include "dynamics/step/motion.h"
 
 // A sphere's contacts stay where they are however it spins, and a joint's rows follow their bodies.
 bool km_spins_on_contact(const km_world *world, const km_body_record *body) {
@@ -21,6 +22,9 @@ km_body_schedule km_schedule_body(const km_world *world, const km_body_record *b
     const float angle = v3_length(body->velocity.angular) * (float)world->time_step;
     schedule.spins = body->manifold_count > 0 && km_spins_on_contact(world, body);
     schedule.demand = maxf(body->substep_demand, schedule.spins ? angle / KM_MAX_SUBSTEP_ANGLE : 0);
+    schedule.struck = schedule.hits = body_motion(world, body)->hits;
+    if (schedule.hits)
+        schedule.demand = maxf(schedule.demand, KM_IMPACT_SUBSTEPS);
     schedule.placed = !body->in_contact && body->manifold_count > 1;
     if (body->first_joint != KM_NONE)
         schedule.demand = maxf(schedule.demand, angle / KM_MAX_JOINTED_SUBSTEP_ANGLE);
@@ -30,9 +34,10 @@ km_body_schedule km_schedule_body(const km_world *world, const km_body_record *b
 static float substeps_for_compression(const km_body_record *body, float compression) {
     const float outer = maxf(body->outer_radius, KM_MIN_SIZE),
                 inner = maxf(body->inner_radius, KM_MIN_SIZE);
-    const float allowed = body->first_joint == KM_NONE ? minf(KM_COMPRESSION_FRACTION * outer,
-                                                              KM_THIN_COMPRESSION_FRACTION * inner)
-                                                       : KM_LIMB_COMPRESSION_FRACTION * outer;
+    const float allowed =
+        body->first_joint == KM_NONE
+            ? minf(KM_COMPRESSION_FRACTION * outer, KM_THIN_COMPRESSION_FRACTION * inner)
+            : minf(KM_LIMB_COMPRESSION_FRACTION * outer, KM_THIN_LIMB_COMPRESSION_FRACTION * inner);
     return minf(KM_SUBSTEPS * sqrtf(compression / allowed), KM_MAX_SUBSTEPS);
 }
 
@@ -81,13 +86,14 @@ static float new_weight(const km_world *world, const km_manifold *manifold) {
 }
 
 // A heavy body that strikes a light one which cannot get away goes on into it for about as many
-// substeps as the root of their mass ratio. That depth must be small beside the light body.
+// substeps as the root of their mass ratio, and for none if they weigh the same. That depth must be
+// small beside the light body.
 static void demand_for_impact(const km_world *world, const km_contact_entry *entry) {
     km_body_schedule *schedules = world->solver.schedules.items;
     const bool b_is_light = schedules[entry->bodies[1]].mass <= schedules[entry->bodies[0]].mass;
     km_body_schedule *schedule = &schedules[entry->bodies[b_is_light]];
     const float ratio = schedules[entry->bodies[!b_is_light]].mass / schedule->mass;
-    if (ratio < KM_HEAVY_RATIO)
+    if (ratio <= 1)
         return;
     km_body_record *a = solved_body(world, entry->bodies[0]),
                    *b = solved_body(world, entry->bodies[1]), *light = b_is_light ? b : a;
@@ -98,9 +104,11 @@ static void demand_for_impact(const km_world *world, const km_contact_entry *ent
     const float heavy_side = b_is_light ? -a->gravity_scale : b->gravity_scale;
     expect_load(world, light, ratio * maxf(heavy_side * new_weight(world, manifold), 0));
     const float allowed = KM_IMPACT_DEPTH_FRACTION * maxf(light->inner_radius, KM_MIN_SIZE);
-    schedule->demand =
-        maxf(maxf(schedule->demand, light->substep_demand), speed * dt * sqrtf(ratio) / allowed);
-    schedule->struck |= speed * dt > KM_STRIKE_FRACTION * light->inner_radius;
+    const float stopping_substeps = minf(sqrtf(ratio), 2 * (sqrtf(ratio) - 1));
+    schedule->demand = maxf(maxf(schedule->demand, light->substep_demand),
+                            speed * dt * stopping_substeps / allowed);
+    schedule->struck |=
+        ratio >= KM_HEAVY_RATIO && speed * dt > KM_STRIKE_FRACTION * light->inner_radius;
 }
 
 // The counts go up by about √2, so that islands share runs of the solver.
@@ -108,15 +116,18 @@ static uint32_t next_level(uint32_t substeps) {
     return (substeps & (substeps - 1)) == 0 ? substeps + substeps / 2 : substeps + substeps / 3;
 }
 
-static bool is_affordable(const km_island *island, uint32_t substeps) {
-    const uint64_t size = island->contact_ends + (uint64_t)island->joint_count * KM_JOINT_COST;
+// An urgent need counts joints at what they cost when they fill the lanes.
+static bool is_affordable(const km_island *island, uint32_t substeps, bool urgent) {
+    const uint64_t size =
+        island->contact_ends +
+        (uint64_t)island->joint_count * (urgent ? KM_URGENT_JOINT_COST : KM_JOINT_COST);
     return substeps <= KM_MAX_SUBSTEPS && size > 0 &&
            (substeps - KM_SUBSTEPS) * size <= KM_SUBSTEP_BUDGET;
 }
 
 // A wheel's rows are made for the usual substep.
 static bool may_refine(const km_island *island) {
-    return !island->has_wheels && is_affordable(island, next_level(KM_SUBSTEPS));
+    return !island->has_wheels && is_affordable(island, next_level(KM_SUBSTEPS), true);
 }
 
 // A heavy load rings on the spring that warm starting makes of a light body's contacts, unless
@@ -149,6 +160,7 @@ void km_gather_demands(km_world *world) {
         const km_body_schedule *schedule = &solver->schedules.items[i];
         km_island *island = island_of(world, i);
         island->struck |= schedule->struck;
+        island->hits |= schedule->hits;
         island->total_mass += schedule->mass;
         raise_demand(island, schedule->demand, schedule->mass);
         if (schedule->placed &&
@@ -166,16 +178,23 @@ static void expect_whole_weight(const km_world *world, km_island *island) {
     raise_demand(island, body->substep_demand, body->mass.mass);
 }
 
+static bool is_urgent(const km_island *island, uint32_t substeps) {
+    return island->demand > KM_URGENT_SHORTFALL * (float)substeps ||
+           (island->hits && substeps < KM_IMPACT_SUBSTEPS);
+}
+
 km_pace km_choose_pace(const km_world *world, km_island *island) {
     if (!may_refine(island))
         return KM_USUAL_PACE;
     if (island->frailest > 0)
         expect_whole_weight(world, island);
-    if (island->demand <= KM_SUBSTEPS && !island->struck)
-        return KM_USUAL_PACE;
     uint32_t substeps = KM_SUBSTEPS;
-    while ((float)substeps < island->demand && is_affordable(island, next_level(substeps)))
+    while ((float)substeps < island->demand &&
+           is_affordable(island, next_level(substeps), is_urgent(island, substeps)))
         substeps = next_level(substeps);
+    if (substeps == KM_SUBSTEPS &&
+        !(island->struck && is_affordable(island, next_level(KM_SUBSTEPS), false)))
+        return KM_USUAL_PACE;
     return (km_pace){(uint16_t)substeps,
                      (uint16_t)memory_for(island->total_mass / island->neediest_mass),
                      island->struck};

@@ -10,7 +10,9 @@ void km_v2_world(km_transfer *t) {
         if (body->generation == 0)
             continue;
         ARCHIVE_FLOATS(&t->archive, body->stroke, 6, KM_LARGEST);
+        ARCHIVE_FLOATS(&t->archive, body->excursion, 6, KM_LARGEST);
         ARCHIVE_FLOATS(&t->archive, body->substep_demand, 1, KM_LARGEST);
+        ARCHIVE_FLOATS(&t->archive, body->energy_credit, 1, KM_LARGEST);
     }
     km_v1_keys(&t->archive, &t->begun_pairs);
     t->has_begun_pairs = true;

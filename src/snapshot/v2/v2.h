@@ -4,8 +4,8 @@
 
 #include "snapshot/snapshot.h"
 
-// WRLD adds each body's stroke and substep demand, and the pairs that are owed an end event, so
-// that those outlive the contacts section.
+// WRLD adds each body's stroke, excursion, substep demand and energy credit, and the pairs that are
+// owed an end event, so that those outlive the contacts section.
 void km_v2_world(km_transfer *t);
 
 // OBJS adds what each body was fitted to, which part each fitted collider is, and the state of the

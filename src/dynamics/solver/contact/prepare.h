@@ -270,15 +270,27 @@ KM_INLINE lanes load_speed(const contact_rows *c, uint32_t count) {
     return lanes_mul(load, lanes_inverse_or_zero(mass));
 }
 
+// Whether three points or more bear a load, so that the pair cannot rock on them.
+KM_INLINE lanes is_seated(const contact_rows *c, uint32_t count) {
+    lanes bearing = lanes_zero();
+    for (uint32_t i = 0; i < count; i++)
+        bearing = lanes_add(
+            bearing, lanes_and(lanes_less(lanes_zero(), c->points[i].impulse), lanes_splat(1)));
+    return lanes_less(lanes_splat(2), bearing);
+}
+
 // The preload is an augmented Lagrangian's multiplier: it slowly takes over most of a steady load
-// from the spring. It ignores small changes of load, because its lag would feed their oscillation.
-KM_INLINE lanes next_preload(lanes preload, lanes compression, float time_step) {
-    const lanes wanted = lanes_min(lanes_mul(compression, lanes_splat(KM_PRELOAD_FRACTION)),
-                                   lanes_splat(KM_MAX_PRELOAD));
-    const lanes excess = lanes_sub(preload, wanted);
+// from the spring. Its lag would feed any oscillation, so it ignores small changes of load, and
+// grows only under a pair that is seated.
+KM_INLINE lanes next_preload(const contact_rows *c, lanes compression, lanes seated,
+                             float time_step) {
+    const lanes most = lanes_min(lanes_mul(c->span, lanes_splat(KM_MAX_PRELOAD_FRACTION)),
+                                 lanes_splat(KM_MAX_PRELOAD));
+    const lanes wanted = lanes_min(lanes_mul(compression, lanes_splat(KM_PRELOAD_FRACTION)), most);
+    const lanes excess = lanes_sub(c->preload, wanted);
     const lanes beyond = lanes_sub(
         excess, lanes_clamp_abs(excess, lanes_mul(wanted, lanes_splat(KM_PRELOAD_DEAD_BAND))));
-    return lanes_sub_mul(preload, beyond,
+    return lanes_sub_mul(c->preload, lanes_select(seated, beyond, lanes_max(beyond, lanes_zero())),
                          lanes_splat(minf(time_step / KM_PRELOAD_TIME, 1.0f / 15)));
 }
 
@@ -293,10 +305,12 @@ KM_INLINE lanes steady_fraction(void *const manifolds[], const lanes impulses[KM
     return lanes_mul(lanes_min(before, now), lanes_inverse_or_zero(now));
 }
 
-// Raises the `compression` and `depth` of each dynamic body's schedule to this contact's.
+// Raises the `compression` and `depth` of each dynamic body's schedule to this contact's, and notes
+// a restitution that adds energy.
 KM_INLINE void record_compression(const contact_rows *c, km_solver_region *region,
                                   lanes compression, lanes depth) {
     float compressions[KM_LANES], depths[KM_LANES];
+    const unsigned lively = lanes_bits(lanes_less(lanes_splat(1), c->restitution));
     lanes_store(compressions, compression);
     lanes_store(depths, depth);
     for (int side = c->a_is_fixed; side < 2; side++)
@@ -304,6 +318,7 @@ KM_INLINE void record_compression(const contact_rows *c, km_solver_region *regio
             km_body_schedule *schedule = region_schedule(region, c->bodies[side][lane]);
             schedule->compression = maxf(compressions[lane], schedule->compression);
             schedule->depth = maxf(depths[lane], schedule->depth);
+            schedule->driven |= lively >> lane & 1;
         }
 }
 
@@ -334,6 +349,7 @@ static void store_impulses(const contact_rows *c, km_solver_region *region,
     for (int i = 0; i < (int)batch->point_count; i++) {
         const point_row *point = &c->points[i];
         impulses[i] = lanes_mul(point->impulse, scale);
+
         separation = lanes_min(separation, point->separation);
         outcome[0] = lanes_max(
             outcome[0], lanes_and(lanes_less(zero, point->total_impulse), c->closing_speeds[i]));
@@ -341,9 +357,9 @@ static void store_impulses(const contact_rows *c, km_solver_region *region,
     }
     const km_softness *soft = &region->contact_softness;
     const lanes speed = load_speed(c, batch->point_count);
-    outcome[2] = next_preload(c->preload,
-                              lanes_mul(speed, lanes_splat(soft->impulse_scale / soft->bias_rate)),
-                              region->time_step);
+    outcome[2] =
+        next_preload(c, lanes_mul(speed, lanes_splat(soft->impulse_scale / soft->bias_rate)),
+                     is_seated(c, batch->point_count), region->time_step);
     record_compression(
         c, region,
         lanes_mul(lanes_mul(lanes_mul(speed, scale), steady_fraction(manifolds, impulses)),

@@ -63,13 +63,19 @@ static void begin_body(body_lanes *body, float substep) {
     lanes_scatter(body->turns, 0, body->side.turn.xyz, body->side.turn.w);
 }
 
+// How far bodies have moved in the step. A bounce may have moved them before the first pass, which
+// must see the joints as the step found them.
+KM_INLINE lanes3 gather_shift(void *const bodies[], const joint_pass *pass) {
+    return pass->first ? lanes3_zero()
+                       : lanes_gather(bodies, offsetof(km_solver_body, displacement)).xyz;
+}
+
 static void gather_body(body_lanes *body, const joint_pass *pass) {
     for (int k = 0; k < 3; k++)
         body->last_spin[k] = lanes_mul(body->velocity[3 + k], lanes_splat(KM_ADDED_INERTIA_SPEED));
     const lanes loop_tension = gather_six(body->velocity, body->sources, pass_vector(pass));
     body->side.shift = lanes3_add_scaled(
-        lanes_gather(body->sources, offsetof(km_solver_body, displacement)).xyz,
-        lanes3_of(body->velocity),
+        gather_shift(body->sources, pass), lanes3_of(body->velocity),
         lanes_mul(lanes_sub(lanes_splat(1), body->dynamic), lanes_splat(pass->elapsed)));
     if (pass->kind == SUBSTEP_PASS) {
         const lanes tension = lanes_add(body->load.tension, loop_tension);

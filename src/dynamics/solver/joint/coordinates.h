@@ -81,6 +81,8 @@ static axis_coordinate coordinate_of(const frames *s, km_axis axis) {
         return hinge_error(s, hinge, axis);
     if (axis <= KM_AXIS_Z)
         return (axis_coordinate){lanes3_dot(s->frame[axis], s->gap), s->frame[axis]};
+    if (axis == KM_AXIS_DISTANCE && s->masks.distance_axes == 7)
+        return length_coordinate(s->gap, 7);
     axis_coordinate r;
     if (axis == KM_AXIS_DISTANCE) {
         lanes3 gap = {lanes3_dot(s->frame[0], s->gap), lanes3_dot(s->frame[1], s->gap),

@@ -111,42 +111,50 @@ static void eliminate_bounded(node_lanes *n, side_lanes *parent) {
 }
 
 // What is left of a row's residual once the rows after it have their `impulses`.
-KM_INLINE lanes residual_after(const node_lanes *n, uint32_t i, lanes residual, const lanes impulses[]) {
+KM_INLINE lanes residual_after(const node_lanes *n, uint32_t i, lanes residual,
+                               const lanes impulses[]) {
     for (uint32_t j = n->row_count - 1; j > i; j--)
         residual = lanes_sub_mul(residual, matrix_row(n, j)[i], impulses[j]);
     return residual;
 }
 
-// Keeps the nearest impulse to `wanted` that a bounded row may have. Returns the speed by which the
-// row is then wrong, if it is left with the impulse `given`.
-KM_INLINE lanes keep_within_bounds(joint_row *row, lanes wanted, lanes given) {
+// Keeps the nearest impulse to `wanted` that a bounded row may have. Returns the lanes in which the
+// row is then too wrong to be left with the impulse `given`.
+KM_INLINE lanes keep_within_bounds(node_lanes *n, const joint_pass *pass, uint32_t i, lanes wanted,
+                                   lanes given) {
+    joint_row *row = &n->rows[i];
     row->kept = lanes_min(lanes_max(wanted, row->lower), row->upper);
     // A motor that is out by no more than its own range can wait for the next substep.
     const lanes range = lanes_sub(row->upper, row->lower);
     const lanes pardon = lanes_and(lanes_less(range, lanes_splat(FLT_MAX / 2)), range);
-    return lanes_mul(lanes_sub(lanes_abs(lanes_sub(given, row->kept)), pardon), row->inverse_mass);
+    const lanes excess = lanes_sub(lanes_abs(lanes_sub(given, row->kept)), pardon);
+    return lanes_less(
+        lanes_mul(row_unit(n, i), lanes_splat(KM_ACTIVE_SET_TOLERANCE / pass->region->time_step)),
+        lanes_mul(excess, row->inverse_mass));
 }
 
 // Solves for the bounded rows' impulses, and returns whether an active set was wrong. The impulses
 // are not clamped even so: that would open the joints nearer the root, whereas any active set gives
 // a projection, which keeps them shut and adds no energy.
-static bool substitute_bounded(node_lanes *n, lanes impulses[]) {
-    lanes worst = lanes_zero();
+static bool substitute_bounded(node_lanes *n, const joint_pass *pass, lanes impulses[]) {
+    bool wrong = false;
     for (uint32_t i = n->row_count; i-- > n->equality_count;) {
         joint_row *row = &n->rows[i];
-        const lanes change = lanes_mul(residual_after(n, i, row->residual, impulses), row->inverse_pivot);
+        const lanes change =
+            lanes_mul(residual_after(n, i, row->residual, impulses), row->inverse_pivot);
         impulses[i] = lanes_and(is_active(row), change);
-        worst = lanes_max(worst, keep_within_bounds(row, lanes_add(row->impulse, change),
-                                                    lanes_add(row->impulse, impulses[i])));
+        wrong |= any_lane(n, keep_within_bounds(n, pass, i, lanes_add(row->impulse, change),
+                                                lanes_add(row->impulse, impulses[i])));
     }
     for (uint32_t i = n->equality_count; i < n->row_count; i++)
         impulses[i] = lanes_add(impulses[i], n->rows[i].impulse);
-    return any_lane(n, lanes_less(lanes_splat(KM_ACTIVE_SET_TOLERANCE), worst));
+    return wrong;
 }
 
 KM_INLINE void substitute_equalities(const node_lanes *n, lanes impulses[]) {
     for (uint32_t i = n->equality_count; i-- > 0;)
-        impulses[i] = lanes_mul(residual_after(n, i, n->rows[i].residual, impulses), n->rows[i].inverse_pivot);
+        impulses[i] = lanes_mul(residual_after(n, i, n->rows[i].residual, impulses),
+                                n->rows[i].inverse_pivot);
 }
 
 #endif

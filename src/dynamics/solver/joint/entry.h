@@ -16,6 +16,7 @@ typedef struct km_joint_entry {
     km_joint_record *joint;
     km_joint_link link;
     bool watched;           // it can break, or has a motor that keeps its bodies awake
+    bool works;             // it has a spring or a running motor
     km_joint_frames frames; // at the start of the step
     float size;             // metres: the outer radius of its larger dynamic body
 } km_joint_entry;

@@ -8,10 +8,20 @@ typedef struct row_law {
     lanes target, compliance, lower, upper;
 } row_law;
 
-// The speed that closes an error at a rate in 1/s.
-KM_INLINE lanes correction_speed(lanes error, float rate) {
+// The metres or radians that a row's tolerances are fractions of.
+KM_INLINE lanes row_unit(const node_lanes *n, uint32_t i) {
+    const km_row_label label = n->batch->rows[i];
+    return label.angular ? lanes_splat(1) : n->joints[label.joint].size;
+}
+
+// The speed that closes a row's error at a rate in 1/s.
+KM_INLINE lanes correction_speed(const node_lanes *n, const joint_pass *pass, uint32_t i,
+                                 lanes error, float rate) {
+    const lanes most =
+        lanes_mul(row_unit(n, i), lanes_splat(KM_MAX_JOINT_CORRECTION / pass->region->time_step));
+    const float least = n->batch->rows[i].angular ? 0 : KM_MIN_JOINT_CORRECTION_SPEED;
     return lanes_clamp_abs(lanes_mul(error, lanes_splat(-rate)),
-                           lanes_splat(KM_MAX_JOINT_CORRECTION_SPEED));
+                           lanes_max(most, lanes_splat(least)));
 }
 
 KM_INLINE bool is_hard_limit(const node_lanes *n, km_row_label label) {
@@ -29,22 +39,20 @@ KM_INLINE lanes limit_gap(const joint_row *row) {
 }
 
 // The metres or radians by which a step may leave a row more broken than it found it.
-KM_INLINE lanes row_tolerance(const node_lanes *n, km_row_label label) {
-    const lanes tolerance = lanes_splat(KM_JOINT_TOLERANCE);
-    return label.angular ? tolerance : lanes_mul(tolerance, n->joints[label.joint].size);
+KM_INLINE lanes row_tolerance(const node_lanes *n, uint32_t i) {
+    return lanes_mul(row_unit(n, i), lanes_splat(KM_JOINT_TOLERANCE));
 }
 
 // The error that projection leaves alone. One that was there at the start of the step closes only
 // at a limited speed, so that a joint whose body was teleported does not snap shut.
 KM_INLINE lanes allowed_error(const node_lanes *n, uint32_t i) {
-    const lanes half = lanes_mul(row_tolerance(n, n->batch->rows[i]), lanes_splat(0.5f));
+    const lanes half = lanes_mul(row_tolerance(n, i), lanes_splat(0.5f));
     return lanes_max(lanes_sub(n->rows[i].start_error, half), half);
 }
 
 // Records the errors at the start of a step, and at its end finds whether any has grown too far.
 static void measure_errors(node_lanes *n, joint_pass *pass) {
     for (uint32_t i = 0; i < n->row_count; i++) {
-        const km_row_label label = n->batch->rows[i];
         joint_row *row = &n->rows[i];
         if (!is_rigid_row(n, i))
             continue;
@@ -53,8 +61,8 @@ static void measure_errors(node_lanes *n, joint_pass *pass) {
         if (pass->first)
             row->start_error = error;
         else
-            pass->torn |= any_lane(
-                n, lanes_less(lanes_max(row->start_error, row_tolerance(n, label)), error));
+            pass->torn |=
+                any_lane(n, lanes_less(lanes_max(row->start_error, row_tolerance(n, i)), error));
     }
 }
 
@@ -65,7 +73,7 @@ KM_INLINE lanes equality_target(const node_lanes *n, const joint_pass *pass, uin
     if (pass->kind == PROJECTION_PASS)
         return lanes_div(lanes_sub(lanes_clamp_abs(error, allowed_error(n, i)), error),
                          lanes_splat(pass->region->substep));
-    return pass->kind == SUBSTEP_PASS ? correction_speed(error, rate) : lanes_zero();
+    return pass->kind == SUBSTEP_PASS ? correction_speed(n, pass, i, error, rate) : lanes_zero();
 }
 
 // A spring and damper that draw a row towards an error of zero and towards `speed`. A slow spring
@@ -115,7 +123,8 @@ KM_INLINE row_law motor_law(const joint_pass *pass, const joint_row *row, bool h
 // A hard limit, `gap` away. It lets the gap close within a substep and no further. From beyond it,
 // the way back takes a whole step, and the relax pass may take back all that the limit gave in the
 // step, which is `given`. So the correction neither overshoots nor leaves any speed behind.
-KM_INLINE row_law stop_law(const joint_pass *pass, lanes gap, lanes given) {
+KM_INLINE row_law stop_law(const node_lanes *n, const joint_pass *pass, uint32_t i, lanes gap,
+                           lanes given) {
     const km_solver_region *region = pass->region;
     const lanes apart = lanes_less(lanes_zero(), gap);
     row_law law = {lanes_mul(gap, lanes_splat(-1 / region->substep)), lanes_zero(), lanes_zero(),
@@ -126,7 +135,8 @@ KM_INLINE row_law stop_law(const joint_pass *pass, lanes gap, lanes given) {
         law.lower = lanes_and(pushed, lanes_neg(given));
         law.upper = lanes_select(lanes_and(pushed, apart), lanes_zero(), law.upper);
     } else if (pass->kind == SUBSTEP_PASS) {
-        law.target = lanes_select(apart, law.target, correction_speed(gap, 1 / region->time_step));
+        law.target = lanes_select(apart, law.target,
+                                  correction_speed(n, pass, i, gap, 1 / region->time_step));
     }
     return law;
 }
@@ -142,7 +152,7 @@ KM_INLINE row_law limit_law(const node_lanes *n, const joint_pass *pass, uint32_
     if (is_hard_limit(n, n->batch->rows[i])) {
         if (pass->kind == PROJECTION_PASS)
             gap = lanes_add(gap, allowed_error(n, i));
-        law = stop_law(pass, gap, lanes_mul(sign, row->total));
+        law = stop_law(n, pass, i, gap, lanes_mul(sign, row->total));
     } else {
         const lanes acts = pass->kind == SUBSTEP_PASS ? lanes_less_equal(gap, zero) : zero;
         law = spring_law(row, pass->region->substep, lanes_min(gap, zero), zero);
@@ -172,7 +182,8 @@ static row_law apply_sway_law(node_lanes *n, const joint_pass *pass, uint32_t i)
     row->upper = lanes_and(acts, lanes_splat(FLT_MAX));
     row->lower = lanes_neg(row->upper);
     row->impulse = row->inverse_mass = lanes_zero();
-    const row_law law = {lanes_zero(), lanes_mul(row->own_inverse_mass, give), row->lower, row->upper};
+    const row_law law = {lanes_zero(), lanes_mul(row->own_inverse_mass, give), row->lower,
+                         row->upper};
     *diagonal = lanes_add(lanes_max(*diagonal, lanes_zero()), law.compliance);
     return law;
 }

@@ -137,8 +137,8 @@ typedef enum joint_pass_kind {
 typedef struct joint_pass {
     km_solver_region *region;
     joint_pass_kind kind;
-    float elapsed; // seconds of the step
-    bool first;    // of the step
+    float elapsed;            // seconds of the step
+    bool first;               // of the step
     uint32_t loop_iterations; // see km_joint_packet
     uint32_t iteration;
     bool unsettled; // an active set or a tension has turned out wrong

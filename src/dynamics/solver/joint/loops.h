@@ -32,17 +32,20 @@ KM_INLINE loop_law law_of_loops(const joint_pass *pass) {
         (pass->loop_iterations == 0 && pass->kind != SUBSTEP_PASS))
         return (loop_law){KM_JOINT_BAUMGARTE / pass->region->substep, 0};
     return (loop_law){soft.bias_rate / soft.mass_scale,
-                      soft.impulse_scale / soft.mass_scale / squaref((float)(1 + pass->loop_iterations))};
+                      soft.impulse_scale / soft.mass_scale /
+                          squaref((float)(1 + pass->loop_iterations))};
 }
 
 // Records each row's impulse, and each equality's law, for conjugate gradients to go on from.
-static void record_step(node_lanes *n, const joint_pass *pass, const lanes impulses[], loop_law law) {
+static void record_step(node_lanes *n, const joint_pass *pass, const lanes impulses[],
+                        loop_law law) {
     for (uint32_t i = 0; i < n->row_count; i++)
         n->rows[i].loop.impulse = impulses[i];
     for (uint32_t i = 0; i < n->equality_count; i++) {
         joint_row *row = &n->rows[i];
         row->loop.target = equality_target(n, pass, i, law.rate);
-        row->loop.compliance = lanes_mul(row->own_inverse_mass, lanes_splat(law.compliance + KM_JOINT_COMPLIANCE));
+        row->loop.compliance =
+            lanes_mul(row->own_inverse_mass, lanes_splat(law.compliance + KM_JOINT_COMPLIANCE));
     }
 }
 
@@ -58,7 +61,7 @@ static void close_loop(node_lanes *n, joint_pass *pass) {
         void *const *bodies = loop->bodies[side];
         loads[side] = (load_lanes){
             .tension = gather_six(loop->sides[side].velocity, bodies, pass_vector(pass))};
-        loop->sides[side].shift = lanes_gather(bodies, offsetof(km_solver_body, displacement)).xyz;
+        loop->sides[side].shift = gather_shift(bodies, pass);
         loop->sides[side].turn = lanes_gather(loop->turns[side], 0);
     }
     begin_node(n, pass, sides);
@@ -77,7 +80,7 @@ static void close_loop(node_lanes *n, joint_pass *pass) {
     apply_rows(n, impulses, (load_lanes *const[]){&loads[0], &loads[1]});
     push_loop(loop, loads, pass_vector(pass));
     if (pass->loop_iterations > 0)
- record_step(n, pass, impulses, law);
+        record_step(n, pass, impulses, law);
 }
 
 #endif

@@ -117,7 +117,7 @@ static void substitute_node(node_lanes *n, joint_pass *pass) {
     for (joint_row *row = n->rows; row < n->rows + n->row_count; row++)
         row->residual = lanes_add(row->residual, later_effect(row, loads[KM_PARENT]));
     if (n->row_count > n->equality_count)
-        pass->unsettled |= substitute_bounded(n, impulses);
+        pass->unsettled |= substitute_bounded(n, pass, impulses);
     substitute_equalities(n, impulses);
     apply_rows(n, impulses, loads);
     close_bodies(&n->parents, &copy, BYTES_OF(load));

@@ -87,7 +87,9 @@ static void sort_islands(km_joint_forest *forest) {
         for (; index != KM_NONE; index = forest->nodes.items[index].next_in_island)
             hash = hash_rows(forest, &forest->nodes.items[index],
                              hash_mix(hash, forest->nodes.items[index].level));
-        KM_PUSH(forest->islands) = key_of(loop_iterations(forest, vertex) << FORM_BITS | (uint32_t)(hash >> (64 - FORM_BITS)), vertex);
+        KM_PUSH(forest->islands) = key_of(loop_iterations(forest, vertex) << FORM_BITS |
+                                              (uint32_t)(hash >> (64 - FORM_BITS)),
+                                          vertex);
     }
     km_sort_keys(forest->islands.items, forest->islands.count);
 }
@@ -176,7 +178,8 @@ static uint32_t add_node_batch(km_joint_forest *forest, uint32_t at) {
 
 static void add_packet(km_joint_forest *forest, const uint64_t *islands, uint32_t count) {
     km_node_batch roots = {.count = count};
-    km_joint_packet packet = {.first_loop = forest->batches.count, .loop_iterations = iterations_in_key(islands[0])};
+    km_joint_packet packet = {.first_loop = forest->batches.count,
+                              .loop_iterations = iterations_in_key(islands[0])};
     uint32_t at = 0;
     sort_nodes(forest, islands, count, roots.children);
     while (!forest->nodes.items[sorted_node(forest, at)].in_tree)

@@ -120,7 +120,8 @@ static void solve_backwards(node_lanes *n, joint_pass *pass) {
     load_lanes *const loads[2] = {&open_bodies(&n->parents, &copy, BYTES_OF(load))->load,
                                   &n->child.load};
     for (uint32_t i = n->row_count; i-- > 0;) {
-        const lanes residual = lanes_add(n->rows[i].trial, later_effect(&n->rows[i], loads[KM_PARENT]));
+        const lanes residual =
+            lanes_add(n->rows[i].trial, later_effect(&n->rows[i], loads[KM_PARENT]));
         impulses[i] = lanes_mul(residual_after(n, i, residual, impulses), active_pivot(n, i));
     }
     load_rows(n, impulses, loads);
@@ -167,7 +168,8 @@ static void find_residuals(node_lanes *n, joint_pass *pass) {
         row->loop.direction = row->loop.effect = row->loop.correction = lanes_zero();
         row->residual = lanes_sub_mul(lanes_add(row->loop.target, any_row_dot(n, i, &lack)),
                                       row->loop.compliance, row->loop.impulse);
-        row->loop.weight = lanes_inverse_or_zero(lanes_add(row->own_inverse_mass, row->loop.compliance));
+        row->loop.weight =
+            lanes_inverse_or_zero(lanes_add(row->own_inverse_mass, row->loop.compliance));
         if (i >= n->equality_count)
             row->loop.weight = lanes_and(is_active(row), row->loop.weight);
     }
@@ -196,7 +198,6 @@ static void sum_over_loops(joint_pass *pass, km_joint_packet packet, node_visito
     memset(pass->sums, 0, sizeof(pass->sums));
     each_node(pass, packet.first_loop, packet.first_branch, visit);
 }
-
 
 static void find_correction(joint_pass *pass, km_joint_packet packet) {
     float first[KM_BATCH_SIZE], squares[KM_BATCH_SIZE];
@@ -227,7 +228,7 @@ static void find_correction(joint_pass *pass, km_joint_packet packet) {
 
 // Gives the loops their corrected impulses, and finds whether their own active set was wrong.
 static void apply_correction(node_lanes *n, joint_pass *pass) {
-    lanes impulses[KM_NODE_ROWS], worst = lanes_zero();
+    lanes impulses[KM_NODE_ROWS];
     for (uint32_t i = 0; i < n->row_count; i++) {
         joint_row *row = &n->rows[i];
         impulses[i] = row->loop.impulse = lanes_add(row->loop.impulse, row->loop.correction);
@@ -235,9 +236,10 @@ static void apply_correction(node_lanes *n, joint_pass *pass) {
             continue;
         const lanes change = lanes_select(is_active(row), lanes_zero(),
                                           lanes_mul(row->residual, row->inverse_pivot));
-        worst = lanes_max(worst, keep_within_bounds(row, lanes_add(impulses[i], change), impulses[i]));
+        pass->unsettled |= any_lane(
+            n, keep_within_bounds(n, pass, i, lanes_add(impulses[i], change), impulses[i]));
     }
-    pass->unsettled |= any_lane(n, lanes_less(lanes_splat(KM_ACTIVE_SET_TOLERANCE), worst));
+
     load_loop_ends(n, impulses, true);
 }
 
