@@ -28,10 +28,9 @@ foreach(name check_laws test_oracle)
   target_link_libraries(${name} PRIVATE oracle)
 endforeach()
 add_test(NAME test_oracle COMMAND test_oracle)
-# About one world in a hundred breaks a law (see docs/guarantees.md), and any change to the solver
-# changes which. Assertions make a world many times slower.
+# Assertions make a world many times slower.
 set(law_seeds $<IF:$<BOOL:${KINEMESH_ASSERTIONS}>,1-21,1-140>)
-add_test(NAME laws COMMAND check_laws --laws energy,rest,time,solidity,scale,continuity --seeds ${law_seeds} --allow 5 --list)
+add_test(NAME laws COMMAND check_laws --laws energy,rest,time,solidity,scale,continuity --seeds ${law_seeds} --list)
 add_test(NAME laws_bits COMMAND check_laws --laws bits --seeds ${law_seeds} --list)
 
 # The JavaScript package's C is compiled here only for its warnings, and for clang-tidy.

@@ -424,8 +424,50 @@ TEST(a_hinge_reads_as_shut_at_any_turn) {
     km_world_destroy(world);
 }
 
-RUN(CASE(a_small_whip_that_is_shot_stays_whole), CASE(a_hinge_reads_as_shut_at_any_turn),
-    CASE(an_arm_rests_on_its_stops), CASE(an_arm_that_falls_on_its_stops_stays_there),
+enum { MOST_KNOTS = 8 };
+
+// Hangs a square net by two corners, with a load for its middle knot. Returns its joints' count.
+static int hang_net(km_world *world, int side, float load, km_body knots[][MOST_KNOTS],
+                    km_joint *joints) {
+    int count = 0;
+    for (int i = 0; i < side; i++)
+        for (int j = 0; j < side; j++) {
+            const double x = 0.25 * i, z = 0.25 * j;
+            const km_body knot = knots[i][j] =
+                add_ball(world, 0.05f, d3(x, 0, z), i == side / 2 && j == side / 2 ? load : 1);
+            OK(km_body_set_damping(world, knot, (km_damping){1, 1}, &error));
+            if (i > 0)
+                joints[count++] =
+                    join(world, KM_JOINT_BALL, knots[i - 1][j], knot, d3(x - 0.125, 0, z));
+            if (j > 0)
+                joints[count++] =
+                    join(world, KM_JOINT_BALL, knots[i][j - 1], knot, d3(x, 0, z - 0.125));
+            if (i == 0 && j % (side - 1) == 0)
+                joints[count++] = join(world, KM_JOINT_BALL, the_world, knot, d3(x, 0, z));
+        }
+    return count;
+}
+
+TEST(a_loaded_net_stays_shut_and_sleeps) {
+    for (int side = 3; side <= MOST_KNOTS; side += side - 1)
+        for (int load = 1; load <= 30; load *= 30) {
+            km_world *world = new_world(true);
+            km_body knots[MOST_KNOTS][MOST_KNOTS];
+            km_joint joints[2 * MOST_KNOTS * MOST_KNOTS];
+            const int count = hang_net(world, side, (float)load, knots, joints);
+            for (int step = 0; step < 1500 && !km_body_is_sleeping(world, knots[0][0]); step++) {
+                OK(km_world_step(world, &error));
+                for (int i = 0; i < count; i++)
+                    assert_true(fabsf(coordinate(world, joints[i], KM_AXIS_Y)) < 0.005f);
+            }
+            assert_true(km_body_is_sleeping(world, knots[0][0]));
+            km_world_destroy(world);
+        }
+}
+
+RUN(CASE(a_loaded_net_stays_shut_and_sleeps), CASE(a_small_whip_that_is_shot_stays_whole),
+    CASE(a_hinge_reads_as_shut_at_any_turn), CASE(an_arm_rests_on_its_stops),
+    CASE(an_arm_that_falls_on_its_stops_stays_there),
     CASE(a_limit_that_starts_broken_leaves_no_speed), CASE(motors_hold_all_that_is_attached),
     CASE(a_motor_gives_no_more_than_its_force_and_stops_at_a_limit),
     CASE(a_welded_beam_is_straight_at_any_length),

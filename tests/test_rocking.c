@@ -106,6 +106,28 @@ TEST(a_cylinder_stands_still_across_a_shallow_valley) {
     }
 }
 
-RUN(CASE(a_cylinder_stands_still_across_a_shallow_valley),
+static float dimples(float x, float z) { return 0.08f * (cosf(3 * x) + cosf(3 * z)); }
+
+// Each overshoots the creases of the hollow a little, and is lifted for free.
+TEST(round_bodies_stop_rocking_in_a_hollow) {
+    static const km_shape_kind kinds[] = {KM_SHAPE_SPHERE, KM_SHAPE_CAPSULE, KM_SHAPE_CYLINDER};
+    km_world *world = new_world(true);
+    add_body(world, KM_STATIC, mesh_shape(model_sheet(8, 8, 24, 24, dimples)), (spec){0});
+    seed(5);
+    for (int trial = 0; trial < 27; trial++) {
+        float size = 0.01f * powf(5, (float)(trial / 9));
+        vec3 at = random_vector(0.2f);
+        km_body body = add_body(world, KM_DYNAMIC, convex_shape(kinds[trial % 3], size),
+                                (spec){.at = {1.05 + at.x, size, 1.05 + at.z},
+                                       .rotation = turn(random_direction(), 80)});
+        OK(km_body_set_damping(world, body, (km_damping){0.5f, 0.5f}, &error));
+        assert_true(sleeps_within(world, body, 60));
+        OK(km_body_destroy(world, body, &error));
+    }
+    km_world_destroy(world);
+}
+
+RUN(CASE(round_bodies_stop_rocking_in_a_hollow),
+    CASE(a_cylinder_stands_still_across_a_shallow_valley),
     CASE(wobbling_cylinders_and_rolling_cones_run_down), CASE(sticks_come_to_rest_across_ridges),
     CASE(hulls_with_nearly_flat_bottoms_come_to_rest))

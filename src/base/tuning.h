@@ -756,6 +756,7 @@ enum { KM_LARGE_COMPOUND = 32 };
 #define KM_STOP_SPEED 3e-4f
 
 // Seconds. A body is steady unless it speeds up, or slows by a factor of e in less than this.
+// For a creep it grows as the root of a radius above 1 m, as a swing's period does.
 #define KM_STEADY_TIME 0.67f
 
 // Radii a second that a steady body may also have, if its island is in debt.
@@ -787,6 +788,9 @@ enum { KM_LARGE_COMPOUND = 32 };
 #define KM_PAUSE_TIME 0.1f
 #define KM_REVERSALS_TO_SLEEP 1.9f
 
+// Seconds at most that a slow stroke adds to the time to sleep, for a body that does not stop.
+#define KM_MAX_SWING_WAIT 2.0f
+
 // Passivity and rattles.
 
 // The most credit: this fraction of an island's kinetic energy, and of the work of lifting each of
@@ -813,6 +817,9 @@ enum { KM_LARGE_COMPOUND = 32 };
 
 // Steps' worth of travel up to which a stroke may be part of a rattle.
 #define KM_RATTLE_STEPS 2.1f
+
+// Radians that a limb may turn in a step of a rattle. A part of a longer arc would open its joints.
+#define KM_MAX_RATTLE_TURN 0.4f
 
 // The fraction of a rattle's step that is taken. It converges on an overshoot of up to five times.
 #define KM_RATTLE_RELAXATION 0.3f
@@ -842,6 +849,8 @@ enum { KM_LARGE_COMPOUND = 32 };
 // Fraction of the speculative distance. A convex pair this near already has the normal that it will
 // meet along, to within a degree.
 #define KM_CCD_TOUCHING_FRACTION 0.25f
+// Fraction of its outer radius. A pair that turns by more than this in a step is spinning.
+#define KM_CCD_SPINNING_RADIUS_FRACTION 0.4f
 // Radians. A convex pair whose normal could turn by more than this in a step is swept too.
 #define KM_CCD_NORMAL_ERROR 0.05f
 // Multiples of a pair's travel within which a fast patch keeps its points. The far end of a rod

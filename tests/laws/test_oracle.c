@@ -179,7 +179,32 @@ TEST(small_bodies_land_and_stack_as_large_ones_do) {
     expect_held("scale", 8290);
 }
 
-RUN(CASE(a_gain_of_energy_is_caught), CASE(jitter_and_a_force_that_sleep_hides_are_caught),
+TEST(calming_a_rattle_opens_no_joint) {
+    expect_held("time", 55);
+    expect_held("time", 2168);
+}
+
+TEST(a_face_that_a_plate_is_clear_of_hides_no_contact) { expect_held("solidity", 780); }
+
+TEST(a_chain_of_late_impacts_is_taken_in_order) { expect_held("solidity", 6023); }
+
+TEST(small_near_misses_and_near_hits_are_as_large_ones) {
+    expect_held("scale", 7428);
+    expect_held("scale", 2927);
+}
+
+TEST(a_slow_swing_under_a_vibration_stays_awake) {
+    expect_held("rest", 75);
+    expect_held("rest", 9204);
+}
+
+TEST(a_creep_that_rounding_drives_sleeps) { expect_held("rest", 9337); }
+
+RUN(CASE(calming_a_rattle_opens_no_joint), CASE(a_face_that_a_plate_is_clear_of_hides_no_contact),
+    CASE(a_chain_of_late_impacts_is_taken_in_order),
+    CASE(small_near_misses_and_near_hits_are_as_large_ones),
+    CASE(a_slow_swing_under_a_vibration_stays_awake), CASE(a_creep_that_rounding_drives_sleeps),
+    CASE(a_gain_of_energy_is_caught), CASE(jitter_and_a_force_that_sleep_hides_are_caught),
     CASE(lost_time_and_an_open_joint_are_caught), CASE(passing_through_is_caught),
     CASE(an_absolute_length_is_caught), CASE(a_threshold_on_mass_is_caught),
     CASE(a_difference_in_the_last_bits_is_caught), CASE(a_failure_shrinks_to_its_cause),

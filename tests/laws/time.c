@@ -5,15 +5,27 @@ typedef struct odometer {
     float path, error;
 } odometer;
 
+static bool has_joints(const scenario *plan, int body) {
+    for (int i = 0; i < plan->joint_count; i++)
+        if (plan->joints[i].bodies[0] == body || plan->joints[i].bodies[1] == body)
+            return true;
+    return false;
+}
+
 // Within a step the velocity is unknown. It is taken to stay as near the mean of its two ends as
-// they are to each other, give or take a step of gravity. A step with a hard impact is not judged.
+// they are to each other, give or take a step of gravity. A step with a hard impact is not judged:
+// one that changes the velocity of any point of the body by a quarter. A limb can be jerked out and
+// back within it, and only its spin then shows that.
 static void measure_travel(const simulation *run, int body, odometer *travel) {
     const body_state *before = &run->before[body], *now = &run->now[body];
     float dt = (float)run->plan->time_step;
     vec3 mean = v3_lerp(before->velocity.linear, now->velocity.linear, 0.5f);
     float change = v3_length(v3_sub(now->velocity.linear, before->velocity.linear));
     travel->path += v3_length(mean) * dt;
-    if (change > v3_length(mean) / 4)
+    float spin_change = v3_length(v3_sub(now->velocity.angular, before->velocity.angular));
+    float jerk =
+        has_joints(run->plan, body) ? spin_change * body_size(&run->plan->bodies[body]) / 2 : 0;
+    if (change + jerk > v3_length(mean) / 4)
         return;
     float missed = v3_length(v3_add_scaled(v3_sub(now->center, before->center), mean, -dt));
     travel->error += maxf(0, missed - (change + v3_length(run->plan->gravity) * dt) * dt);

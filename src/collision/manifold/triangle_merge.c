@@ -38,7 +38,9 @@ static bool lies_behind(const ghost_test *test, const km_triangle_contact *ghost
 
 static bool could_hide(const ghost_test *test, const km_triangle_contact *real,
                        const km_triangle_contact *ghost) {
-    if (real->quality < ghost->quality)
+    // A shape that is clear of one face has not sunk through it to another: it reaches round.
+    if (real->quality < ghost->quality ||
+        (real->separation > 0 && ghost->separation < -test->coplanar_tolerance))
         return false;
     bool superseded = ghost->quality == KM_QUALITY_APPROXIMATE && real->quality == KM_QUALITY_EXACT;
     if (!superseded && !normals_disagree(real->patch.normal, real->patch.on_face,

@@ -55,7 +55,7 @@ static bool neither_is_free(const km_world *world, uint32_t a, uint32_t b) {
 
 // A pair that the solver is holding may be pressed deep, and is stopped only short of passing
 // through. So is a jointed body, since a late impact costs its whole island some of the step.
-static km_hit_depth late_hit_depth(const km_world *world, uint32_t a, uint32_t b) {
+static km_hit_depth late_hit_depth(const km_world *world, uint32_t a, uint32_t b, bool held) {
     float inner_b = world_collider(world, b)->shape->inner_radius, thinnest = inner_b;
     float sliding = km_sliding_depth(world, a, b, false);
     const km_body_record *body_a = world_body(world, world_collider(world, a)->body);
@@ -66,7 +66,7 @@ static km_hit_depth late_hit_depth(const km_world *world, uint32_t a, uint32_t b
     if (neither_is_free(world, a, b))
         return (km_hit_depth){passing, passing, is_fixed};
     if (!is_fixed)
-        return (km_hit_depth){sliding, passing, false};
+        return (km_hit_depth){sliding, held ? passing : sliding, false};
     float depth = maxf(2 * sliding, inner_b * KM_CCD_LATE_RADIUS_FRACTION);
     return (km_hit_depth){depth, depth, true};
 }
@@ -100,8 +100,8 @@ typedef struct body_sweep {
 } body_sweep;
 
 // Every target is tested over the whole of the motion, so the order of testing cannot matter.
-// `axis` is a guess at the normal, or zero.
-static void sweep_pair(const body_sweep *s, uint32_t other, uint32_t own, vec3 axis) {
+// `axis` is a guess at the normal, or zero. `held` is whether the pair has a manifold.
+static void sweep_pair(const body_sweep *s, uint32_t other, uint32_t own, vec3 axis, bool held) {
     const km_world *world = s->world;
     const km_body_record *other_body = world_body(world, world_collider(world, other)->body);
     const km_motion *other_motion = body_motion(world, other_body);
@@ -112,7 +112,7 @@ static void sweep_pair(const body_sweep *s, uint32_t other, uint32_t own, vec3 a
     float since = maxf(s->motion->since, other_motion->since);
     km_sweep_pair pair =
         sweep_pair_of(km_sweep_since(world, other, since), km_sweep_since(world, own, since));
-    km_hit_depth depth = late_hit_depth(world, other, own);
+    km_hit_depth depth = late_hit_depth(world, other, own, held);
     if (travel_distance(pair.travel) <= (depth.guards_center ? 0 : depth.apart))
         return;
     km_impact impact = km_time_of_impact(&pair, axis, depth);
@@ -152,7 +152,8 @@ static void sweep_contacts(const body_sweep *s, const km_body_record *body) {
         const km_proxy *proxy = world_proxy(s->world, other);
         if (!contact->sensor && (proxy->layer < s->first->layer_count || endangers(s, proxy)))
             sweep_pair(s, other, contact->colliders[side],
-                       side == 1 ? contact->axis : v3_neg(contact->axis));
+                       side == 1 ? contact->axis : v3_neg(contact->axis),
+                       contact->first_manifold != KM_NONE);
     }
 }
 
@@ -171,7 +172,7 @@ static void sweep_unpaired(const body_sweep *s, uint32_t own) {
             const km_collider_record *collider = world_collider(world, other);
             if (!aabb_overlaps(paired_box, collider->paired_box) && !collider->sensor &&
                 km_may_collide(world, own, other))
-                sweep_pair(s, other, own, VEC3_ZERO);
+                sweep_pair(s, other, own, VEC3_ZERO, false);
         }
     }
 }
@@ -195,7 +196,20 @@ static void find_first_impacts(void *context, uint32_t first, uint32_t end) {
     }
 }
 
-// An impact with a body that has since been redirected is out of date, and is looked for again.
+// Whether a body is in a chain of impacts, in which a neighbour has just been sent another way.
+static bool is_overtaken(const km_world *world, const km_body_record *body) {
+    if (body_motion(world, body)->since == 0)
+        return false;
+    KM_EACH_CONTACT_EDGE (edge, world, body) {
+        const km_contact *contact = world_contact(world, edge_contact(edge));
+        if (body_motion(world, world_body(world, contact->bodies[1 - edge_side(edge)]))->redirected)
+            return true;
+    }
+    return false;
+}
+
+// An impact is out of date if a body that may come into it has since been redirected, and is then
+// looked for again.
 static void resolve_in_order(km_world *world, int round) {
     world->impact_order.count = 0;
     for (uint32_t i = 0; i < world->late_impacts.count; i++) {
@@ -213,7 +227,9 @@ static void resolve_in_order(km_world *world, int round) {
             world_body(world, world_collider(world, late->colliders[0])->body);
         km_motion *motion = &world->motions.items[world_body(world, late->body)->awake_index];
         motion_sweep_against(motion, KM_LAYER_DYNAMIC);
-        if (!motion->redirected && !body_motion(world, other)->redirected)
+        if (!motion->redirected && !body_motion(world, other)->redirected &&
+            (round >= KM_CCD_TRUE_MASS_ROUNDS ||
+             !is_overtaken(world, world_body(world, late->body))))
             km_resolve_late_impact(world, late, round);
     }
 }

@@ -316,10 +316,25 @@ static void start_cluster(cluster *c, km_world *world, uint32_t body) {
     admit(c, body);
 }
 
+// Takes from a member as much of its velocity as projection has undone, so that the two agree.
+static void slow_down(const cluster *c, uint32_t place) {
+    km_body_record *body = world_body(c->world, c->bodies[place]);
+    const vec3 change = v3_scale(d3_between(c->members[place].center, body->center),
+                                 1 / (float)c->world->time_step);
+    const float opposed = -v3_dot(change, body->velocity.linear);
+    if (opposed > 0)
+        body->velocity.linear =
+            v3_add_scaled(body->velocity.linear, change, minf(opposed / v3_length_sq(change), 1));
+}
+
 bool km_project_joints(km_world *world, uint32_t body) {
     cluster c;
     start_cluster(&c, world, body);
-    return project_cluster(&c);
+    if (!project_cluster(&c))
+        return false;
+    for (uint32_t i = 0; i < c.count; i++)
+        slow_down(&c, i);
+    return true;
 }
 
 void km_project_overlaps(km_world *world) {

@@ -23,10 +23,16 @@ static void add_body(const km_world *world, uint32_t index, km_island *island) {
                       next = {solved->displacement.linear,
                               solver_body_unscale(solved, solved->displacement.angular)};
     const float radius = body->outer_radius, along = motion_dot(last, next, radius);
-    const bool is_short = motion_dot(body->stroke, body->stroke, radius) <=
-                          squaref(KM_RATTLE_STEPS) * motion_dot(last, last, radius);
+    // A rattle that can be seen may also have all but stopped in the last step.
+    const float next_sq = motion_dot(next, next, radius),
+                step_sq = maxf(motion_dot(last, last, radius),
+                               next_sq > squaref(KM_SLEEP_STROKE_FRACTION * radius) ? next_sq : 0);
+    const bool is_short =
+        motion_dot(body->stroke, body->stroke, radius) <= squaref(KM_RATTLE_STEPS) * step_sq;
     island->reversal -= is_short ? along : fabsf(along);
-    island->travels = motion_dot(next, next, radius) >= squaref(tremor_length(world));
+    island->travels = next_sq >= squaref(tremor_length(world)) ||
+                      (solver_body_is_jointed(solved) &&
+                       v3_length_sq(next.angular) > squaref(KM_MAX_RATTLE_TURN));
 }
 
 static void shorten(km_body_vector *motion) {

@@ -19,22 +19,37 @@ static km_velocity add_step(km_velocity sum, float kept, km_velocity step) {
                          v3_add_scaled(step.angular, sum.angular, kept)};
 }
 
+static bool is_held(const km_body_record *body) {
+    return body->manifold_count > 0 || body->first_joint != KM_NONE || body->vehicle != KM_NONE;
+}
+
 // Whether nothing can slow the body, so that any speed at all will carry it far.
 static bool coasts(const km_body_record *body) {
-    return body->manifold_count == 0 && body->first_joint == KM_NONE && body->vehicle == KM_NONE &&
-           body->damping.linear == 0 && body->damping.angular == 0;
+    return !is_held(body) && body->damping.linear == 0 && body->damping.angular == 0;
+}
+
+// The radii a second of steady creep that may be the solver's doing. Debt is one sign of that.
+// Rounding also leaves a force in a loaded joint or contact, which is too slight to show as debt
+// and which only damping resists.
+static float creep_rate(const km_body_record *body) {
+    if (body->energy_credit < 0)
+        return KM_CREEP_RATE;
+    const float damping = minf(body->damping.linear, body->damping.angular);
+    return is_held(body) ? minf(KM_CREEP_RATE, KM_SLEEP_STROKE_FRACTION * damping) : 0;
 }
 
 // The speed below which a body has stopped. One whose pace is changing may be at the start of a
-// stroke or near the end of one, and the steady creep of one in debt is the solver's doing.
+// stroke or near the end of one.
 static float stop_speed(const km_world *world, const km_body_record *body, vec3 shift) {
     const float radius = body_radius(body), last = body_motion(world, body)->last_travel;
     const float travel = body_travel(body, shift, body->step_rotation);
     if (coasts(body))
         return 0;
-    if (travel > last || travel < last * (1 - (float)world->time_step / KM_STEADY_TIME))
+    const float slowing = (last - travel) * KM_STEADY_TIME / (float)world->time_step;
+    if (slowing < 0 || slowing > last)
         return KM_NOISE_SPEED * sqrtf(radius);
-    return KM_STOP_SPEED * sqrtf(radius) + (body->energy_credit < 0 ? KM_CREEP_RATE * radius : 0);
+    const bool creeps = slowing * sqrtf(radius) <= last;
+    return KM_STOP_SPEED * sqrtf(radius) + (creeps ? creep_rate(body) * radius : 0);
 }
 
 // Whether a stroke has started from where the body lay. One of a swing starts from the far side.
@@ -43,44 +58,58 @@ static bool sets_off(const km_body_record *body, float radius) {
            KM_SETTING_OFF_FRACTION * motion_dot(body->stroke, body->stroke, radius);
 }
 
-static void run_dynamic_timer(const km_world *world, km_body_record *body, vec3 shift) {
+// What a step has done to a body's stroke. Lengths are in metres.
+typedef struct stroke_report {
+    bool moves, under_way;
+    float travel, last_length, length;
+} stroke_report;
+
+static stroke_report extend_stroke(const km_world *world, km_body_record *body, vec3 shift) {
     const km_velocity step = {shift, body->step_rotation}, none = {VEC3_ZERO, VEC3_ZERO};
     const float dt = (float)world->time_step, radius = body_radius(body);
-    const float travel = motion_length(step, radius), tremor = tremor_length(world);
-
+    stroke_report s = {.travel = motion_length(step, radius),
+                       .last_length = motion_length(body->stroke, radius)};
     // Depenetration is travel without velocity, and the solver's residual is velocity without
     // travel. Neither is a stroke, and only the first can be seen.
-    const bool moves =
-        minf(motion_length(body->velocity, radius), travel / dt) > stop_speed(world, body, shift);
-    const bool under_way = moves && motion_dot(step, body->stroke, radius) >= 0;
-    const float last_stroke = motion_length(body->stroke, radius);
-    body->stroke = under_way ? add_step(body->stroke, 1, step) : none;
+    s.moves =
+        minf(motion_length(body->velocity, radius), s.travel / dt) > stop_speed(world, body, shift);
+    s.under_way = s.moves && motion_dot(step, body->stroke, radius) >= 0;
+    body->stroke = s.under_way ? add_step(body->stroke, 1, step) : none;
     body->excursion = add_step(body->excursion, maxf(1 - dt / KM_TIME_TO_SLEEP, 0), step);
+    s.length = motion_length(body->stroke, radius);
+    return s;
+}
 
-    const float stroke = motion_length(body->stroke, radius);
-    const float pace =
-        maxf(stroke, travel) < tremor ? 0 : travel / (KM_SLEEP_SPEED * sqrtf(radius) * dt);
-    const float pause = KM_TIME_TO_SLEEP - KM_PAUSE_TIME;
-    float *timer = &body->sleep_time;
-    if (pace >= 1 ||
-        stroke >= clampf(tremor, KM_SLEEP_STROKE_FRACTION * radius, KM_TREMOR_FRACTION * radius))
-        *timer = 0;
-    else if (*timer < pause)
-        *timer = minf(*timer + dt, pause);
-    else if (!moves)
-        *timer += dt;
-    else if (under_way)
-        *timer = pace > KM_STIRRING_PACE && sets_off(body, radius) ? pause : *timer;
-    else if (motion_length(body->excursion, radius) >
-             KM_SLEEP_DRIFT_FRACTION * radius + last_stroke)
-        *timer = pause;
-    else
-        *timer += maxf(dt, KM_PAUSE_TIME / KM_REVERSALS_TO_SLEEP);
+// A long, slow stroke runs the timer back past zero, since the next may be as slow in coming. A
+// tiny body is allowed longer strokes, and must keep to them for as much longer.
+static float next_sleep_time(const km_world *world, const km_body_record *body, stroke_report s) {
+    const float dt = (float)world->time_step, radius = body_radius(body), timer = body->sleep_time;
+    const float tremor = tremor_length(world), usual = KM_SLEEP_STROKE_FRACTION * radius,
+                longest = clampf(tremor, usual, KM_TREMOR_FRACTION * radius);
+    const float pace = s.travel / (KM_SLEEP_SPEED * sqrtf(radius) * dt),
+                pause = KM_TIME_TO_SLEEP - KM_PAUSE_TIME;
+    const bool trembles = maxf(s.length, s.travel) < tremor;
+    if (s.length >= longest)
+        return pace < 1 ? maxf(minf(timer, 0) - dt, -KM_MAX_SWING_WAIT) : 0;
+    if (pace >= 1 && !trembles)
+        return 0;
+    if (!s.moves)
+        return maxf(timer, 0) + dt;
+    if (timer < pause)
+        return minf(timer + dt * usual / longest, pause);
+    if (s.under_way) {
+        const bool rattles = trembles && s.length < KM_RATTLE_STEPS * s.travel;
+        return pace > KM_STIRRING_PACE && !rattles && sets_off(body, radius) ? pause : timer;
+    }
+    const float excursion = motion_length(body->excursion, radius);
+    if (excursion > KM_SLEEP_DRIFT_FRACTION * radius + s.last_length)
+        return excursion > usual ? 0 : pause;
+    return timer + maxf(dt, KM_PAUSE_TIME / KM_REVERSALS_TO_SLEEP);
 }
 
 void km_run_sleep_timer(const km_world *world, km_body_record *body, vec3 shift) {
     if (body->type == KM_DYNAMIC)
-        run_dynamic_timer(world, body, shift);
+        body->sleep_time = next_sleep_time(world, body, extend_stroke(world, body, shift));
     else
         body->sleep_time = body_has_velocity(body) ? 0 : body->sleep_time + (float)world->time_step;
 }

@@ -112,13 +112,23 @@ static float least_separation(const km_collide_result *result) {
     return least;
 }
 
+// A small shape's speculative distance is large beside it. That is no measure of touching for one
+// that spins, whose near points are carried away before they can meet.
+static float touching_distance(const km_lookahead *ahead, const km_tolerances *tolerances) {
+    const float radius =
+        minf(ahead->pair.a.start.shape->outer_radius, ahead->pair.b.start.shape->outer_radius);
+    const bool spins = ahead->pair.travel.turning > KM_CCD_SPINNING_RADIUS_FRACTION * radius;
+    return KM_CCD_TOUCHING_FRACTION * minf(tolerances->speculative_distance,
+                                           spins ? KM_SPECULATIVE_FRACTION * radius : FLT_MAX);
+}
+
 bool km_collide_ahead(const km_lookahead *ahead, km_collide_result *result,
                       km_predicted_impact *impact) {
     const km_tolerances tolerances = tolerances_of(ahead);
     const bool is_convex = shape_is_convex(ahead->pair.a.start.shape),
                turns = ahead->pair.travel.turning > ahead->depth;
     const bool touches = (is_convex ? result->gap : least_separation(result)) <=
-                         tolerances.speculative_distance * KM_CCD_TOUCHING_FRACTION;
+                         touching_distance(ahead, &tolerances);
     // The patch of convexes that touch holds them however they slide, and only turning gets round
     // it.
     if (is_convex && touches && !turns)
