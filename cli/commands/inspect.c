@@ -2,6 +2,7 @@
 #include "inspect.h"
 
 #include "../common/json_values.h"
+#include "../common/playback.h"
 #include "../common/report.h"
 #include "../common/text.h"
 
@@ -54,10 +55,10 @@ static bool report_as_json(simulation *sim) {
         }
     km_bounds bounds;
     return print_report(
-        sim, json_pack("{sI so so}", "triangles",
+        sim, json_pack("{sI so so so}", "triangles",
                        (json_int_t)km_scene_get_triangle_count(sim->scene), "bounds",
                        km_scene_get_bounds(sim->scene, &bounds) ? bounds_json(bounds) : json_null(),
-                       "bodies", bodies));
+                       "bodies", bodies, "animations", animations_json(sim)));
 }
 
 // Adds a table row for each of a body's colliders, with the body's own cells on the first.
@@ -81,7 +82,29 @@ static void add_rows(const simulation *sim, const named_body *named, json_t *row
     json_decref(colliders);
 }
 
+static void print_animations(const simulation *sim) {
+    json_t *animations = animations_json(sim),
+           *rows = json_pack("[[ssss]]", "Animation", "Length (s)", "At its end", "State");
+    for (size_t i = 0; i < json_array_size(animations); i++) {
+        const json_t *item = json_array_get(animations, i);
+        json_array_append_new(
+            rows,
+            json_pack("[Ooss]", json_object_get(item, "name"),
+                      json_sprintf("%.3f", json_number_value(json_object_get(item, "duration"))),
+                      json_is_true(json_object_get(item, "repeats")) ? "repeats" : "holds",
+                      json_is_true(json_object_get(item, "playing")) ? "playing" : "stopped"));
+    }
+    if (json_array_size(animations) > 0) {
+        (void)putchar('\n');
+        print_table(rows);
+    }
+    json_decref(animations);
+    json_decref(rows);
+}
+
 bool inspect_command(simulation *sim) {
+    if (!run_to_start_time(sim))
+        return false;
     if (sim->options->json)
         return report_as_json(sim);
     km_bounds b;
@@ -90,6 +113,7 @@ bool inspect_command(simulation *sim) {
         printf("Bounds:    (%.3f, %.3f, %.3f) to (%.3f, %.3f, %.3f)\n", b.min.x, b.min.y, b.min.z,
                b.max.x, b.max.y, b.max.z);
     printf("Bodies:    %zu\n", sim->body_count);
+    print_animations(sim);
     if (sim->body_count == 0) {
         printf("\n%s\n", no_bodies_hint);
         return true;

@@ -2,6 +2,7 @@
 #include "ray.h"
 
 #include "../common/json_values.h"
+#include "../common/playback.h"
 #include "../common/ray_file.h"
 #include "../common/report.h"
 #include "../common/text.h"
@@ -43,11 +44,12 @@ static json_t *hit_json(const simulation *sim, const km_hit *hit) {
     named_body named = named_body_of(sim, hit->object, hit->instance);
     bool on_triangle = hit->triangle != KM_NO_TRIANGLE;
     return json_pack(
-        "{ss sI so sf so so so}", "name", named.name, "instance", (json_int_t)named.instance,
+        "{ss sI so sf so so so ss*}", "name", named.name, "instance", (json_int_t)named.instance,
         "triangle", on_triangle ? json_integer(hit->triangle) : json_null(), "distance",
         hit->distance, "point", position_json(hit->point), "normal", vector_json(hit->normal),
         "barycentric",
-        on_triangle ? vector_json((km_vec3){1 - hit->u - hit->v, hit->u, hit->v}) : json_null());
+        on_triangle ? vector_json((km_vec3){1 - hit->u - hit->v, hit->u, hit->v}) : json_null(),
+        "bone", hit->bone.id ? named_body_of(sim, hit->bone, 0).name : NULL);
 }
 
 // Prints one hit at a time, since a million of them as one JSON value would take a gigabyte.
@@ -66,15 +68,21 @@ static bool print_hits_json(simulation *sim, const km_hit *hits, uint32_t count)
     return true;
 }
 
+// The object's name, and on a skin its bone's.
+static json_t *hit_name_cell(const simulation *sim, const km_hit *hit) {
+    const named_body named = named_body_of(sim, hit->object, hit->instance);
+    return hit->bone.id ? json_sprintf("%s (%s)", named.name, named_body_of(sim, hit->bone, 0).name)
+                        : name_cell(&named);
+}
+
 static bool print_hits(const simulation *sim, const km_hit *hits, uint32_t count) {
     json_t *rows =
         json_pack("[[sssss]]", "Object", "Triangle", "Distance (m)", "Point (m)", "Normal");
     for (const km_hit *hit = hits; hit < hits + count; hit++) {
-        named_body named = named_body_of(sim, hit->object, hit->instance);
         json_array_append_new(
             rows, !hit->found
                       ? json_pack("[s]", "(no hit)")
-                      : json_pack("[ooooo]", name_cell(&named),
+                      : json_pack("[ooooo]", hit_name_cell(sim, hit),
                                   hit->triangle == KM_NO_TRIANGLE
                                       ? json_string("bounds")
                                       : json_sprintf("%u", (unsigned)hit->triangle),
@@ -92,7 +100,8 @@ bool ray_command(simulation *sim) {
     ray_list list = {0};
     km_ray single;
     make_ray(o->from, o->direction, &single);
-    bool done = !o->rays_path || read_rays(o->rays_path, &list, &sim->error);
+    bool done =
+        (!o->rays_path || read_rays(o->rays_path, &list, &sim->error)) && run_to_start_time(sim);
     km_ray *rays = o->rays_path ? list.rays : &single;
     uint32_t count = o->rays_path ? list.count : 1;
     for (uint32_t i = 0; i < count; i++)

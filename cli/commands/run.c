@@ -48,7 +48,9 @@ static bool take_step(void *context) {
     run_state *r = context;
     simulation *sim = r->sim;
     double start = now_ms();
-    if (km_world_step(sim->world, &sim->error) != KM_OK)
+    // Objects need follow their bodies only for an animation's sake.
+    if ((sim->animated ? km_scene_step(sim->scene, &sim->error)
+                       : km_world_step(sim->world, &sim->error)) != KM_OK)
         return fail(sim, sim->error.message);
     double ms = now_ms() - start;
     r->total_ms += ms;

@@ -12,6 +12,7 @@
 
 // Sets of verbs, as bit masks.
 enum {
+    INSPECT = 1 << VERB_INSPECT,
     RUN = 1 << VERB_RUN,
     RAY = 1 << VERB_RAY,
     WALK = 1 << VERB_WALK,
@@ -28,7 +29,17 @@ static const char *const verb_names[VERB_COUNT] = {
     [VERB_INSPECT] = "inspect", [VERB_RUN] = "run",       [VERB_RAY] = "ray",  [VERB_WALK] = "walk",
     [VERB_EXPORT] = "export",   [VERB_RENDER] = "render", [VERB_VIEW] = "view"};
 
-typedef enum flag_kind { SWITCH, NUMBER, INTEGER, VECTOR, SIZE, PATH, TYPE, PREFAB } flag_kind;
+typedef enum flag_kind {
+    SWITCH,
+    NUMBER,
+    INTEGER,
+    VECTOR,
+    SIZE,
+    PATH,
+    TYPE,
+    PREFAB,
+    PLAY
+} flag_kind;
 
 typedef struct flag {
     const char *name;
@@ -53,6 +64,7 @@ static const flag flags[] = {
     {"threads", 0, ANY, INTEGER, AT(threads), 1, 1024},
     {"type", 0, ANY, TYPE, 0, 0, 0},
     {"prefab", 0, ANY, PREFAB, 0, 0, 0},
+    {"play", 0, ANY, PLAY, 0, 0, 0},
     {"seconds", 0, RUN | WALK, NUMBER, AT(seconds), 0, 1e7},
     {"trace", 0, RUN | WALK, PATH, AT(trace_path), 0, 0},
     {"profile", 0, RUN, SWITCH, AT(profile), 0, 0},
@@ -72,7 +84,7 @@ static const flag flags[] = {
     {"to", 0, RENDER | VIEW, VECTOR, AT(to), -MAX_COORDINATE, MAX_COORDINATE},
     {"fov", 0, RENDER | VIEW, NUMBER, AT(field_of_view), 1, 170},
     {"size", 0, RENDER | VIEW, SIZE, AT(size), 1, 8192},
-    {"at", 0, RENDER | VIEW, NUMBER, AT(start_time), 0, 1e7},
+    {"at", 0, INSPECT | RAY | RENDER | VIEW, NUMBER, AT(start_time), 0, 1e7},
     {"no-colliders", 0, RENDER | VIEW, SWITCH, AT(no_colliders), 0, 0},
     {"contacts", 0, RENDER | VIEW, SWITCH, AT(contacts), 0, 0},
 };
@@ -137,10 +149,23 @@ static bool read_registration(const flag *f, const char *text, options *parsed) 
     return true;
 }
 
+static bool read_played(const flag *f, const char *text, options *parsed) {
+    char **grown =
+        (char **)realloc((void *)parsed->played, (parsed->played_count + 1) * sizeof(char *));
+    parsed->played = grown ? grown : parsed->played;
+    char *name = grown ? strdup(text) : NULL;
+    if (!name)
+        return flag_error(f, "out of memory");
+    grown[parsed->played_count++] = name;
+    return true;
+}
+
 // Stores one flag's value in its field.
 static bool read_flag(const flag *f, const char *text, options *parsed) {
     if (f->kind == TYPE || f->kind == PREFAB)
         return read_registration(f, text, parsed);
+    if (f->kind == PLAY)
+        return read_played(f, text, parsed);
     void *field = (char *)parsed + f->offset;
     double numbers[3] = {0};
     if (f->kind == SWITCH) {
@@ -280,4 +305,7 @@ void free_options(options *parsed) {
     for (size_t i = 0; i < parsed->registration_count; i++)
         free(parsed->registrations[i].name);
     free(parsed->registrations);
+    for (size_t i = 0; i < parsed->played_count; i++)
+        free(parsed->played[i]);
+    free((void *)parsed->played);
 }

@@ -40,6 +40,8 @@ typedef struct options {
     double radius, max_distance, height, step, slope;
     type_registration *registrations;
     size_t registration_count;
+    char **played; // each --play
+    size_t played_count;
 } options;
 
 // Returns false, with the exit status, if there is no verb to run: it has then printed the help,

@@ -1,6 +1,7 @@
 // Loads a file as the flags ask, gives its objects bodies in a new world, and lists them by name.
 #include "simulation.h"
 
+#include "playback.h"
 #include "report.h"
 
 #include <stdlib.h>
@@ -42,7 +43,7 @@ bool open_simulation(simulation *sim) {
         km_world_create(&world, &sim->world, &sim->error) != KM_OK ||
         km_scene_add_bodies(sim->scene, sim->world, &bodies, &sim->error) != KM_OK)
         return fail(sim, sim->error.message);
-    return report_scene_warnings(sim) && list_bodies(sim);
+    return report_scene_warnings(sim) && start_animations(sim) && list_bodies(sim);
 }
 
 named_body named_body_of(const simulation *sim, km_object object, uint32_t instance) {

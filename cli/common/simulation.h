@@ -30,6 +30,7 @@ typedef struct simulation {
     json_t *warnings, *warning_codes; // two lists of strings, in step
     named_body *bodies;               // in the order of the scene's objects
     size_t body_count;
+    bool animated; // an animation has been started
     km_error error;
 } simulation;
 

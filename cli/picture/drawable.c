@@ -2,6 +2,7 @@
 #include "drawable.h"
 
 #include "../common/drop.h"
+#include "../common/playback.h"
 #include "../common/report.h"
 #include "../common/vectors.h"
 #include "framing.h"
@@ -43,10 +44,7 @@ bool open_drawable(drawable_scene *drawable, simulation *sim) {
         km_scene_prepare(sim->scene, (km_object){0}, &sim->error) != KM_OK)
         return fail(sim, sim->error.message);
     km_scene_set_cache_limit(sim->scene, SIZE_MAX);
-    for (long long step = llround(o->start_time * o->rate); step > 0; step--)
-        if (km_scene_step(sim->scene, &sim->error) != KM_OK)
-            return fail(sim, sim->error.message);
-    return report_scene_warnings(sim);
+    return run_to_start_time(sim) && report_scene_warnings(sim);
 }
 
 void close_drawable(drawable_scene *drawable) { km_paint_destroy(drawable->paint); }

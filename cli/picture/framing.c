@@ -32,7 +32,7 @@ static void sample_object(sampler *samples, const km_scene *scene, km_object obj
     km_geometry mesh = km_geometry_default();
     km_matrix world;
     km_scene_get_object(scene, object, &def, NULL);
-    km_scene_get_mesh(scene, def.mesh, &mesh, NULL);
+    km_scene_get_posed_mesh(scene, object, &mesh, NULL);
     km_scene_get_world_transform(scene, object, &world, NULL);
     const size_t per_instance = mesh.index_count / 3,
                  all = per_instance * (def.instances ? def.instance_count : 1);

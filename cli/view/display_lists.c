@@ -20,9 +20,9 @@ static void add_triangle(const drawable_scene *drawable, km_object object, uint3
     }
 }
 
-static void add_triangles(const drawable_scene *drawable, km_object object, km_mesh mesh) {
+static void add_triangles(const drawable_scene *drawable, km_object object) {
     km_geometry geometry = km_geometry_default();
-    km_scene_get_mesh(drawable->sim->scene, mesh, &geometry, NULL);
+    km_scene_get_posed_mesh(drawable->sim->scene, object, &geometry, NULL);
     const km_vec3 *at = geometry.positions;
     const uint32_t *index = geometry.indices;
     for (uint32_t i = 0; i < geometry.index_count / 3; i++, index += 3)
@@ -64,7 +64,7 @@ static GLuint list_for(display_lists *cache, const drawable_scene *drawable, km_
     glBegin(voxels ? GL_QUADS : GL_TRIANGLES);
     bool complete = !voxels || add_blocks(voxels);
     if (!voxels)
-        add_triangles(drawable, object, mesh);
+        add_triangles(drawable, object);
     glEnd();
     glEndList();
     return json_object_set_new(cache->lists, key, json_integer(list)) == 0 && complete ? list : 0;
@@ -92,9 +92,10 @@ bool make_display_lists(display_lists *cache, const drawable_scene *drawable) {
         km_scene_get_object(scene, object, &def, NULL);
         if (!is_drawn(scene, def))
             continue;
-        cache->items[cache->count] =
-            (struct drawn_object){object, list_for(cache, drawable, object, def.mesh)};
-        if (cache->items[cache->count++].list == 0)
+        const bool is_deformed = km_scene_is_deformed(scene, object);
+        cache->items[cache->count] = (struct drawn_object){
+            object, is_deformed ? 0 : list_for(cache, drawable, object, def.mesh)};
+        if (cache->items[cache->count++].list == 0 && !is_deformed)
             return false;
     }
     glNewList(cache->static_lines, GL_COMPILE);
@@ -119,7 +120,19 @@ static bool mirrors(const double m[16]) {
                (vector){m[8], m[9], m[10]}) < 0;
 }
 
-void draw_display_lists(const display_lists *cache, const km_scene *scene, vector eye) {
+// A deformed object has no list, and is drawn afresh.
+static void draw_object(const drawable_scene *drawable, const struct drawn_object *drawn_object) {
+    if (drawn_object->list != 0) {
+        glCallList(drawn_object->list);
+        return;
+    }
+    glBegin(GL_TRIANGLES);
+    add_triangles(drawable, drawn_object->object);
+    glEnd();
+}
+
+void draw_display_lists(const display_lists *cache, const drawable_scene *drawable, vector eye) {
+    const km_scene *scene = drawable->sim->scene;
     for (const struct drawn_object *drawn_object = cache->items;
          drawn_object < cache->items + cache->count; drawn_object++) {
         km_object_def def = km_object_def_default();
@@ -137,7 +150,7 @@ void draw_display_lists(const display_lists *cache, const km_scene *scene, vecto
             glFrontFace(mirrors(world.m) != (def.instances && mirrors(def.instances[i].m))
                             ? GL_CW
                             : GL_CCW);
-            glCallList(drawn_object->list);
+            draw_object(drawable, drawn_object);
             glPopMatrix();
         }
     }

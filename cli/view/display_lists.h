@@ -23,7 +23,7 @@ void free_display_lists(display_lists *cache);
 
 // Draws every object where it is now. Positions are made relative to the eye first, since OpenGL
 // keeps only floats.
-void draw_display_lists(const display_lists *cache, const km_scene *scene, vector eye);
+void draw_display_lists(const display_lists *cache, const drawable_scene *drawable, vector eye);
 
 // Draws the kinds of debug line in the mask, relative to `origin`.
 void draw_world_lines(const km_world *world, uint32_t kinds, vector origin);

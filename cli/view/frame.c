@@ -73,7 +73,7 @@ static void draw_scene(const loaded_scene *loaded, const pinhole *view) {
         glFogf(GL_FOG_END, look->fog_end + (float)view->fog_offset);
         glFogfv(GL_FOG_COLOR, &look->fog_color.r);
     }
-    draw_display_lists(&loaded->display_lists, loaded->sim.scene, view->eye);
+    draw_display_lists(&loaded->display_lists, &loaded->drawable, view->eye);
     glPopAttrib();
 }
 

@@ -67,14 +67,16 @@ KM_API km_status km_types_load_mesh(km_types *types, const char *name, const cha
 KM_API km_status km_file_export(const km_file *file, const km_world *world, const char *path,
                                 km_error *error);
 
-// Starts to record the scene's present bodies that are not static, and takes the first frame. The
-// file and the world must outlive the recording.
+// Starts to record the scene's present bodies that are not static, and the objects and morph
+// weights that its animations move, and takes the first frame. The file and the world must outlive
+// the recording.
 KM_API km_status km_recording_create(const km_file *file, const km_world *world,
                                      km_recording **recording, km_error *error);
 KM_API void km_recording_destroy(km_recording *recording);
 
 // Gives KM_LIMIT_PASSED if this many more frames would pass a .glb's limit of 4 GiB, at 28 bytes a
-// frame for each moving body and 4 for the time. Ask before a long simulation.
+// frame for each moving body, 40 for each bone or animated object, and 4 for each morph weight and
+// for the time. Ask before a long simulation.
 KM_API km_status km_recording_check_room(const km_recording *recording, uint64_t frames,
                                          km_error *error);
 

@@ -2,6 +2,7 @@
 #ifndef KINEMESH_H
 #define KINEMESH_H
 
+#include "animation.h"
 #include "base.h"
 #include "body.h"
 #include "debug.h"
@@ -11,9 +12,11 @@
 #include "player.h"
 #include "profile.h"
 #include "query.h"
+#include "ragdoll.h"
 #include "rig.h"
 #include "scene.h"
 #include "shape.h"
+#include "skin.h"
 #include "snapshot.h"
 #include "tasks.h"
 #include "value.h"

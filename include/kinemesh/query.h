@@ -26,6 +26,10 @@ typedef struct km_hit {
     // floor come last. KM_NO_TRIANGLE for any other shape.
     uint32_t triangle;
     float u, v; // barycentric weights of the triangle's second and third corners
+    // On a skin, the bone with the most weight at the point: its object, if it has one, and its
+    // index in the skin. `body` is then the one that the bone is part of, such as a ragdoll's limb.
+    km_object bone;
+    uint32_t bone_index;
 } km_hit;
 
 // What a query searches, and its filters. Given both a scene and a world, it tests the drawn meshes

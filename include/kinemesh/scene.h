@@ -222,9 +222,9 @@ KM_API km_status km_scene_get_body_offset(const km_scene *scene, km_body body, k
 KM_API km_status km_scene_explain_collider(const km_scene *scene, km_collider collider, char *text,
                                            size_t size, km_error *error);
 
-// One frame: moves the bodies whose objects were moved, calls km_world_update, and moves objects to
-// their bodies' drawn poses, through any parents and keeping their scale. With no world, it only
-// ages the trees.
+// One frame: advances the animations, moves the bodies whose objects were moved, calls
+// km_world_update, and moves objects to their bodies' drawn poses, through any parents and keeping
+// their scale. With no world, it only animates, and ages the trees.
 KM_API km_status km_scene_update(km_scene *scene, double seconds, km_error *error);
 // The same with km_world_step, which leaves objects exactly at their bodies.
 KM_API km_status km_scene_step(km_scene *scene, km_error *error);

@@ -14,9 +14,9 @@ typedef struct km_snapshot km_snapshot;
 typedef struct km_snapshot_def {
     uint32_t size;
     km_world *world; // may be NULL if no player has one
-    // Needed if the world has bodies from it. Objects that have ever had a body go back to where
-    // they were. The rest are the game's to put back first, and none is added or removed. Default
-    // NULL.
+    // Needed if the world has bodies from it. Objects that have ever had a body or been animated
+    // go back to where they were, as do playback and ragdolls' modes. The rest are the game's to
+    // put back first, and none is added or removed. Default NULL.
     km_scene *scene;
     km_player *const *players; // in restoring, NULL skips one; default none
     uint32_t player_count;

@@ -41,7 +41,11 @@
     /* From the command line: `--drop` found too little surface to drop on. */                     \
     X(KM_WARNING_NOTHING_DROPPED, "NOTHING_DROPPED")                                               \
     /* From the command line: the format that is written cannot hold something as it is. */        \
-    X(KM_WARNING_EXPORT_LOSS, "EXPORT_LOSS")
+    X(KM_WARNING_EXPORT_LOSS, "EXPORT_LOSS")                                                       \
+    /* An animation, or one channel of it, is wrong and is left out. */                            \
+    X(KM_WARNING_INVALID_ANIMATION, "INVALID_ANIMATION")                                           \
+    /* A skin or a morph target is wrong, and is corrected or left out. */                         \
+    X(KM_WARNING_INVALID_SKIN, "INVALID_SKIN")
 
 #define KM_WARNING_ENUMERATOR(code, name) code,
 typedef enum km_warning_code { KM_WARNING_LIST(KM_WARNING_ENUMERATOR) } km_warning_code;

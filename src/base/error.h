@@ -23,4 +23,14 @@ void km_add_context(km_error *error, const char *format, ...) KM_PRINTF(2);
             return km_tried;         \
     } while (0)
 
+// Like KM_TRY, and puts the formatted context before the error's message.
+#define KM_TRY_IN(call, error, ...)             \
+    do {                                        \
+        km_status km_tried = (call);            \
+        if (km_tried != KM_OK) {                \
+            km_add_context(error, __VA_ARGS__); \
+            return km_tried;                    \
+        }                                       \
+    } while (0)
+
 #endif

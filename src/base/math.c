@@ -78,3 +78,8 @@ quat km_quat_nlerp(quat a, quat b, float t) {
     return quat_normalize((quat){a.x * from_a + b.x * t, a.y * from_a + b.y * t,
                                  a.z * from_a + b.z * t, a.w * from_a + b.w * t});
 }
+
+quat km_quat_slerp(quat a, quat b, float t) {
+    const vec3 whole = km_rotation_vector_of(quat_mul(quat_inverse(a), b));
+    return quat_normalize(quat_mul(a, km_quat_from_rotation_vector(v3_scale(whole, t))));
+}

@@ -50,6 +50,8 @@ quat km_quat_from_mat3(mat3 m);
 // Normalised linear interpolation from a to b, the shorter way round. Its speed is nearly constant
 // over the rotation of one step.
 quat km_quat_nlerp(quat a, quat b, float t);
+// The same at a constant rate.
+quat km_quat_slerp(quat a, quat b, float t);
 
 static inline float minf(float a, float b) { return a < b ? a : b; }
 static inline float maxf(float a, float b) { return a > b ? a : b; }

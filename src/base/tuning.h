@@ -1094,6 +1094,61 @@ enum {
 // the axis better, and makes the inertia worse conditioned.
 #define KM_RIG_INFINITE_INERTIA 1e4
 
+// ---- Animation and ragdolls ---------------------------------------------------------------------
+
+// The fraction of their distance from the origin by which a posed mesh's bounds cover rounding.
+#define KM_POSED_BOUNDS_SLACK 1e-5f
+
+// A channel ends where it began if it is within these fractions of the furthest that it goes from
+// there, and of its largest number. Exporters round their keys.
+#define KM_CLOSED_TRAVEL_FRACTION 1e-3f
+#define KM_CLOSED_VALUE_FRACTION 1e-5f
+
+// The fraction of the skin's area that makes a bone a limb. A person's hand has about 2.5%, and a
+// finger 0.3%.
+#define KM_LIMB_MIN_SHARE 0.015
+
+// No unit. A box replaces a round collider only if it is smaller by this factor, since its corners
+// stand further off the skin.
+#define KM_LIMB_SHAPE_HANDICAP 1.05
+
+// The fraction of a limb's length that the next bone must be away, to give the limb its direction.
+#define KM_LIMB_MIN_AXIS_FRACTION 0.2f
+
+// The fraction of two limbs' lengths by which the bind pose may put their joint somewhere else.
+#define KM_BIND_POSE_TOLERANCE 0.25
+
+// The fraction by which a pair's areas and lengths may differ.
+#define KM_TWIN_LIMB_TOLERANCE 0.2
+
+// The fraction of a model's height within which a leg ends.
+#define KM_FOOT_HEIGHT_FRACTION 0.15f
+
+// No unit. How much longer two later bones must be, to have the elbow or knee between them instead.
+#define KM_LATER_HINGE_HANDICAP 1.2f
+
+// The sine of the least bend in the bind pose that says which way a joint goes: 10°. A straight
+// limb's bones wander by less.
+#define KM_MIN_REST_BEND_SINE 0.17f
+
+// Radians: the most that an elbow or knee bends, the widest cone, beyond which a twist is hard to
+// measure, and the room that a limit leaves round the starting pose.
+#define KM_RAGDOLL_MAX_BEND 2.45f
+#define KM_RAGDOLL_MAX_SWING 2.2f
+#define KM_RAGDOLL_LIMIT_MARGIN 0.02f
+
+// The fraction of the thinner limb's inner radius within which two limbs count as overlapping.
+#define KM_LIMB_OVERLAP_FRACTION 0.02f
+
+// A joint's friction holds what hangs from it against this acceleration, in m/s².
+#define KM_LIMB_FRICTION 0.4
+
+// Flesh does not roll as its capsules would.
+#define KM_LIMB_ROLLING_RESISTANCE 0.05f
+
+// The frequency of a powered limb's critically damped drive, at full strength.
+#define KM_RAGDOLL_DRIVE_HERTZ 8.0f
+
 // ---- Queries and the player ---------------------------------------------------------------------
 
 // Queries.

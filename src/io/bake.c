@@ -1,6 +1,7 @@
 // Bakes a recording into a .glb, as a glTF animation. Each tracked body's node is reparented to the
 // root of the scene, where its transform is its world pose whatever its parents' scale was. Each
-// tracked instance gets a node of its own.
+// tracked instance gets a node of its own. Bones and animated nodes stay where they are in the
+// tree.
 #include "io/recording.h"
 
 #include "base/check.h"
@@ -15,19 +16,70 @@ typedef struct baker {
     json_t *animation;
 } baker;
 
-// Animates a node's translation or rotation with one column of the keys, which starts at `first`.
-static void add_channel(baker *b, uint32_t node, const char *path, const void *first,
-                        uint32_t width) {
+static void add_channel(baker *b, uint32_t node, const char *path, uint32_t output) {
     km_writer *w = &b->tree.writer;
-    const km_recording *r = b->recording;
-    json_int_t output = km_writer_add_accessor(w, first, r->column_count * sizeof(km_keyframe),
-                                               r->times.count, width);
-    json_int_t sampler =
-        km_writer_add(w, b->animation, "samplers",
-                      json_pack("{sI sI}", "input", (json_int_t)b->times, "output", output));
+    json_int_t sampler = km_writer_add(
+        w, b->animation, "samplers",
+        json_pack("{sI sI}", "input", (json_int_t)b->times, "output", (json_int_t)output));
     km_writer_add(w, b->animation, "channels",
                   json_pack("{sI s{sI ss}}", "sampler", sampler, "target", "node", (json_int_t)node,
                             "path", path));
+}
+
+// Animates a node's translation or rotation with one column of the keys, which starts at `first`.
+static void add_body_channel(baker *b, uint32_t node, const char *path, const void *first,
+                             uint32_t width) {
+    const km_recording *r = b->recording;
+    add_channel(b, node, path,
+                km_writer_add_accessor(&b->tree.writer, first,
+                                       r->column_count * sizeof(km_keyframe), r->times.count,
+                                       width));
+}
+
+// Whether `width` numbers of the node tracks, from `first` on, differ in any frame.
+static bool changes(const km_recording *r, const float *first, uint32_t width) {
+    for (size_t frame = 1; frame < r->times.count; frame++)
+        for (uint32_t i = 0; i < width; i++)
+            if (first[frame * r->numbers_per_frame + i] != first[i])
+                return true;
+    return false;
+}
+
+// Gives a node a property as it was in the first frame, and a channel for it if it changes.
+static void bake_property(baker *b, uint32_t node, const char *path, const float *first,
+                          uint32_t width) {
+    km_writer *w = &b->tree.writer;
+    const km_recording *r = b->recording;
+    json_object_del(tree_node(&b->tree, node), path);
+    for (uint32_t i = 0; i < width; i++)
+        km_writer_add(w, tree_node(&b->tree, node), path,
+                      json_real(isfinite(first[i]) ? first[i] : 0));
+    if (!changes(r, first, width))
+        return;
+    const size_t stride = r->numbers_per_frame * sizeof(float);
+    add_channel(b, node, path,
+                strcmp(path, "weights") == 0
+                    ? km_writer_add_scalar_runs(w, first, stride, r->times.count, width)
+                    : km_writer_add_accessor(w, first, stride, r->times.count, width));
+}
+
+// Writes the node tracks, once every object has its node.
+static void bake_node_tracks(baker *b) {
+    const km_recording *r = b->recording;
+    for (uint32_t i = 0; i < r->node_tracks.count && !b->tree.writer.failed; i++) {
+        const km_node_track *track = &r->node_tracks.items[i];
+        if (km_scene_get_world_transform(r->file->scene, track->object, &(km_matrix){{0}}, NULL) !=
+            KM_OK)
+            continue;
+        const uint32_t node = b->tree.nodes.items[handle_index(track->object.id)];
+        const float *first = r->numbers.items + track->offset;
+        json_object_del(tree_node(&b->tree, node), "matrix");
+        bake_property(b, node, "translation", first, 3);
+        bake_property(b, node, "rotation", first + 3, 4);
+        bake_property(b, node, "scale", first + 7, 3);
+        if (track->weight_count > 0 && json_object_get(tree_node(&b->tree, node), "mesh"))
+            bake_property(b, node, "weights", first + KM_NODE_KEY_SIZE, track->weight_count);
+    }
 }
 
 // Whether the next track belongs to this object.
@@ -58,8 +110,8 @@ static bool animate_instance(km_tree_writer *tree, uint32_t node, km_object obje
     uint32_t root = km_writer_set_transform(&tree->writer, node, track->start, track->stretch);
     km_tree_writer_attach(tree, root, KM_NONE, NULL);
     if (track->column != KM_NONE) {
-        add_channel(b, root, "translation", &r->keys.items[track->column].position, 3);
-        add_channel(b, root, "rotation", &r->keys.items[track->column].rotation, 4);
+        add_body_channel(b, root, "translation", &r->keys.items[track->column].position, 3);
+        add_body_channel(b, root, "rotation", &r->keys.items[track->column].rotation, 4);
     }
     return true;
 }
@@ -71,7 +123,10 @@ static bool is_reparented(const baker *b, const json_t *node) {
 }
 
 static bool moves_reparented_node(const baker *b, const json_t *channel) {
-    return is_reparented(b, json_object_get(json_object_get(channel, "target"), "node"));
+    const json_t *target = json_object_get(channel, "target");
+    const char *path = json_string_value(json_object_get(target, "path"));
+    return is_reparented(b, json_object_get(target, "node")) &&
+           !(path && strcmp(path, "weights") == 0);
 }
 
 static bool has_no_channels(const baker *b, const json_t *animation) {
@@ -91,32 +146,10 @@ static void remove_where(baker *b, json_t *object, const char *key,
     json_decref(old);
 }
 
-// Whether a reparented node is skinned or is a skin's joint. A skinned mesh ignores its node's
-// transform, and moving a joint breaks its skeleton.
-static bool breaks_a_skin(const baker *b) {
-    const km_writer *w = &b->tree.writer;
-    for (uint32_t i = 0; i < b->reparented.count; i++)
-        if (b->reparented.items[i] && json_object_get(tree_node(&b->tree, i), "skin"))
-            return true;
-    for (uint32_t i = 0; writer_item(w, "skins", i); i++) {
-        const json_t *joints = json_object_get(writer_item(w, "skins", i), "joints");
-        for (size_t k = 0; k < json_array_size(joints); k++)
-            if (is_reparented(b, json_array_get(joints, k)))
-                return true;
-    }
-    return false;
-}
-
-// Removes the skins and the source's animation channels that reparenting has broken, and puts the
-// new animation first.
+// Removes the source's animation channels that reparenting has broken, and puts the new animation
+// first.
 static void finish_animations(baker *b) {
     km_writer *w = &b->tree.writer;
-    if (breaks_a_skin(b)) {
-        for (uint32_t i = 0; tree_node(&b->tree, i); i++)
-            json_object_del(tree_node(&b->tree, i), "skin");
-        json_object_del(w->root, "skins");
-    }
-
     for (uint32_t i = 0; writer_item(w, "animations", i); i++)
         remove_where(b, writer_item(w, "animations", i), "channels", moves_reparented_node);
     if (!json_is_array(json_object_get(w->root, "animations")))
@@ -133,10 +166,11 @@ km_status km_recording_write(const km_recording *recording, const char *path, km
         .recording = recording,
         .animation = json_pack("{ss}", "name", "Kinemesh")};
     km_tree_writer_begin(&b.tree);
-    if (recording->column_count > 0)
+    if (recording->column_count > 0 || recording->node_tracks.count > 0)
         b.times = km_writer_add_accessor(&b.tree.writer, recording->times.items, sizeof(float),
                                          recording->times.count, 1);
     km_tree_writer_add_objects(&b.tree);
+    bake_node_tracks(&b);
     finish_animations(&b);
     km_free(b.tree.writer.allocator, b.reparented.items);
     json_decref(b.animation);

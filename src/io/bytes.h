@@ -22,16 +22,6 @@ km_status km_check_not_lfs(km_bytes bytes, km_error *error);
 // Fills in the error as a damaged file, and has that status as its value.
 #define KM_BAD(error, ...) KM_FAIL(error, KM_BAD_FILE, __VA_ARGS__)
 
-// Like KM_TRY, and puts the formatted context before the error's message.
-#define KM_TRY_IN(call, error, ...)             \
-    do {                                        \
-        km_status km_tried = (call);            \
-        if (km_tried != KM_OK) {                \
-            km_add_context(error, __VA_ARGS__); \
-            return km_tried;                    \
-        }                                       \
-    } while (0)
-
 static inline bool bytes_start_with(km_bytes bytes, const char *prefix) {
     return bytes.size >= strlen(prefix) && memcmp(bytes.data, prefix, strlen(prefix)) == 0;
 }

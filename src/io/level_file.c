@@ -5,6 +5,7 @@
 #include "io/encoding.h"
 #include "level/types.h"
 #include "scene/graph/objects.h"
+#include "scene/graph/posing.h"
 #include "scene/markup/lenient.h"
 #include "scene/scene.h"
 
@@ -94,11 +95,12 @@ static km_status flatten(const km_scene *scene, km_soup *soup, km_error *error) 
         if (object->mesh == KM_NONE ||
             object->attributes.flags & (KM_OBJECT_HIDDEN | KM_OBJECT_COLLISION_ONLY))
             continue;
+        const km_soup *posed = km_posed_soup(scene, object);
+        if (!posed)
+            return KM_NO_MEMORY(error, "posing");
         for (uint32_t instance = 0; instance < object_instance_count(object); instance++) {
             affine transform = instance_world_transform(object, instance);
-            KM_TRY(km_soup_add_transformed(soup, &scene->allocator,
-                                           &scene->meshes.items[object->mesh].soup, &transform,
-                                           error));
+            KM_TRY(km_soup_add_transformed(soup, &scene->allocator, posed, &transform, error));
         }
     }
     return KM_OK;

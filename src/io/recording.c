@@ -4,6 +4,7 @@
 #include "base/assert.h"
 #include "base/check.h"
 #include "io/gltf/uri.h"
+#include "io/node_tracks.h"
 
 // A body that does not exist counts as static.
 static km_body_type type_of(const km_world *world, km_body body) {
@@ -27,6 +28,12 @@ static bool add_tracks(km_recording *recording, km_object object) {
     const km_scene *scene = recording->file->scene;
     km_object_def def = km_object_def_default();
     km_scene_get_object(scene, object, &def, NULL);
+    if (km_needs_node_track(recording, scene_object(scene, handle_index(object.id)))) {
+        if (!km_add_node_track(recording, object))
+            return false;
+        if (!def.instances)
+            return true;
+    }
     for (uint32_t i = 0; i < (def.instances ? def.instance_count : 1); i++) {
         km_track track = {
             .object = object, .instance = i, .body = km_scene_get_body(scene, object, i)};
@@ -77,19 +84,21 @@ void km_recording_destroy(km_recording *recording) {
     km_free(allocator, recording->tracks.items);
     km_free(allocator, recording->times.items);
     km_free(allocator, recording->keys.items);
+    km_free(allocator, recording->node_tracks.items);
+    km_free(allocator, recording->numbers.items);
     km_free(allocator, recording);
 }
 
 km_status km_recording_check_room(const km_recording *recording, uint64_t frames, km_error *error) {
     KM_REQUIRE(recording, "recording", error);
-    const uint64_t frame_size =
-        (uint64_t)recording->column_count * sizeof(km_keyframe) + sizeof(float);
+    const uint64_t frame_size = (uint64_t)recording->column_count * sizeof(km_keyframe) +
+                                (recording->numbers_per_frame + UINT64_C(1)) * sizeof(float);
     const uint64_t room = UINT32_MAX / frame_size - recording->times.count;
     if (frames > room)
         return KM_FAIL(error, KM_LIMIT_PASSED,
                        "recording: it would pass a .glb's limit of 4 GiB; there is room for %u "
                        "more frames of its %u moving bodies",
-                       (unsigned)room, recording->column_count);
+                       (unsigned)room, recording->column_count + recording->node_tracks.count);
     return KM_OK;
 }
 
@@ -102,7 +111,8 @@ km_status km_recording_add_frame(km_recording *recording, km_error *error) {
     KM_TRY(km_recording_check_room(recording, 1, error));
     const km_allocator *allocator = &recording->file->allocator;
     if (!KM_RESERVE_MORE(allocator, recording->times, 1) ||
-        !KM_RESERVE_MORE(allocator, recording->keys, recording->column_count))
+        !KM_RESERVE_MORE(allocator, recording->keys, recording->column_count) ||
+        !KM_RESERVE_MORE(allocator, recording->numbers, recording->numbers_per_frame))
         return KM_NO_MEMORY(error, "recording");
 
     for (uint32_t i = 0; i < recording->tracks.count; i++) {
@@ -117,6 +127,7 @@ km_status km_recording_add_frame(km_recording *recording, km_error *error) {
                 : recording->keys.items[recording->keys.count - recording->column_count];
         KM_PUSH(recording->keys) = key;
     }
+    km_record_node_tracks(recording);
     KM_PUSH(recording->times) = time;
     KM_ASSERT(recording->keys.count == recording->times.count * recording->column_count);
     return KM_OK;

@@ -4,6 +4,7 @@
 
 #include "base/affine.h"
 #include "io/file.h"
+#include "scene/scene.h"
 
 // A body that moves, or a static one whose node must stay where it is while an ancestor moves.
 typedef struct km_track {
@@ -20,6 +21,21 @@ typedef struct km_keyframe {
     quat rotation;
 } km_keyframe;
 
+// An object that is recorded relative to its parent: see node_tracks.h.
+typedef struct km_node_track {
+    km_object object;
+    uint32_t offset; // among the numbers of each frame: of its km_node_key, and then its weights
+    uint32_t weight_count;
+} km_node_track;
+
+typedef struct km_node_key {
+    vec3 translation;
+    quat rotation;
+    vec3 scale;
+} km_node_key;
+
+enum { KM_NODE_KEY_SIZE = sizeof(km_node_key) / sizeof(float) };
+
 struct km_recording {
     const km_file *file;
     const km_world *world;
@@ -28,6 +44,10 @@ struct km_recording {
     uint64_t first_step;        // the world's step count at time 0
     KM_ARRAY(float) times;      // of each frame, in seconds
     KM_ARRAY(km_keyframe) keys; // `column_count` for each frame
+
+    KM_ARRAY(km_node_track) node_tracks; // in the order of the scene's objects
+    uint32_t numbers_per_frame;
+    KM_ARRAY(float) numbers;
 };
 
 #endif

@@ -72,7 +72,7 @@ static km_status make_mesh(km_type *type, const km_geometry *mesh, km_error *err
             km_tessellate_frustum(&type->soup, allocator, 0.5f, 0.5f, 1, KM_LEVEL_CYLINDER_SIDES);
     } else if (mesh) {
         KM_TRY(km_soup_add(&type->soup, allocator, mesh, error));
-        enough = km_soup_drop_unused_vertices(&type->soup, allocator);
+        enough = km_soup_drop_unused_vertices(&type->soup, allocator, NULL);
         KM_TRY(km_soup_check_values(&type->soup, error));
         if (type->soup.triangles.count == 0)
             return KM_INVALID(error, "mesh has no triangles");

@@ -5,6 +5,7 @@
 #include "base/tuning.h"
 #include "query/camera.h"
 #include "scene/graph/objects.h"
+#include "scene/graph/posing.h"
 #include "scene/graph/tree_cache.h"
 #include "scene/physics/bodies.h"
 
@@ -58,6 +59,8 @@ km_status km_begin_search(km_search *search, const km_query *given, km_error *er
     search->tree_count = 0;
     search->allocator = query->scene ? &query->scene->allocator : &query->world->allocator;
     search->honours_bounds_only = search->only_sensors = search->out_of_memory = false;
+    if (query->scene)
+        bound_stale_deformers(query->scene);
     search->top_level = query->scene ? km_get_top_level_tree(query->scene) : NULL;
     if (query->scene && !search->top_level)
         return KM_NO_MEMORY(error, "query");
@@ -151,7 +154,9 @@ bool km_search_target(km_search *search, uint32_t id, km_query_target *target) {
         return true;
     }
     target->kind = KM_TARGET_DRAWN;
-    target->tree = mesh_tree(search->query.scene, instance->mesh);
+    km_deformer *deformer = instance_deformer(search->query.scene, instance);
+    target->tree = deformer ? km_posed_tree(search->query.scene, deformer)
+                            : mesh_tree(search->query.scene, instance->mesh);
     search->out_of_memory |= !target->tree;
     if (target->tree)
         prefetch_bytes(target->tree, KM_QUERY_PREFETCH_BYTES);
@@ -197,6 +202,8 @@ void km_search_leaves(km_search *search, const km_region *region, km_search_coll
 void km_search_identify(const km_search *search, uint32_t id, km_hit *hit) {
     const km_query *query = &search->query;
     hit->found = true;
+    hit->bone = (km_object){0};
+    hit->bone_index = 0;
     if (id & KM_COLLIDER_BIT) {
         hit->collider = collider_handle(query->world, id & ~KM_COLLIDER_BIT);
         hit->body =
@@ -212,4 +219,17 @@ void km_search_identify(const km_search *search, uint32_t id, km_hit *hit) {
                     ? km_body_of_instance(query->scene, handle_index(instance->object.id),
                                           instance->instance)
                     : (km_body){0};
+}
+
+void km_search_name_bone(const km_search *search, km_hit *hit) {
+    const km_scene *scene = search->query.scene;
+    const km_deformer *deformer = scene_object(scene, handle_index(hit->object.id))->deformer;
+    if (!deformer || deformer->bone_count == 0 || hit->collider.id != 0 ||
+        hit->triangle == KM_NO_TRIANGLE)
+        return;
+    hit->bone_index = km_heaviest_bone(scene, deformer, hit->triangle, hit->u, hit->v);
+    const uint32_t bone = deformer->bones ? deformer->bones[hit->bone_index].object : KM_NONE;
+    hit->bone = object_handle(scene, bone);
+    const km_body body = bone == KM_NONE ? (km_body){0} : km_body_of_instance(scene, bone, 0);
+    hit->body = body.id != 0 ? body : hit->body;
 }

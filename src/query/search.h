@@ -64,6 +64,15 @@ void km_search_leaves(km_search *search, const km_region *region, km_search_coll
 // Marks a hit as found, and fills in the target's object, instance, body and collider.
 void km_search_identify(const km_search *search, uint32_t id, km_hit *hit);
 
+// The slow path of search_name_bone.
+void km_search_name_bone(const km_search *search, km_hit *hit);
+
+// Fills in the bone of a hit on a skin, once it has its object and its place on a triangle.
+static inline void search_name_bone(const km_search *search, km_hit *hit) {
+    if (search->query.scene && search->query.scene->bone_count > 0)
+        km_search_name_bone(search, hit);
+}
+
 // Copies a hit into the caller's array, whose stride is less if it was built with an older km_hit.
 static inline void search_write_hit(const km_search *search, const km_hit *hit, km_hit *hits,
                                     size_t index) {

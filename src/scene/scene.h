@@ -1,5 +1,5 @@
 // What a km_scene holds: meshes, a tree of objects, and the bindings of those objects to bodies and
-// joints. The functions that work on it are in graph/ and physics/.
+// joints. The functions that work on it are in the folders beside this file.
 #ifndef KM_SCENE_SCENE_H
 #define KM_SCENE_SCENE_H
 
@@ -15,6 +15,11 @@
 #include "scene/markup/markup.h"
 
 typedef struct km_top_level_tree km_top_level_tree;
+typedef struct km_deformer km_deformer;
+typedef struct km_bone km_bone;
+typedef struct km_playing_pose km_playing_pose;
+typedef struct km_clip km_clip;
+typedef struct km_ragdoll km_ragdoll;
 
 // The flags of an object's attributes: the public KM_OBJECT_* bits, and those that markup adds.
 enum {
@@ -22,7 +27,9 @@ enum {
     KM_ATTRIBUTE_BODY = 1 << 16, // a body's object: its filter and the next two flags are its own
     KM_ATTRIBUTE_SENSOR = 1 << 17,
     KM_ATTRIBUTE_MOVES = 1 << 18, // its body is kinematic or dynamic
-    KM_ATTRIBUTE_PART = 1 << 19 // a part of a body: only its filter and its sensor flag are its own
+    KM_ATTRIBUTE_PART =
+        1 << 19, // a part of a body: only its filter and its sensor flag are its own
+    KM_ATTRIBUTE_DEFORMED = 1 << 20 // only in the top-level tree: the object has a deformer
 };
 
 // What queries and the player filter an object by. Objects inherit attributes from their parents.
@@ -30,6 +37,31 @@ typedef struct km_attributes {
     uint32_t flags, tags;
     km_filter filter;
 } km_attributes;
+
+typedef struct km_influence {
+    uint32_t bone;
+    float weight;
+} km_influence;
+
+// The bones that a mesh's vertices follow. It is zeroed if the mesh has none.
+typedef struct km_skin_weights {
+    km_indices starts; // each vertex's first influence, and then their count
+    KM_ARRAY(km_influence) influences;
+    KM_ARRAY(aabb) bone_boxes; // round the vertices that each bone has weight on; may be empty
+    uint32_t first_unweighted; // a vertex that was given no weight, or KM_NONE
+} km_skin_weights;
+
+typedef struct km_morph_offset {
+    uint32_t vertex;
+    vec3 offset;
+} km_morph_offset;
+
+typedef struct km_morph_target {
+    km_morph_offset *offsets; // those that are not zero, by ascending vertex
+    uint32_t count;
+    vec3 reach;   // the largest along each axis
+    float weight; // that the mesh's vertices have already
+} km_morph_target;
 
 typedef struct km_mesh_record {
     _Atomic(km_triangle_tree *) tree; // NULL until a query needs it, and after it is evicted
@@ -42,6 +74,10 @@ typedef struct km_mesh_record {
     float radius;       // of a sphere about the centre of the bounds; 0 if there is nothing to hit
     km_markup markup;   // for the objects that have none of their own
     km_warnings faults; // in that markup, to be reported under each object that uses it
+    uint32_t given_vertex_count; // before those that no triangle uses were dropped
+    km_indices given_vertices;   // see given_vertex; empty if none was dropped
+    km_skin_weights skin;
+    KM_ARRAY(km_morph_target) morph_targets;
 } km_mesh_record;
 
 // The joint bindings that have an end at one object, oldest first.
@@ -69,6 +105,10 @@ typedef struct km_object_record {
     km_joint_list joints[2]; // where it is end A, and end B
     km_markup markup;
     km_attributes own, attributes; // its attributes before and after inheriting
+    km_deformer *deformer;         // owned; NULL if it draws its mesh as that is
+    km_bone *first_bone;           // of the skins that it is a bone of, or NULL
+    km_playing_pose *playing;      // owned; NULL unless it is animated or is a ragdoll's bone
+    km_ragdoll *ragdoll;           // the one that it is marked as, or NULL
     char *name;
     uint32_t number;
     void *user;
@@ -143,6 +183,19 @@ struct km_scene {
     // Queries fill these in, though they take the scene as const.
     _Atomic(km_top_level_tree *) top_level;
     km_tree_cache cache;
+    KM_ARRAY(km_deformer *) deformers; // the stale ones first
+    atomic_uint stale_deformers;
+    atomic_flag deformer_lock; // held by the query that bounds those
+    uint64_t bone_count;       // in all of the skins
+
+    KM_SLOT_POOL(km_clip) clips;
+    // Animations count their own generations, so that a file's leave its objects' handles alone.
+    km_handle_source clip_handles;
+    uint64_t key_numbers;   // in all of the clips
+    uint32_t playing_poses; // how many objects have one
+    km_indices
+        posed_objects; // those whose playing poses are yet to be applied; it has room for all
+    KM_ARRAY(km_ragdoll *) ragdolls; // owned
 
     km_world *world; // NULL until it is given bodies, and once that world is destroyed
     km_weak_ref world_ref;

@@ -4,6 +4,7 @@
 // The old ones stay as they are, so that every stored snapshot still opens.
 #include "snapshot/sections.h"
 
+#include "snapshot/state/animation.h"
 #include "snapshot/state/block_maps.h"
 #include "snapshot/state/contacts.h"
 #include "snapshot/state/objects.h"
@@ -19,6 +20,7 @@ typedef struct section {
     char name[5];
     bool needs_world;
     bool is_cache;          // an unknown version is skipped, and what it held is found again
+    bool is_optional;       // it came after the first release, so the bytes may end before it
     transfer_stage *gather; // before saving; may be NULL
     transfer_stage *versions[MAX_VERSIONS]; // the layout of version 1, of version 2, and so on
     transfer_stage *link; // after reading any version: checks it, and derives the rest; may be NULL
@@ -45,6 +47,11 @@ static const section sections[] = {
      .versions = {km_v1_objects, km_v2_objects},
      .link = km_match_objects},
     {.name = "PLYS", .versions = {km_v1_players}},
+    {.name = "ANIM",
+     .is_optional = true,
+     .gather = km_gather_animation,
+     .versions = {km_v1_animation},
+     .link = km_match_animation},
 };
 
 static uint32_t newest_version(const section *s) {
@@ -79,6 +86,8 @@ static void refuse_version(km_archive *a, const section *s, uint32_t version) {
 static void read_section(km_transfer *t, const section *s) {
     km_archive *a = &t->archive;
     char name[4] = {0};
+    if (s->is_optional && a->at == a->end)
+        return;
     ARCHIVE(a, name, 4);
     const uint32_t version = archive_word(a, 0), length = km_archive_count(a, 0, 1);
     if (!archive_require(a, memcmp(name, s->name, sizeof(name)) == 0, "a section's name"))

@@ -4,6 +4,7 @@
 #include "dynamics/validate.h"
 #include "snapshot/references.h"
 #include "snapshot/sections.h"
+#include "snapshot/state/animation.h"
 #include "snapshot/state/block_maps.h"
 #include "snapshot/state/contacts.h"
 #include "snapshot/state/install_objects.h"
@@ -138,11 +139,26 @@ static km_status finish(km_transfer *t, km_error *error) {
         km_free(allocator, t->players.items[i].sensors.items);
     }
     km_release_shapes(&t->shape_table);
-    void *arrays[] = {t->archive.marks.items, (void *)t->shape_table.items, t->maps.items,
-                      t->objects.items,       t->instances.items,           t->explanations.items,
-                      t->joints.items,        t->joints_by_serial.items,    t->dirty_bindings.items,
-                      t->players.items,       t->missing_shapes.items,      t->begun_pairs.items,
-                      t->owed_ends.items,     t->ignored_pairs.items};
+    void *arrays[] = {t->archive.marks.items,
+                      (void *)t->shape_table.items,
+                      t->maps.items,
+                      t->objects.items,
+                      t->instances.items,
+                      t->explanations.items,
+                      t->joints.items,
+                      t->joints_by_serial.items,
+                      t->dirty_bindings.items,
+                      t->players.items,
+                      t->missing_shapes.items,
+                      t->begun_pairs.items,
+                      t->owed_ends.items,
+                      t->ignored_pairs.items,
+                      t->animation.clips.items,
+                      t->animation.poses.items,
+                      t->animation.weights.items,
+                      t->animation.ragdolls.items,
+                      t->animation.limbs.items,
+                      t->animation.blend_starts.items};
     for (size_t i = 0; i < KM_COUNT_OF(arrays); i++)
         km_free(allocator, arrays[i]);
     if (!archive_ok(&t->archive))
@@ -184,9 +200,11 @@ static void complete_world(km_transfer *t) {
 
 static void install(km_transfer *t) {
     km_install_block_maps(t);
+    km_install_playback(t);
     if (t->def.world) {
         km_install_world(t);
         km_install_objects(t);
+        km_install_ragdolls(t);
         km_find_dropped_contacts(t);
         KM_VALIDATE(km_validate_world(t->def.world));
     }

@@ -10,6 +10,9 @@
 
 #include "control/player.h"
 #include "kinemesh/snapshot.h"
+#include "scene/animation/clips.h"
+#include "scene/graph/playing_pose.h"
+#include "scene/ragdoll/ragdoll.h"
 #include "snapshot/archive.h"
 
 // Bounds on stored lengths and on other quantities: far beyond any sane world's, and short of where
@@ -72,6 +75,40 @@ typedef struct km_saved_player {
     km_event_array sensors;
 } km_saved_player;
 
+typedef struct km_saved_clip {
+    km_animation handle;
+    km_playback playback;
+} km_saved_clip;
+
+typedef struct km_saved_pose {
+    km_object object;
+    km_playing_pose playing;
+    affine local;
+    uint32_t weight_count;
+} km_saved_pose;
+
+typedef struct km_saved_ragdoll {
+    km_object object;
+    km_ragdoll_control control;
+    uint32_t limb_count, start_count; // the second is 0 unless it is blending
+} km_saved_ragdoll;
+
+typedef struct km_saved_limb {
+    float strength;
+    km_joint joint;
+} km_saved_limb;
+
+// The weights, limbs and blends' starts are those of each pose or ragdoll in turn.
+typedef struct km_saved_animation {
+    bool is_present; // the snapshot was saved with a scene, by a release that has animations
+    KM_ARRAY(km_saved_clip) clips;
+    KM_ARRAY(km_saved_pose) poses;
+    KM_ARRAY(float) weights;
+    KM_ARRAY(km_saved_ragdoll) ragdolls;
+    KM_ARRAY(km_saved_limb) limbs;
+    KM_ARRAY(affine) blend_starts;
+} km_saved_animation;
+
 // A collider whose stored shape matches none that is at hand.
 typedef struct km_missing_shape {
     uint32_t collider;
@@ -105,6 +142,7 @@ typedef struct km_transfer {
     km_keys joints_by_serial; // (serial, index in `joints`), sorted; made in restoring
     km_indices dirty_bindings;
     KM_ARRAY(km_saved_player) players;
+    km_saved_animation animation;
 } km_transfer;
 
 // The source of the handles of the caller's world, which may be NULL.

@@ -22,10 +22,10 @@ typedef struct builder {
     KM_ARRAY(cluster_unit) clusters;
     km_indices leaves;
     uint32_t triangle_count;
+    bool for_refitting;
 } builder;
 
-// Quantises the parts' boxes within `whole`, rounding outwards.
-static km_quantized_boxes quantize_boxes(aabb whole, const km_item_range *parts, uint32_t count) {
+km_quantized_boxes km_quantize_boxes(aabb whole, const km_item_range *parts, uint32_t count) {
     km_quantized_boxes boxes = {.origin = {whole.min.x, whole.min.y, whole.min.z},
                                 .used = (uint8_t)((1 << count) - 1)};
     for (int axis = 0; axis < 3; axis++) {
@@ -44,25 +44,28 @@ static km_quantized_boxes quantize_boxes(aabb whole, const km_item_range *parts,
 }
 
 // A hash table of a cluster's vertices by position, so that a mesh that shares no vertices makes a
-// tree no larger.
+// tree no larger. Vertices with different keys are kept apart even so.
 typedef struct vertex_table {
+    uint32_t keys[MAX_CLUSTER_VERTICES];
     vec3 *vertices;
     uint8_t count;
     uint8_t slots[TABLE_SIZE]; // each a vertex's index plus one, or 0 if empty
 } vertex_table;
 
 // Finds or adds a vertex, and returns its index in the cluster.
-static uint8_t vertex_index(vertex_table *table, vec3 v) {
+static uint8_t vertex_index(vertex_table *table, vec3 v, uint32_t key) {
     uint32_t hash = float_bits(v.x) * 0x9E3779B1u + float_bits(v.y) * 0x85EBCA6Bu +
                     float_bits(v.z) * 0xC2B2AE35u;
     uint8_t slot = (uint8_t)(hash >> 24);
     for (; table->slots[slot]; slot++) {
         vec3 other = table->vertices[table->slots[slot] - 1];
-        if (other.x == v.x && other.y == v.y && other.z == v.z)
+        if (other.x == v.x && other.y == v.y && other.z == v.z &&
+            table->keys[table->slots[slot] - 1] == key)
             return (uint8_t)(table->slots[slot] - 1);
     }
     KM_ASSERT(table->count < MAX_CLUSTER_VERTICES);
     table->vertices[table->count] = v;
+    table->keys[table->count] = key;
     table->slots[slot] = ++table->count;
     return (uint8_t)(table->count - 1);
 }
@@ -77,9 +80,9 @@ static bool build_cluster(builder *b, km_item_range whole, uint32_t *leaf) {
     km_item_range leaves[KM_NODE_WIDTH];
     km_split_into_leaves(b->items, whole, leaves);
     km_cluster *cluster = (km_cluster *)&b->clusters.items[b->clusters.count];
-    *cluster =
-        (km_cluster){quantize_boxes(quad_aabb_to_aabb(whole.box), leaves, leaves_for(whole.count)),
-                     b->triangle_count, b->leaves.count, (uint16_t)whole.count, 0};
+    *cluster = (km_cluster){
+        km_quantize_boxes(quad_aabb_to_aabb(whole.box), leaves, leaves_for(whole.count)),
+        b->triangle_count, b->leaves.count, (uint16_t)whole.count, 0};
     memset(cluster->corners, 0, sizeof(cluster->corners[0]) * KM_CLUSTER_SIZE);
 
     uint32_t *sources = (uint32_t *)cluster_sources(cluster);
@@ -89,7 +92,9 @@ static bool build_cluster(builder *b, km_item_range whole, uint32_t *leaf) {
         sources[i] = tree_item_id(&b->items[whole.first + i]);
         soup_corners(b->soup, sources[i], corners);
         for (int k = 0; k < 3; k++)
-            cluster->corners[i][k] = vertex_index(&table, corners[k]);
+            cluster->corners[i][k] =
+                vertex_index(&table, corners[k],
+                             b->for_refitting ? b->soup->triangles.items[sources[i]].index[k] : 0);
     }
     cluster->vertex_count = table.count;
     memset(table.vertices + table.count, 0, sizeof(cluster_unit));
@@ -136,8 +141,8 @@ static bool build_node(builder *b, uint32_t index, km_item_range whole, int dept
     int count = partition(b, whole, depth, parts);
     if (!KM_RESERVE_MORE(b->allocator, b->nodes, KM_NODE_WIDTH))
         return false;
-    km_triangle_node node = {quantize_boxes(quad_aabb_to_aabb(whole.box), parts, (uint32_t)count),
-                             {0}};
+    km_triangle_node node = {
+        km_quantize_boxes(quad_aabb_to_aabb(whole.box), parts, (uint32_t)count), {0}};
     for (int slot = 0; slot < count; slot++)
         node.child[slot] = parts[slot].count > KM_CLUSTER_SIZE ? b->nodes.count++ : KM_NONE;
     for (int slot = 0; slot < count; slot++)
@@ -250,7 +255,7 @@ static km_triangle_tree *pack(const subtrees *s, aabb bounds, const km_allocator
                                end.triangle,
                                end.leaf,
                                (const uint32_t *)(clusters + clusters_size)};
-    tree->nodes[0] = (km_triangle_node){quantize_boxes(bounds, s->ranges, s->count), {0}};
+    tree->nodes[0] = (km_triangle_node){km_quantize_boxes(bounds, s->ranges, s->count), {0}};
     for (uint32_t i = 0; i < s->count; at = advance(at, &s->builders[i++])) {
         tree->nodes[0].child[i] = relocate(s->roots[i], at);
         copy_subtree(tree, &s->builders[i], at);
@@ -258,10 +263,10 @@ static km_triangle_tree *pack(const subtrees *s, aabb bounds, const km_allocator
     return tree;
 }
 
-km_triangle_tree *km_triangle_tree_build(const km_soup *soup, const km_tasks *tasks,
-                                         const km_allocator *allocator) {
+static km_triangle_tree *build(const km_soup *soup, const km_tasks *tasks,
+                               const km_allocator *allocator, bool for_refitting) {
     builder root = {soup, allocator, KM_ALLOCATE(allocator, km_tree_item, soup->triangles.count),
-                    .triangle_count = 0};
+                    .for_refitting = for_refitting};
     if (!root.items)
         return NULL;
     subtrees s = {.count = 0};
@@ -278,4 +283,14 @@ km_triangle_tree *km_triangle_tree_build(const km_soup *soup, const km_tasks *ta
     if (tree)
         KM_VALIDATE(km_validate_triangle_tree(tree, soup));
     return tree;
+}
+
+km_triangle_tree *km_triangle_tree_build(const km_soup *soup, const km_tasks *tasks,
+                                         const km_allocator *allocator) {
+    return build(soup, tasks, allocator, false);
+}
+
+km_triangle_tree *km_triangle_tree_build_for_refitting(const km_soup *soup,
+                                                       const km_allocator *allocator) {
+    return build(soup, NULL, allocator, true);
 }

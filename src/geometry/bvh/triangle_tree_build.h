@@ -12,4 +12,11 @@
 km_triangle_tree *km_triangle_tree_build(const km_soup *soup, const km_tasks *tasks,
                                          const km_allocator *allocator);
 
+// The same, keeping vertices apart that are in one place now, since they may part.
+km_triangle_tree *km_triangle_tree_build_for_refitting(const km_soup *soup,
+                                                       const km_allocator *allocator);
+
+// Quantises the parts' boxes within `whole`, rounding outwards.
+km_quantized_boxes km_quantize_boxes(aabb whole, const km_item_range *parts, uint32_t count);
+
 #endif

@@ -173,7 +173,8 @@ km_status km_soup_check_values(const km_soup *soup, km_error *error) {
     return KM_OK;
 }
 
-bool km_soup_drop_unused_vertices(km_soup *soup, const km_allocator *allocator) {
+bool km_soup_drop_unused_vertices(km_soup *soup, const km_allocator *allocator,
+                                  km_indices *sources) {
     uint32_t count = soup->vertices.count;
     uint32_t *remap = km_allocate_zeroed(allocator, count, sizeof(uint32_t));
     if (!remap)
@@ -185,7 +186,9 @@ bool km_soup_drop_unused_vertices(km_soup *soup, const km_allocator *allocator) 
     for (uint32_t i = 0; i < count; i++)
         used += remap[i];
     vec3 *old = soup->vertices.items, *kept = KM_ALLOCATE(allocator, vec3, used);
-    if (!kept) {
+    sources = used < count ? sources : NULL;
+    if (!kept || (sources && !KM_RESERVE(allocator, *sources, used))) {
+        km_free(allocator, kept);
         km_free(allocator, remap);
         return false;
     }
@@ -196,6 +199,8 @@ bool km_soup_drop_unused_vertices(km_soup *soup, const km_allocator *allocator) 
         if (remap[i]) {
             remap[i] = soup->vertices.count;
             KM_PUSH(soup->vertices) = old[i];
+            if (sources)
+                KM_PUSH(*sources) = i;
         }
     km_free(allocator, old);
     for (uint32_t i = 0; i < soup->triangles.count && soup->vertices.count < count; i++)

@@ -56,8 +56,11 @@ km_status km_soup_add_transformed(km_soup *soup, const km_allocator *allocator,
 // Checks that every vertex is finite and within ±KM_MAX_SIZE.
 km_status km_soup_check_values(const km_soup *soup, km_error *error);
 
-// Removes the vertices that no triangle uses, and renumbers the rest. False if there is no memory.
-bool km_soup_drop_unused_vertices(km_soup *soup, const km_allocator *allocator);
+// Removes the vertices that no triangle uses, and renumbers the rest. If any goes, and
+// `sources` is not NULL, that gets the old number of each that is left. False if there is no
+// memory.
+bool km_soup_drop_unused_vertices(km_soup *soup, const km_allocator *allocator,
+                                  km_indices *sources);
 
 // A view of the soup as public geometry, valid for as long as the soup is unchanged.
 km_geometry km_soup_geometry(const km_soup *soup);

@@ -118,8 +118,8 @@ static km_status apply_sparse(km_gltf *gltf, const json_t *sparse, const layout 
 
 static km_status read_elements(km_gltf *gltf, uint32_t index, layout l, km_accessor_data *data,
                                km_error *error) {
-    static const char *const types[] = {"SCALAR", "VEC2", "VEC3", "VEC4"};
-    KM_ASSERT(l.width >= 1 && l.width <= KM_COUNT_OF(types));
+    static const char *const types[] = {"SCALAR", "VEC2", "VEC3", "VEC4", [15] = "MAT4"};
+    KM_ASSERT(l.width >= 1 && l.width <= KM_COUNT_OF(types) && types[l.width - 1]);
     json_t *accessor;
     KM_TRY(km_gltf_item(gltf, "accessors", index, &accessor, error));
     KM_TRY(read_component(accessor, &l, error));

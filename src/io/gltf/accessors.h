@@ -13,7 +13,7 @@ typedef struct km_accessor_data {
     uint32_t count; // of elements
 } km_accessor_data;
 
-// Reads an accessor whose elements must have `width` components, from 1 to 4.
+// Reads an accessor whose elements must have `width` components, from 1 to 4, or 16 for a matrix.
 km_status km_gltf_read_floats(km_gltf *gltf, uint32_t accessor, uint32_t width,
                               km_accessor_data *data, km_error *error);
 

@@ -35,7 +35,8 @@ typedef struct km_gltf {
     km_bytes file;         // its data is kept only for a .glb
     km_bytes binary_chunk; // within `file`
     json_t *root;
-    uint64_t bytes_read, unstored_elements; // running totals, held to their limits
+    // Running totals, held to their limits.
+    uint64_t bytes_read, unstored_elements, deformation_numbers;
     KM_ARRAY(km_bytes) buffers;  // one that is only a fallback for compressed views has no data
     KM_ARRAY(km_bytes) unpacked; // by buffer view: its bytes, once it has been decompressed
     uint32_t scene;              // the index of the scene that is loaded, or KM_NONE

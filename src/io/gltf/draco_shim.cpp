@@ -23,23 +23,27 @@ km_draco_mesh *km_draco_decode(const unsigned char *data, size_t size, uint32_t 
     }
 }
 
-bool km_draco_copy(const km_draco_mesh *decoded, uint32_t attribute, bool normalized,
-                   float *positions, uint32_t *indices) {
+bool km_draco_copy_attribute(const km_draco_mesh *decoded, uint32_t attribute, bool normalized,
+                             uint32_t width, float *numbers) {
     const draco::Mesh &mesh = decoded->mesh;
     const draco::PointAttribute *stored = mesh.GetAttributeByUniqueId(attribute);
-    if (!stored || stored->num_components() != 3)
+    if (!stored || stored->num_components() != width)
         return false;
     // The glTF accessor, not the Draco stream, says whether integers stand for fractions.
     draco::GeometryAttribute values = *stored;
     values.set_normalized(normalized);
-    for (draco::PointIndex i(0); i < mesh.num_points(); ++i, positions += 3)
+    for (draco::PointIndex i(0); i < mesh.num_points(); ++i, numbers += width)
         if (stored->mapped_index(i).value() >= stored->size() ||
-            !values.ConvertValue(stored->mapped_index(i), 3, positions))
+            !values.ConvertValue(stored->mapped_index(i), static_cast<int8_t>(width), numbers))
             return false;
+    return true;
+}
+
+void km_draco_copy_indices(const km_draco_mesh *decoded, uint32_t *indices) {
+    const draco::Mesh &mesh = decoded->mesh;
     for (draco::FaceIndex i(0); i < mesh.num_faces(); ++i)
         for (const draco::PointIndex &corner : mesh.face(i))
             *indices++ = corner.value();
-    return true;
 }
 
 void km_draco_free(km_draco_mesh *mesh) { delete mesh; }

@@ -10,10 +10,11 @@ typedef struct km_draco_mesh km_draco_mesh;
 KM_API km_draco_mesh *km_draco_decode(const unsigned char *data, size_t size,
                                       uint32_t *vertex_count, uint32_t *triangle_count);
 
-// Copies out three floats for each vertex and three indices for each triangle. False if the mesh
-// has no such attribute of three components.
-KM_API bool km_draco_copy(const km_draco_mesh *mesh, uint32_t attribute, bool normalized,
-                          float *positions, uint32_t *indices);
+// Copies out `width` floats for each vertex. False if the mesh has no such attribute of that width.
+KM_API bool km_draco_copy_attribute(const km_draco_mesh *mesh, uint32_t attribute, bool normalized,
+                                    uint32_t width, float *numbers);
+// Copies out three indices for each triangle.
+KM_API void km_draco_copy_indices(const km_draco_mesh *mesh, uint32_t *indices);
 
 KM_API void km_draco_free(km_draco_mesh *mesh);
 

@@ -3,13 +3,14 @@
 #include "io/gltf/meshes.h"
 
 #include "io/gltf/accessors.h"
+#include "io/gltf/deformations.h"
 #include "io/gltf/draco.h"
 #include "io/gltf/fields.h"
 #include "io/vertex_range.h"
 
 typedef struct reader {
     km_gltf *gltf;
-    const json_t *weights;
+    km_gltf_mesh mesh;
     KM_ARRAY(km_geometry) parts;
     KM_ARRAY(void *) blocks; // allocations that the parts point into, freed at the end
     // The last positions read, which the next primitive often shares.
@@ -84,8 +85,8 @@ static km_status read_buffers(reader *r, const json_t *primitive, uint32_t acces
     // A compressed primitive may come with a plain copy, for readers that lack the extension.
     *from_draco = draco && !json_object_get(accessor_json, "bufferView");
     if (*from_draco) {
-        KM_TRY_IN(km_gltf_read_draco(r->gltf, primitive, draco, positions, indices, r->error),
-                  r->error, "KHR_draco_mesh_compression");
+        KM_TRY_IN(km_gltf_read_draco(r->gltf, primitive, positions, indices, r->error), r->error,
+                  "KHR_draco_mesh_compression");
         return KM_OK;
     }
     uint32_t index_accessor = KM_NONE;
@@ -142,9 +143,15 @@ static km_status read_primitive(reader *r, const json_t *primitive) {
     }
     for (size_t i = 0; i < json_array_size(targets); i++)
         KM_TRY_IN(morph(r, json_array_get(targets, i),
-                        (float)json_number_value(json_array_get(r->weights, i)), positions),
+                        (float)json_number_value(json_array_get(r->mesh.weights, i)), positions),
                   r->error, "targets[%zu]", i);
-    return add_part(r, r->last_positions, indices, from_draco ? KM_GLTF_TRIANGLES : mode);
+    KM_TRY(add_part(r, r->last_positions, indices, from_draco ? KM_GLTF_TRIANGLES : mode));
+    const km_geometry *part = &r->parts.items[r->parts.count - 1];
+    KM_PUSH(r->mesh.parts) = (km_gltf_part){
+        primitive, from_draco, r->last_positions.count,
+        (uint32_t)((const vec3 *)part->positions - (const vec3 *)r->last_positions.floats),
+        part->vertex_count};
+    return KM_OK;
 }
 
 static km_status read_mesh(reader *r, const json_t *json, km_scene *scene, km_mesh *mesh) {
@@ -152,6 +159,7 @@ static km_status read_mesh(reader *r, const json_t *json, km_scene *scene, km_me
     KM_TRY(km_gltf_list(json, "primitives", &primitives, r->error));
     size_t count = json_array_size(primitives);
     if (!KM_RESERVE(r->gltf->allocator, r->parts, count) ||
+        !KM_RESERVE(r->gltf->allocator, r->mesh.parts, count) ||
         !KM_RESERVE(r->gltf->allocator, r->blocks, 2 * count + 1))
         return KM_NO_MEMORY(r->error, "primitives");
     for (size_t i = 0; i < count; i++)
@@ -162,7 +170,9 @@ static km_status read_mesh(reader *r, const json_t *json, km_scene *scene, km_me
     KM_PUSH(r->blocks) = extras;
     km_mesh_def def = km_mesh_def_default(r->parts.items, r->parts.count);
     def.extras = extras;
-    return km_scene_add_mesh(scene, &def, mesh, r->error);
+    KM_TRY(km_scene_add_mesh(scene, &def, mesh, r->error));
+    r->mesh.handle = *mesh;
+    return km_gltf_read_deformations(r->gltf, &r->mesh, scene, r->error);
 }
 
 km_status km_gltf_read_mesh(km_gltf *gltf, uint32_t index, const json_t *weights, km_scene *scene,
@@ -170,7 +180,9 @@ km_status km_gltf_read_mesh(km_gltf *gltf, uint32_t index, const json_t *weights
     json_t *json;
     KM_TRY_IN(km_gltf_item(gltf, "meshes", index, &json, error), error, "mesh");
     reader r = {.gltf = gltf,
-                .weights = weights ? weights : json_object_get(json, "weights"),
+                .mesh = {.index = index,
+                         .json = json,
+                         .weights = weights ? weights : json_object_get(json, "weights")},
                 .last_accessor = KM_NONE,
                 .error = error};
     km_status status = read_mesh(&r, json, scene, mesh);
@@ -178,6 +190,7 @@ km_status km_gltf_read_mesh(km_gltf *gltf, uint32_t index, const json_t *weights
         km_free(gltf->allocator, r.blocks.items[i]);
     km_free(gltf->allocator, (void *)r.blocks.items);
     km_free(gltf->allocator, r.parts.items);
+    km_free(gltf->allocator, r.mesh.parts.items);
     if (status != KM_OK)
         km_add_context(error, "mesh %u", index);
     return status;

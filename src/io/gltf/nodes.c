@@ -4,15 +4,17 @@
 
 #include "base/assert.h"
 #include "base/handle.h"
+#include "io/gltf/animations.h"
 #include "io/gltf/fields.h"
 #include "io/gltf/meshes.h"
 #include "io/gltf/physics.h"
+#include "io/gltf/skins.h"
 #include "io/gltf/transforms.h"
 
 typedef struct node_state {
     uint32_t parent;
     uint32_t seen_from; // the start of the first search for a cycle that reached this node
-    km_object object;   // zero until the node is read
+
 } node_state;
 
 typedef struct reader {
@@ -21,9 +23,10 @@ typedef struct reader {
     const json_t *nodes;
     uint32_t count;
     node_state *states;
-    km_mesh *meshes;  // zero until read
-    km_rig *rig;      // the physics extensions, or NULL
-    km_indices stack; // nodes waiting to be read, with capacity for all
+    km_object *objects; // by node: zero until it is read
+    km_mesh *meshes;    // zero until read
+    km_rig *rig;        // the physics extensions, or NULL
+    km_indices stack;   // nodes waiting to be read, with capacity for all
     km_error *error;
 } reader;
 
@@ -55,7 +58,7 @@ static km_status link_children(const reader *r, uint32_t parent) {
 // Finds each node's parent, and refuses a node with two or in a cycle.
 static km_status find_parents(const reader *r) {
     for (uint32_t i = 0; i < r->count; i++)
-        r->states[i] = (node_state){KM_NONE, KM_NONE, {0}};
+        r->states[i] = (node_state){KM_NONE, KM_NONE};
     for (uint32_t i = 0; i < r->count; i++)
         KM_TRY_IN(link_children(r, i), r->error, "node %u", i);
     for (uint32_t start = 0; start < r->count; start++) {
@@ -89,7 +92,7 @@ static km_status read_node_mesh(const reader *r, const json_t *node, km_object_d
 // Records which node an object came from, for baking and painting.
 static km_status record_origin(const reader *r, uint32_t node) {
     km_gltf *gltf = r->gltf;
-    km_object object = r->states[node].object;
+    km_object object = r->objects[node];
     if (!KM_RESERVE(gltf->allocator, gltf->origins, handle_index(object.id) + 1))
         return KM_NO_MEMORY(r->error, "nodes");
     while (gltf->origins.count <= handle_index(object.id))
@@ -103,7 +106,7 @@ static km_status read_node(const reader *r, uint32_t index) {
     km_object_def def = km_object_def_default();
     def.name = json_string_value(json_object_get(node, "name"));
     if (r->states[index].parent != KM_NONE)
-        def.parent = r->states[r->states[index].parent].object;
+        def.parent = r->objects[r->states[index].parent];
     KM_TRY(km_gltf_read_transform(node, &def.transform, r->error));
     KM_TRY(read_node_mesh(r, node, &def));
     const json_t *visibility =
@@ -129,12 +132,12 @@ static km_status read_node(const reader *r, uint32_t index) {
         def.number = rig_node->number;
     }
     if (status == KM_OK)
-        status = km_scene_add_object(r->scene, &def, &r->states[index].object, r->error);
+        status = km_scene_add_object(r->scene, &def, &r->objects[index], r->error);
     km_free(r->gltf->allocator, instances);
     km_free(r->gltf->allocator, extras);
     if (status == KM_OK && rig_node)
-        status = km_gltf_add_parts(r->gltf, r->scene, rig_node, r->states[index].object, r->meshes,
-                                   r->error);
+        status =
+            km_gltf_add_parts(r->gltf, r->scene, rig_node, r->objects[index], r->meshes, r->error);
     return status == KM_OK ? record_origin(r, index) : status;
 }
 
@@ -164,7 +167,7 @@ static km_status read_listed_roots(reader *r) {
         if (r->states[root].parent != KM_NONE)
             return KM_BAD(r->error, "its root, node %u, has node %u as its parent", root,
                           r->states[root].parent);
-        if (r->states[root].object.id == 0)
+        if (r->objects[root].id == 0)
             KM_TRY(read_tree(r, root));
     }
     return KM_OK;
@@ -190,10 +193,11 @@ static km_status read_all(reader *r) {
     KM_TRY(read_roots(r));
     const km_rig_node *node;
     for (uint32_t i = 0; (node = km_rig_get_node(r->rig, i)); i++)
-        if (node->joint && r->states[i].object.id)
-            KM_TRY(km_gltf_add_joint(r->scene, node, r->states[i].object,
-                                     r->states[node->connected_node].object, r->error));
-    return KM_OK;
+        if (node->joint && r->objects[i].id)
+            KM_TRY(km_gltf_add_joint(r->scene, node, r->objects[i],
+                                     r->objects[node->connected_node], r->error));
+    KM_TRY(km_gltf_read_skins(r->gltf, r->scene, r->objects, r->error));
+    return km_gltf_read_animations(r->gltf, r->scene, r->objects, r->error);
 }
 
 km_status km_gltf_read_scene(km_gltf *gltf, km_scene *scene, km_error *error) {
@@ -212,10 +216,13 @@ km_status km_gltf_read_scene(km_gltf *gltf, km_scene *scene, km_error *error) {
     r.states = KM_ALLOCATE(gltf->allocator, node_state, r.count);
     r.meshes = km_allocate_zeroed(
         gltf->allocator, json_array_size(json_object_get(gltf->root, "meshes")), sizeof(km_mesh));
-    bool enough = r.states && r.meshes && KM_RESERVE(gltf->allocator, r.stack, r.count);
+    r.objects = km_allocate_zeroed(gltf->allocator, r.count, sizeof(km_object));
+    bool enough =
+        r.states && r.objects && r.meshes && KM_RESERVE(gltf->allocator, r.stack, r.count);
     km_status status = enough ? read_all(&r) : KM_NO_MEMORY(error, "nodes");
     km_rig_destroy(r.rig);
     km_free(gltf->allocator, r.states);
+    km_free(gltf->allocator, r.objects);
     km_free(gltf->allocator, r.meshes);
     km_free(gltf->allocator, r.stack.items);
     return status;

@@ -4,6 +4,7 @@
 #include "base/affine.h"
 #include "io/gltf/accessors.h"
 #include "io/gltf/fields.h"
+#include "scene/graph/playing_pose.h"
 
 // Translation, rotation and scale.
 typedef struct trs {
@@ -14,19 +15,31 @@ typedef struct trs {
 
 static const uint32_t widths[3] = {3, 4, 3};
 
-static km_matrix matrix_of(const trs *given) {
+static km_trs parts_of(const trs *given) {
     const double *t = given->parts[0], *r = given->parts[1], *s = given->parts[2];
-    dmat3 rotation = km_dmat3_from_quat((quat){(float)r[0], (float)r[1], (float)r[2], (float)r[3]});
-    return matrix_from_affine(
-        &(affine){dmat3_mul(rotation, dmat3_diagonal(d3(s[0], s[1], s[2]))), {t[0], t[1], t[2]}});
+    return (km_trs){{t[0], t[1], t[2]},
+                    {(float)r[0], (float)r[1], (float)r[2], (float)r[3]},
+                    {s[0], s[1], s[2]}};
 }
 
-km_status km_gltf_read_transform(const json_t *node, km_matrix *transform, km_error *error) {
+static km_matrix matrix_of(km_trs parts) {
+    const affine transform = km_affine_of_trs(&parts);
+    return matrix_from_affine(&transform);
+}
+
+km_status km_gltf_read_trs(const json_t *node, km_trs *parts, km_error *error) {
     static const char *const keys[3] = {"translation", "rotation", "scale"};
     trs given = TRS_IDENTITY;
     for (int i = 0; i < 3; i++)
         KM_TRY(km_gltf_numbers(node, keys[i], widths[i], given.parts[i], error));
-    *transform = matrix_of(&given);
+    *parts = parts_of(&given);
+    return KM_OK;
+}
+
+km_status km_gltf_read_transform(const json_t *node, km_matrix *transform, km_error *error) {
+    km_trs parts;
+    KM_TRY(km_gltf_read_trs(node, &parts, error));
+    *transform = matrix_of(parts);
     return km_gltf_numbers(node, "matrix", 16, transform->m, error);
 }
 
@@ -71,7 +84,7 @@ static km_status read_instances(km_gltf *gltf, json_t *attributes, km_accessor_d
         for (int i = 0; i < 3; i++)
             for (size_t k = 0; columns[i].floats && k < widths[i]; k++)
                 given.parts[i][k] = columns[i].floats[instance * widths[i] + k];
-        (*instances)[instance] = matrix_of(&given);
+        (*instances)[instance] = matrix_of(parts_of(&given));
     }
     return KM_OK;
 }

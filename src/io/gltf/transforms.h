@@ -3,6 +3,10 @@
 #define KM_IO_GLTF_TRANSFORMS_H
 
 #include "io/gltf/document.h"
+#include "kinemesh/animation.h"
+
+// A node's translation, rotation and scale, whether or not it has a `matrix`.
+km_status km_gltf_read_trs(const json_t *node, km_trs *parts, km_error *error);
 
 // A node's local transform: its `matrix` if it has one, or else its translation, rotation and
 // scale.

@@ -58,10 +58,11 @@ static void add_limits(km_writer *writer, json_t *accessor, const float *values,
     }
 }
 
-uint32_t km_writer_add_accessor(km_writer *writer, const void *first, size_t stride, uint32_t count,
-                                uint32_t width) {
+// Adds `count` runs, `stride` bytes apart, of `run_length` elements each.
+static uint32_t add_runs(km_writer *writer, const void *first, size_t stride, uint32_t count,
+                         uint32_t run_length, uint32_t width) {
     static const char *const types[] = {"SCALAR", "SCALAR", "VEC2", "VEC3", "VEC4"};
-    size_t size = maxu(width, 1) * sizeof(float);
+    size_t size = sizeof(float) * maxu(width, 1) * run_length;
     uint32_t offset = writer->binary.count;
     unsigned char *space = extend_binary(writer, count * size);
     if (!space)
@@ -71,9 +72,19 @@ uint32_t km_writer_add_accessor(km_writer *writer, const void *first, size_t str
     json_t *accessor = json_pack("{sI si ss sI}", "bufferView",
                                  (json_int_t)km_writer_add_view(writer, offset, count * size),
                                  "componentType", width == 0 ? KM_GLTF_UNSIGNED_INT : KM_GLTF_FLOAT,
-                                 "type", types[width], "count", (json_int_t)count);
-    add_limits(writer, accessor, (const float *)space, count, width);
+                                 "type", types[width], "count", (json_int_t)count * run_length);
+    add_limits(writer, accessor, (const float *)space, count * run_length, width);
     return km_writer_add(writer, writer->root, "accessors", accessor);
+}
+
+uint32_t km_writer_add_accessor(km_writer *writer, const void *first, size_t stride, uint32_t count,
+                                uint32_t width) {
+    return add_runs(writer, first, stride, count, 1, width);
+}
+
+uint32_t km_writer_add_scalar_runs(km_writer *writer, const float *first, size_t stride,
+                                   uint32_t count, uint32_t run_length) {
+    return add_runs(writer, first, stride, count, run_length, 1);
 }
 
 static void set_rotation(km_writer *writer, json_t *node, quat q) {

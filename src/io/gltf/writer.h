@@ -34,6 +34,10 @@ uint32_t km_writer_add_view(km_writer *writer, uint32_t offset, size_t size);
 uint32_t km_writer_add_accessor(km_writer *writer, const void *first, size_t stride, uint32_t count,
                                 uint32_t width);
 
+// The same for scalars that come `run_length` together, as morph weights do.
+uint32_t km_writer_add_scalar_runs(km_writer *writer, const float *first, size_t stride,
+                                   uint32_t count, uint32_t run_length);
+
 // Gives a node a pose, after a stretch: a symmetric matrix of scale and shear. A glTF node cannot
 // shear, so a sheared one is put under two new nodes. Returns the node that holds the pose.
 uint32_t km_writer_set_transform(km_writer *writer, uint32_t node, km_pose pose, dmat3 stretch);

@@ -85,8 +85,8 @@ static km_fit_key key_for(uint64_t mesh, dmat3 stretch, km_fit_request request, 
     return key;
 }
 
-static km_status fit_afresh(const km_allocator *allocator, const km_soup *soup, dmat3 stretch,
-                            km_fit_request request, km_fit *fit, km_error *error) {
+km_status km_fit_afresh(const km_allocator *allocator, const km_soup *soup, dmat3 stretch,
+                        km_fit_request request, km_fit *fit, km_error *error) {
     km_soup stretched = {0};
     km_status status =
         km_soup_add_transformed(&stretched, allocator, soup, &(affine){stretch, DVEC3_ZERO}, error);
@@ -135,7 +135,7 @@ static km_fit_entry *store(const lookup *l, km_fit_key key, const km_fit *fit) {
 
 static km_status store_afresh(const lookup *l, km_fit_key key, km_fit_entry **entry) {
     km_fit fit;
-    KM_TRY(fit_afresh(l->allocator, l->soup, l->wanted.stretch, l->request, &fit, l->error));
+    KM_TRY(km_fit_afresh(l->allocator, l->soup, l->wanted.stretch, l->request, &fit, l->error));
     *entry = store(l, key, &fit);
     return KM_OK;
 }

@@ -44,4 +44,8 @@ km_status km_cached_fit(km_fit_cache *cache, const km_allocator *allocator, uint
 void km_fit_cache_trim(km_fit_cache *cache, const km_allocator *allocator);
 void km_fit_cache_free(km_fit_cache *cache, const km_allocator *allocator);
 
+// Fits a collider to a stretched copy of a mesh, with no cache.
+km_status km_fit_afresh(const km_allocator *allocator, const km_soup *soup, dmat3 stretch,
+                        km_fit_request request, km_fit *fit, km_error *error);
+
 #endif

@@ -2,6 +2,7 @@
 // inherited down the tree.
 #include "scene/graph/attributes.h"
 
+#include "scene/graph/deformer.h"
 #include "scene/graph/objects.h"
 #include "scene/graph/top_level_tree.h"
 
@@ -44,6 +45,8 @@ void km_propagate_attributes(km_scene *scene, uint32_t top) {
         km_attributes result = km_inherit_attributes(scene, object);
         changed = memcmp(&result, &object->attributes, sizeof(result)) != 0;
         object->attributes = result;
+        if (changed && object->deformer)
+            km_mark_deformer_stale(scene, object->deformer);
         if (changed)
             km_top_level_update(scene, at, KM_NONE, false);
     }

@@ -3,6 +3,7 @@
 #include "scene/graph/content.h"
 
 #include "scene/graph/attributes.h"
+#include "scene/graph/deformer.h"
 #include "scene/graph/meshes.h"
 #include "scene/graph/object_warnings.h"
 #include "scene/graph/objects.h"
@@ -130,6 +131,12 @@ km_status km_scene_set_content(km_scene *scene, km_object handle, const km_objec
     }
     replacement.skipped = false;
     km_top_level_remove(scene, index);
+    if (object->deformer && (replacement.mesh != object->mesh ||
+                             (replacement.instances && object->deformer->bone_count > 0))) {
+        km_destroy_deformer(scene, index);
+        replacement.deformer = NULL;
+        replacement.first_bone = object->first_bone;
+    }
     km_register_content(scene, &replacement);
     km_free_content(scene, object);
     *object = replacement;

@@ -2,6 +2,7 @@
 #include "scene/scene.h"
 
 #include "geometry/shapes/voxel_faces.h"
+#include "scene/graph/posing.h"
 
 // The mesh that an object draws; NULL for a free slot, or if it has none or one only for collision.
 static const km_mesh_record *drawn_mesh(const km_scene *scene, const km_object_record *object) {
@@ -31,7 +32,8 @@ typedef struct bounds_builder {
     km_bounds bounds;
 } bounds_builder;
 
-static void include_vertex(bounds_builder *builder, vec3 vertex) {
+static void include_vertex(void *context, vec3 vertex) {
+    bounds_builder *builder = context;
     dvec3 point = affine_apply(&builder->transform, d3_from(vertex));
     if (isfinite(point.x + point.y + point.z))
         builder->bounds = bounds_include(builder->bounds, point);
@@ -50,7 +52,9 @@ bool km_scene_get_bounds(const km_scene *scene, km_bounds *result) {
         for (uint32_t instance = 0; mesh && instance < object_instance_count(object); instance++) {
             const km_voxels *map = shape_voxels(mesh->voxels);
             builder.transform = instance_world_transform(object, instance);
-            for (uint32_t i = 0; i < mesh->soup.vertices.count; i++)
+            if (object->deformer)
+                km_visit_posed_vertices(scene, object->deformer, include_vertex, &builder);
+            for (uint32_t i = 0; !object->deformer && i < mesh->soup.vertices.count; i++)
                 include_vertex(&builder, mesh->soup.vertices.items[i]);
             if (map)
                 km_visit_faces(map, KM_FACES_DRAWN, km_cells_touching(map, mesh->bounds),

@@ -2,12 +2,22 @@
 // them.
 #include "scene/graph/meshes.h"
 
+void km_free_skin_weights(km_skin_weights *skin, const km_allocator *allocator) {
+    km_free(allocator, skin->starts.items);
+    km_free(allocator, skin->influences.items);
+    km_free(allocator, skin->bone_boxes.items);
+}
+
 void km_free_mesh(km_mesh_record *mesh, const km_allocator *allocator) {
+    for (uint32_t i = 0; i < mesh->morph_targets.count; i++)
+        km_free(allocator, mesh->morph_targets.items[i].offsets);
+    km_free(allocator, mesh->morph_targets.items);
+    km_free(allocator, mesh->given_vertices.items);
+    km_free_skin_weights(&mesh->skin, allocator);
     km_soup_free(&mesh->soup, allocator);
     km_warnings_free(&mesh->faults, allocator);
     km_shape_release(mesh->voxels);
-    mesh->voxels = NULL;
-    mesh->generation = 0;
+    *mesh = (km_mesh_record){.generation = 0};
 }
 
 km_status km_find_mesh(const km_scene *scene, km_mesh handle, uint32_t *index, km_error *error) {
@@ -20,22 +30,17 @@ km_status km_find_mesh(const km_scene *scene, km_mesh handle, uint32_t *index, k
     return KM_OK;
 }
 
-// False for a vertex that is not a number or is too far out to be drawn, which bounds leave out.
-static bool is_in_range(vec3 v) {
-    return fabsf(v.x) + fabsf(v.y) + fabsf(v.z) <= 9 * (float)KM_MAX_POSITION;
-}
-
 // Computes the mesh's bounding box and the radius of its bounding sphere.
 static void measure_mesh(km_mesh_record *mesh) {
     const vec3 *vertices = mesh->soup.vertices.items;
     float radius_sq = 0;
     mesh->bounds = AABB_EMPTY;
     for (uint32_t i = 0; i < mesh->soup.vertices.count; i++)
-        if (is_in_range(vertices[i]))
+        if (vertex_is_in_range(vertices[i]))
             mesh->bounds = aabb_include(mesh->bounds, vertices[i]);
     vec3 center = aabb_center(mesh->bounds);
     for (uint32_t i = 0; i < mesh->soup.vertices.count; i++)
-        if (is_in_range(vertices[i]))
+        if (vertex_is_in_range(vertices[i]))
             radius_sq = maxf(v3_length_sq(v3_sub(vertices[i], center)), radius_sq);
     mesh->radius = sqrtf(radius_sq);
     if (mesh->voxels) {
@@ -64,7 +69,9 @@ static km_status read_mesh(km_scene *scene, km_mesh_record *mesh, const km_mesh_
                        "mesh: the scene would pass its limit of %d stored triangles",
                        KM_SCENE_MAX_STORED_TRIANGLES);
     km_read_extras(&mesh->markup, def->extras, &mesh->faults, &scene->allocator);
-    if (mesh->faults.lost || !km_soup_drop_unused_vertices(&mesh->soup, &scene->allocator) ||
+    mesh->given_vertex_count = mesh->soup.vertices.count;
+    if (mesh->faults.lost ||
+        !km_soup_drop_unused_vertices(&mesh->soup, &scene->allocator, &mesh->given_vertices) ||
         !km_soup_shrink(&mesh->soup, &scene->allocator) ||
         !KM_SLOTS_RESERVE(&scene->allocator, scene->meshes, 1))
         return KM_NO_MEMORY(error, "mesh");

@@ -13,4 +13,16 @@ void km_free_mesh(km_mesh_record *mesh, const km_allocator *allocator);
 // Gives the scene's mesh of these triangles, which it adds only the first time. The soup is copied.
 km_status km_scene_share_mesh(km_scene *scene, const km_soup *soup, km_mesh *mesh, km_error *error);
 
+void km_free_skin_weights(km_skin_weights *skin, const km_allocator *allocator);
+
+// The number that one of a mesh's vertices had in the parts that it was made from.
+static inline uint32_t given_vertex(const km_mesh_record *mesh, uint32_t vertex) {
+    return mesh->given_vertices.count > 0 ? mesh->given_vertices.items[vertex] : vertex;
+}
+
+// False for a vertex that is not a number or is too far out to be drawn, which bounds leave out.
+static inline bool vertex_is_in_range(vec3 v) {
+    return fabsf(v.x) + fabsf(v.y) + fabsf(v.z) <= 9 * (float)KM_MAX_POSITION;
+}
+
 #endif

@@ -3,6 +3,8 @@
 
 #include "scene/graph/attributes.h"
 #include "scene/graph/content.h"
+#include "scene/graph/deformer.h"
+#include "scene/graph/playing_pose.h"
 #include "scene/graph/top_level_tree.h"
 #include "scene/graph/transforms.h"
 
@@ -124,6 +126,9 @@ static void free_object(km_scene *scene, uint32_t index) {
     KM_ASSERT(!object->bodies && object->joints[0].first == KM_NONE &&
               object->joints[1].first == KM_NONE);
     km_top_level_remove(scene, index);
+    km_release_bone_object(scene, index);
+    km_destroy_deformer(scene, index);
+    km_free_playing_pose(scene, object);
     km_free_content(scene, object);
     km_free(&scene->allocator, object->name);
     km_free(&scene->allocator, object->rest_transforms.items);

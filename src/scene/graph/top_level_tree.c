@@ -2,6 +2,7 @@
 #include "scene/graph/top_level_tree.h"
 
 #include "base/tuning.h"
+#include "scene/graph/deformer.h"
 #include "scene/graph/objects.h"
 
 // The scene's top-level tree; NULL if no query has built it yet.
@@ -27,8 +28,14 @@ static bool invert_transform(affine *drawn, affine *inverse) {
            km_affine_inverse(drawn, inverse);
 }
 
+// The record that has the instance's bounds.
+static const km_mesh_record *drawn_mesh(const km_scene *scene, const km_instance *instance) {
+    const km_deformer *deformer = instance_deformer(scene, instance);
+    return deformer ? &deformer->posed : &scene->meshes.items[instance->mesh];
+}
+
 km_bounds km_instance_bounds(const km_scene *scene, const km_instance *instance) {
-    aabb own = scene->meshes.items[instance->mesh].bounds;
+    aabb own = drawn_mesh(scene, instance)->bounds;
     dvec3 center =
         affine_apply(&instance->to_world, d3_scale(d3_offset(d3_from(own.min), own.max), 0.5));
     vec3 half = dmat3_half_extents(instance->to_world.linear, v3_scale(aabb_size(own), 0.5f));
@@ -38,7 +45,7 @@ km_bounds km_instance_bounds(const km_scene *scene, const km_instance *instance)
 // The instance's box in the world: the smaller, on each axis, of the bounds of its mesh's box and
 // sphere. A rotated box is loose round a roundish mesh, and a sphere round a long one.
 static aabb tight_box(const km_scene *scene, const km_instance *instance) {
-    const km_mesh_record *mesh = &scene->meshes.items[instance->mesh];
+    const km_mesh_record *mesh = drawn_mesh(scene, instance);
     dmat3 rows = dmat3_transpose(instance->to_world.linear);
     vec3 sphere = v3_from(
         d3_scale(d3(d3_length(rows.x), d3_length(rows.y), d3_length(rows.z)), mesh->radius));
@@ -57,13 +64,13 @@ static aabb tight_box(const km_scene *scene, const km_instance *instance) {
 static km_bounding_sphere bounding_sphere(const km_scene *scene, const km_instance *instance,
                                           aabb tight) {
     dmat3 square = dmat3_mul(dmat3_transpose(instance->to_world.linear), instance->to_world.linear);
-    float radius = scene->meshes.items[instance->mesh].radius *
+    float radius = drawn_mesh(scene, instance)->radius *
                    sqrtf(v3_largest(dmat3_half_extents(square, v3_splat(1))));
     float slack = KM_INSTANCE_SPHERE_SLACK *
                   (v3_largest(v3_abs(tight.min)) + v3_largest(v3_abs(tight.max)) + radius);
     slack += v3_largest(dmat3_half_extents(
         instance->to_world.linear,
-        v3_of(slab_padding(quad_splat(0), &scene->meshes.items[instance->mesh].bounds))));
+        v3_of(slab_padding(quad_splat(0), &drawn_mesh(scene, instance)->bounds))));
     return (km_bounding_sphere){
         aabb_center(tight),
         instance->attributes.flags & KM_OBJECT_BOUNDS_ONLY ? FLT_MAX : radius + slack};
@@ -74,6 +81,7 @@ static km_bounding_sphere bounding_sphere(const km_scene *scene, const km_instan
 static bool refresh_instance(const km_scene *scene, km_instance *instance, aabb *tight) {
     const km_object_record *object = scene_object(scene, handle_index(instance->object.id));
     instance->attributes = object->attributes;
+    instance->attributes.flags |= object->deformer ? KM_ATTRIBUTE_DEFORMED : 0;
     instance->to_world = instance_world_transform(object, instance->instance);
     if (!invert_transform(&instance->to_world, &instance->from_world))
         return false;

@@ -39,6 +39,13 @@ const km_top_level_tree *km_get_top_level_tree(const km_scene *scene);
 // Frees a top-level tree. Accepts NULL.
 void km_top_level_destroy(km_top_level_tree *top_level, const km_allocator *allocator);
 
+// NULL if the instance draws its mesh as that is.
+static inline km_deformer *instance_deformer(const km_scene *scene, const km_instance *instance) {
+    return instance->attributes.flags & KM_ATTRIBUTE_DEFORMED
+               ? scene_object(scene, handle_index(instance->object.id))->deformer
+               : NULL;
+}
+
 // The world bounds of the mesh's own box, transformed with the instance.
 km_bounds km_instance_bounds(const km_scene *scene, const km_instance *instance);
 

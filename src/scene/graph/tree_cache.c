@@ -6,6 +6,7 @@
 #include "base/tuning.h"
 #include "geometry/bvh/triangle_tree_build.h"
 #include "scene/graph/objects.h"
+#include "scene/graph/posing.h"
 #include "scene/graph/top_level_tree.h"
 
 // Threads that race each build their own, and all but the first throw theirs away.
@@ -34,9 +35,13 @@ void km_age_trees(km_scene *scene) {
     km_tree_cache *cache = &scene->cache;
     if (++cache->moves % KM_TREE_SWEEP_INTERVAL == 0 && cache->unswept == 0 &&
         cache->size > cache->limit)
-        cache->unswept = scene->meshes.count;
+        cache->unswept = scene->meshes.count + scene->deformers.count;
+    cache->unswept = minu(cache->unswept, scene->meshes.count + scene->deformers.count);
     for (int i = 0; i < KM_TREE_SWEEP_PACE && cache->unswept > 0; i++) {
-        km_mesh_record *mesh = &scene->meshes.items[--cache->unswept];
+        const uint32_t at = --cache->unswept;
+        km_mesh_record *mesh = at < scene->meshes.count
+                                   ? &scene->meshes.items[at]
+                                   : &scene->deformers.items[at - scene->meshes.count]->posed;
         if (mesh->tree && cache->moves - mesh->last_used >= KM_TREE_EXPIRY)
             km_drop_mesh_tree(scene, mesh);
     }
@@ -66,7 +71,7 @@ static void build_in_parallel(const km_scene *scene, uint32_t top) {
     for (uint32_t at = top; at != KM_NONE; at = km_next_object(scene, at, top, true)) {
         uint32_t index = scene_object(scene, at)->mesh;
         km_mesh_record *mesh = index == KM_NONE ? NULL : &scene->meshes.items[index];
-        if (!mesh || mesh->tree || mesh->voxels)
+        if (!mesh || mesh->tree || mesh->voxels || scene_object(scene, at)->deformer)
             continue;
         if (mesh->soup.triangles.count >= KM_LARGE_TREE)
             km_build_mesh_tree(scene, mesh, &scene->tasks);
@@ -83,6 +88,7 @@ km_status km_scene_prepare(const km_scene *scene, km_object handle, km_error *er
     KM_REQUIRE(scene, "scene", error);
     if (handle.id != 0)
         KM_TRY(km_find_object(scene, handle, &top, error));
+    bound_stale_deformers(scene);
     if (!km_get_top_level_tree(scene))
         return KM_NO_MEMORY(error, "scene: preparing");
     if (scene->tasks.thread_count > 1)
@@ -90,7 +96,8 @@ km_status km_scene_prepare(const km_scene *scene, km_object handle, km_error *er
     for (uint32_t at = top; at != KM_NONE; at = km_next_object(scene, at, top, true)) {
         const km_object_record *object = scene_object(scene, at);
         if (object->mesh != KM_NONE && !scene->meshes.items[object->mesh].voxels &&
-            !mesh_tree(scene, object->mesh))
+            !(object->deformer ? km_posed_tree(scene, object->deformer)
+                               : mesh_tree(scene, object->mesh)))
             return KM_FAIL(error, KM_OUT_OF_MEMORY, "object \"%.200s\": preparing: out of memory",
                            object->name);
     }

@@ -17,13 +17,17 @@ void km_drop_mesh_tree(km_scene *scene, km_mesh_record *mesh);
 // may be running.
 void km_age_trees(km_scene *scene);
 
+// Storing only on a change keeps threads from contending for the cache line.
+static inline void mark_tree_used(const km_scene *scene, km_mesh_record *mesh) {
+    if (atomic_load_explicit(&mesh->last_used, memory_order_relaxed) != scene->cache.moves)
+        atomic_store_explicit(&mesh->last_used, scene->cache.moves, memory_order_relaxed);
+}
+
 // A mesh's tree, which it builds if need be and marks as used; NULL if there is no memory. Several
 // threads may call this at once.
 static inline const km_triangle_tree *mesh_tree(const km_scene *scene, uint32_t index) {
     km_mesh_record *mesh = &scene->meshes.items[index];
-    // Storing only on a change keeps threads from contending for the cache line.
-    if (atomic_load_explicit(&mesh->last_used, memory_order_relaxed) != scene->cache.moves)
-        atomic_store_explicit(&mesh->last_used, scene->cache.moves, memory_order_relaxed);
+    mark_tree_used(scene, mesh);
     const km_triangle_tree *tree = atomic_load_explicit(&mesh->tree, memory_order_acquire);
     return tree ? tree : km_build_mesh_tree(scene, mesh, NULL);
 }

@@ -57,7 +57,10 @@ static const field fields[] = {
     {"gravityScale", NUMBER, AT(gravity_scale), -KM_MAX_COEFFICIENT, KM_MAX_COEFFICIENT, false},
     {"lockPosition", AXES, AT(position_locks), 0, 0, false},
     {"lockRotation", AXES, AT(rotation_locks), 0, 0, false},
+    {"ragdoll", FLAG, AT(ragdoll), 0, 0, false},
 };
+
+_Static_assert(KM_COUNT_OF(fields) <= 64, "each field has a bit in `given`");
 
 typedef struct reader {
     km_markup *markup;
@@ -76,6 +79,22 @@ km_markup km_markup_default(void) {
                        .material = collider.material,
                        .filter = collider.filter,
                        .gravity_scale = 1};
+}
+
+static size_t size_of(field_kind kind) {
+    if (kind == FLAG)
+        return sizeof(bool);
+    if (kind == ROTATION)
+        return sizeof(quat);
+    return kind == VECTOR ? sizeof(vec3) : sizeof(uint32_t);
+}
+
+void km_lay_markup_over(km_markup *markup, const km_markup *over) {
+    for (size_t i = 0; i < KM_COUNT_OF(fields); i++)
+        if (over->given >> i & 1)
+            memcpy((char *)markup + fields[i].offset, (const char *)over + fields[i].offset,
+                   size_of(fields[i].kind));
+    markup->given |= over->given;
 }
 
 static bool read_number(const field *f, const km_value *value, float *result) {
@@ -212,7 +231,9 @@ static void read_field(const reader *r, const char *key, const km_value *value) 
     for (size_t i = 0; i < KM_COUNT_OF(fields); i++) {
         if (!km_lenient_equals(key, fields[i].key))
             continue;
-        if (!read_value(&fields[i], value, (char *)r->markup + fields[i].offset))
+        if (read_value(&fields[i], value, (char *)r->markup + fields[i].offset))
+            r->markup->given |= UINT64_C(1) << i;
+        else
             warn_of_wrong_value(r, &fields[i], value);
         return;
     }

@@ -27,11 +27,12 @@ typedef struct km_markup {
     quat inertia_axes;
     km_material material;
     km_filter filter;
-    bool sensor, bullet, exact, local_velocity;
+    bool sensor, bullet, exact, local_velocity, ragdoll;
     km_velocity velocity;
     km_damping damping;
     float gravity_scale;
     uint32_t position_locks, rotation_locks; // a bit for each axis
+    uint64_t given; // a bit for each field that has been read, in the order of their table
 } km_markup;
 
 km_markup km_markup_default(void);
@@ -46,11 +47,14 @@ void km_read_extras(km_markup *markup, const km_value *extras, km_warnings *faul
 void km_read_physics(km_markup *markup, const km_value *physics, km_warnings *faults,
                      const km_allocator *allocator);
 
-// The type that the markup names, or else dynamic if it gives a mass and static if not.
+// Copies the fields that `over` was given onto `markup`.
+void km_lay_markup_over(km_markup *markup, const km_markup *over);
+
+// The type that the markup names, or else dynamic for a mass or a ragdoll, and static for neither.
 static inline km_body_type markup_type(const km_markup *markup) {
     if (markup->type != KM_MARKUP_AUTO)
         return (km_body_type)markup->type;
-    return markup->mass > 0 ? KM_DYNAMIC : KM_STATIC;
+    return markup->mass > 0 || markup->ragdoll ? KM_DYNAMIC : KM_STATIC;
 }
 
 #endif

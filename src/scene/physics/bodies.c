@@ -6,10 +6,14 @@
 #include "scene/graph/attributes.h"
 #include "scene/graph/object_warnings.h"
 #include "scene/graph/objects.h"
+#include "scene/graph/playing_pose.h"
 #include "scene/physics/body_parts.h"
 #include "scene/physics/joints.h"
+#include "scene/physics/ragdoll_modes.h"
+#include "scene/physics/ragdolls.h"
 #include "scene/physics/validate.h"
 #include "scene/physics/world_link.h"
+#include "scene/ragdoll/anatomy.h"
 
 // Points the scene at a world, unless it has bodies in another.
 static km_status use_world(km_scene *scene, km_world *world, km_error *error) {
@@ -72,11 +76,42 @@ void km_record_rest_transforms(km_object_record *object) {
     object->rest_transforms.count = count;
 }
 
+static km_status make_ragdoll(km_scene *scene, uint32_t index, const km_markup *markup,
+                              km_error *error) {
+    const km_status status = km_make_ragdoll(scene, index, markup, error);
+    if (status == KM_INVALID_ARGUMENT)
+        warn_of_skipping(scene, scene_object(scene, index), 0, error);
+    if (status != KM_OK)
+        km_add_context(error, "object \"%.200s\"", scene_object(scene, index)->name);
+    return scene->warnings.lost && status == KM_INVALID_ARGUMENT ? KM_NO_MEMORY(error, "warnings")
+                                                                 : status;
+}
+
+static bool has_ragdoll(const km_scene *scene, const km_object_record *object) {
+    return object->ragdoll && km_ragdoll_has_bodies(scene, object->ragdoll);
+}
+
+// Undoes make_bodies.
+static void unmake_bodies(km_scene *scene, km_object_record *object) {
+    km_remove_ragdoll_bodies(scene, object->ragdoll);
+    km_destroy_bodies(scene, object);
+}
+
+// Finishes make_bodies, once the call that it is part of cannot fail.
+static void commit_bodies(km_scene *scene, km_object_record *object) {
+    if (has_ragdoll(scene, object))
+        km_commit_ragdoll(scene, object->ragdoll);
+    else if (object->bodies)
+        km_record_rest_transforms(object);
+}
+
 // Makes a body for each instance of an object, and warns of each that cannot have one. Returns
 // KM_INVALID_ARGUMENT if none can.
 static km_status make_bodies(km_scene *scene, uint32_t index, km_markup markup, km_error *error) {
     km_object_record *object = scene_object(scene, index);
     KM_ASSERT(!object->bodies);
+    if (markup.ragdoll)
+        return make_ragdoll(scene, index, &markup, error);
     if (!km_reserve_rest_transforms(scene, object) ||
         !(object->bodies = km_allocate_zeroed(&scene->allocator, object_instance_count(object),
                                               sizeof(km_body))))
@@ -118,22 +153,18 @@ bool km_is_marked_as_body(const km_scene *scene, const km_object_record *object)
 
 // Whether km_scene_add_bodies should try to give the object a body.
 static bool wants_body(const km_scene *scene, const km_object_record *object, bool scenery) {
-    if (object->bodies || object->skipped)
+    if (object->bodies || object->skipped || has_ragdoll(scene, object))
         return false;
     return km_is_marked_as_body(scene, object) ||
            (scenery && object_has_surface(scene, object) && !belongs_to_ancestor(scene, object));
 }
 
-// Makes the bodies and then the joints that `def` asks for. It records the objects and bindings
-// that it changes in `tried` and `joints`, for the caller to roll back on failure.
-static km_status add_all(km_scene *scene, const km_bodies_def *def, km_indices *tried,
-                         km_joint_undo_log *joints, km_error *error) {
-    uint32_t top = KM_ROOT;
-    if (def->within.id != 0)
-        KM_TRY(km_find_object(scene, def->within, &top, error));
+// Makes either the ragdolls or the other bodies at and under `top`.
+static km_status add_some(km_scene *scene, uint32_t top, bool ragdolls, bool scenery,
+                          km_indices *tried, km_error *error) {
     for (uint32_t index = top; index != KM_NONE; index = km_next_object(scene, index, top, true)) {
         km_object_record *object = scene_object(scene, index);
-        if (!wants_body(scene, object, def->scenery))
+        if (object->markup.ragdoll != ragdolls || !wants_body(scene, object, scenery))
             continue;
         if (!KM_RESERVE_MORE(&scene->allocator, *tried, 1))
             return KM_NO_MEMORY(error, "bodies");
@@ -143,6 +174,19 @@ static km_status add_all(km_scene *scene, const km_bodies_def *def, km_indices *
         if (!object->skipped)
             KM_TRY(status);
     }
+    return KM_OK;
+}
+
+// Makes the bodies and then the joints that `def` asks for. It records the objects and bindings
+// that it changes in `tried` and `joints`, for the caller to roll back on failure. Ragdolls come
+// first, since a bone's own markup is for its limb.
+static km_status add_all(km_scene *scene, const km_bodies_def *def, km_indices *tried,
+                         km_joint_undo_log *joints, km_error *error) {
+    uint32_t top = KM_ROOT;
+    if (def->within.id != 0)
+        KM_TRY(km_find_object(scene, def->within, &top, error));
+    KM_TRY(add_some(scene, top, true, def->scenery, tried, error));
+    KM_TRY(add_some(scene, top, false, def->scenery, tried, error));
     KM_TRY(km_make_joints_within(scene, top, joints, error));
     uint32_t warning_count = km_scene_get_warning_count(scene);
     if (def->strict && warning_count > 0)
@@ -162,7 +206,7 @@ static void roll_back(km_scene *scene, const km_indices *tried, const km_joint_u
     km_roll_back_joints(scene, joints);
     for (uint32_t i = tried->count; i-- > 0;) {
         km_object_record *object = scene_object(scene, tried->items[i]);
-        km_destroy_bodies(scene, object);
+        unmake_bodies(scene, object);
         object->skipped = false;
     }
 }
@@ -181,8 +225,7 @@ km_status km_scene_add_bodies(km_scene *scene, km_world *world, const km_bodies_
     const bool done = add_all(scene, &def, &tried, &joints, &cause) == KM_OK;
     if (done) {
         for (uint32_t i = 0; i < tried.count; i++)
-            if (scene_object(scene, tried.items[i])->bodies)
-                km_record_rest_transforms(scene_object(scene, tried.items[i]));
+            commit_bodies(scene, scene_object(scene, tried.items[i]));
     } else {
         roll_back(scene, &tried, &joints);
         km_warnings_truncate(&scene->warnings, warning_count);
@@ -201,7 +244,7 @@ static km_status make_bodies_and_joints(km_scene *scene, uint32_t index, km_mark
     km_status status = km_make_joints_of_body(scene, index, &joints, error);
     if (status != KM_OK) {
         km_roll_back_joints(scene, &joints);
-        km_destroy_bodies(scene, scene_object(scene, index));
+        unmake_bodies(scene, scene_object(scene, index));
     }
     km_free(&scene->allocator, joints.items);
     return status;
@@ -217,6 +260,8 @@ km_status km_scene_add_body(km_scene *scene, km_world *world, km_object handle,
          instance++)
         if (km_body_exists(world, object->bodies[instance]))
             return KM_OK;
+    if (has_ragdoll(scene, object))
+        return KM_OK;
     km_destroy_bodies(scene, object); // forgets any that the user destroyed by hand
 
     uint32_t warning_count = km_scene_get_warning_count(scene);
@@ -233,7 +278,7 @@ km_status km_scene_add_body(km_scene *scene, km_world *world, km_object handle,
         km_warnings_truncate(&scene->warnings, warning_count);
         return copy_error(&cause, error);
     }
-    km_record_rest_transforms(object);
+    commit_bodies(scene, object);
     object->owns_children = true;
     km_set_markup_attributes(&object->own, &markup);
     km_propagate_attributes(scene, index);
@@ -253,8 +298,11 @@ void km_forget_bodies(km_scene *scene, uint32_t index) {
 km_status km_scene_remove_body(km_scene *scene, km_object handle, km_error *error) {
     uint32_t index;
     KM_TRY(km_find_object(scene, handle, &index, error));
-    km_destroy_bodies(scene, scene_object(scene, index));
+    unmake_bodies(scene, scene_object(scene, index));
     km_forget_bodies(scene, index);
+    const km_playing_pose *playing = scene_object(scene, index)->playing;
+    if (playing && playing->ragdoll)
+        km_update_held_bones(scene, playing->ragdoll);
     KM_VALIDATE(km_validate_small_scene(scene));
     return KM_OK;
 }
@@ -297,6 +345,17 @@ km_status km_scene_get_body_offset(const km_scene *scene, km_body body, km_matri
     return KM_OK;
 }
 
+// NULL unless the body is a ragdoll's limb.
+static const km_limb *limb_of_body(const km_scene *scene, km_body body) {
+    const km_body_binding *binding = scene_body_binding(scene, body);
+    const km_playing_pose *playing = binding ? scene_object(scene, binding->object)->playing : NULL;
+    if (!playing || !playing->ragdoll)
+        return NULL;
+    const km_limb *limb =
+        &playing->ragdoll->limbs.items[playing->ragdoll->bones.items[playing->bone].limb];
+    return limb->bone == playing->bone ? limb : NULL;
+}
+
 km_status km_scene_explain_collider(const km_scene *scene, km_collider collider, char *text,
                                     size_t size, km_error *error) {
     KM_REQUIRE(scene, "scene", error);
@@ -306,6 +365,11 @@ km_status km_scene_explain_collider(const km_scene *scene, km_collider collider,
     if (scene->body_count == 0 || !scene_made_collider(scene, collider))
         return KM_FAIL(error, KM_INVALID_HANDLE, "collider: this scene did not make it");
     KM_TRY(km_collider_get_def(scene->world, collider, &def, error));
-    km_explain(scene->explanations.items[index].reason, def.shape, text, size);
+    const km_reason reason = scene->explanations.items[index].reason;
+    const km_limb *limb = limb_of_body(scene, km_collider_get_body(scene->world, collider));
+    if (limb)
+        km_explain_limb(limb, def.shape, reason.kind == KM_REASON_ASKED, text, size);
+    else
+        km_explain(reason, def.shape, text, size);
     return KM_OK;
 }

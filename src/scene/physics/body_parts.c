@@ -10,6 +10,7 @@
 #include "scene/fit/fit_surface.h"
 #include "scene/graph/object_warnings.h"
 #include "scene/graph/objects.h"
+#include "scene/graph/posing.h"
 
 // A body that is being put together.
 typedef struct assembly {
@@ -19,6 +20,7 @@ typedef struct assembly {
     km_fitted_colliders colliders;
     km_fit_source source;
     km_moments moments;
+    const km_fit *given_fit; // in place of the meshes; may be NULL
     km_error *error;
 
     // The part that is being fitted.
@@ -114,11 +116,17 @@ static km_status fit_mesh(assembly *a, const mesh_instance *mesh) {
     if (!km_split_rotation(mesh->transform.linear, &rotation, &stretch))
         return KM_INVALID(a->error, "its scale or rotation is zero or not a number");
     km_fit fit;
-    KM_TRY(mesh->record->voxels
-               ? km_fit_voxels(mesh->record->voxels, stretch, a->request, &fit, a->error)
-               : km_cached_fit(&a->scene->fits, &a->scene->allocator,
-                               mesh_handle(a->scene, mesh->object->mesh).id, &mesh->record->soup,
-                               stretch, a->request, &fit, a->error));
+    const km_soup *soup = km_posed_soup(a->scene, mesh->object);
+    if (!soup)
+        return KM_NO_MEMORY(a->error, "posing");
+    if (mesh->record->voxels)
+        KM_TRY(km_fit_voxels(mesh->record->voxels, stretch, a->request, &fit, a->error));
+    else if (mesh->object->deformer)
+        KM_TRY(km_fit_afresh(&a->scene->allocator, soup, stretch, a->request, &fit, a->error));
+    else
+        KM_TRY(km_cached_fit(&a->scene->fits, &a->scene->allocator,
+                             mesh_handle(a->scene, mesh->object->mesh).id, soup, stretch,
+                             a->request, &fit, a->error));
     return add_collider(a, mesh->object, mesh->instance, &fit, rotation,
                         mesh->transform.translation);
 }
@@ -143,8 +151,10 @@ static km_status count_mesh(assembly *a, const mesh_instance *mesh, void *contex
 }
 
 static km_status merge_mesh(assembly *a, const mesh_instance *mesh, void *soup) {
-    return km_soup_add_transformed(soup, &a->scene->allocator, &mesh->record->soup,
-                                   &mesh->transform, a->error);
+    const km_soup *posed = km_posed_soup(a->scene, mesh->object);
+    return posed ? km_soup_add_transformed(soup, &a->scene->allocator, posed, &mesh->transform,
+                                           a->error)
+                 : KM_NO_MEMORY(a->error, "posing");
 }
 
 // Fits the collider that the markup names round all of a part's meshes together.
@@ -243,12 +253,13 @@ static km_status fit_colliders(assembly *a, uint32_t top, uint32_t instance) {
     return a->colliders.count > 0 ? KM_OK : own;
 }
 
-// Gives a dynamic body the mass properties of its meshes, with the markup's own over them.
+// Gives a dynamic body the mass properties of its meshes, with the markup's own over them. A limb
+// gets them whatever its type, since that changes.
 static km_status set_mass(const assembly *a, const km_body_binding *binding,
                           const km_body_def *def) {
     const km_markup *markup = a->body_markup;
     km_mass mass;
-    if (def->type != KM_DYNAMIC)
+    if (def->type != KM_DYNAMIC && !a->given_fit)
         return KM_OK;
     KM_TRY(km_body_get_mass(a->scene->world, binding->body, &mass, a->error));
     if (a->moments.mass > 0) {
@@ -323,13 +334,20 @@ static km_status create_body(const assembly *a, km_body_def def, km_body *body) 
     return status;
 }
 
+static km_status add_given_collider(assembly *a, const km_object_record *object) {
+    a->markup = a->body_markup;
+    km_shape_retain(a->given_fit->shape);
+    return add_collider(a, object, 0, a->given_fit, QUAT_IDENTITY, DVEC3_ZERO);
+}
+
 // Fits the colliders, and then creates and binds the body. The caller releases the colliders.
 static km_status assemble(assembly *a, km_body_binding binding) {
     const km_object_record *object = scene_object(a->scene, binding.object);
     const km_markup *markup = a->body_markup;
     km_body_def def = km_body_def_default();
     KM_TRY(place_body(a, binding.object, binding.instance, &def.pose));
-    KM_TRY(fit_colliders(a, binding.object, binding.instance));
+    KM_TRY(a->given_fit ? add_given_collider(a, object)
+                        : fit_colliders(a, binding.object, binding.instance));
     binding.stretch = a->source.stretch;
     binding.source = a->source;
 
@@ -357,6 +375,14 @@ km_status km_make_body(km_scene *scene, uint32_t object, uint32_t instance, cons
                        km_error *error) {
     assembly a = {.scene = scene, .body_markup = markup, .error = error};
     km_status status = assemble(&a, (km_body_binding){.object = object, .instance = instance});
+    km_release_fitted_colliders(&a.colliders, &scene->allocator);
+    return status;
+}
+
+km_status km_make_body_from_fit(km_scene *scene, uint32_t object, const km_markup *markup,
+                                const km_fit *fit, km_error *error) {
+    assembly a = {.scene = scene, .body_markup = markup, .given_fit = fit, .error = error};
+    km_status status = assemble(&a, (km_body_binding){.object = object});
     km_release_fitted_colliders(&a.colliders, &scene->allocator);
     return status;
 }

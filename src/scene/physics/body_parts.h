@@ -30,4 +30,9 @@ void km_release_fitted_colliders(km_fitted_colliders *colliders, const km_alloca
 km_status km_make_body(km_scene *scene, uint32_t object, uint32_t instance, const km_markup *markup,
                        km_error *error);
 
+// The same for an object with no instances, with one collider that has been fitted in its body's
+// space. The body takes its own reference to the shape.
+km_status km_make_body_from_fit(km_scene *scene, uint32_t object, const km_markup *markup,
+                                const km_fit *fit, km_error *error);
+
 #endif

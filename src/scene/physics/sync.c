@@ -1,169 +1,11 @@
-// A scene's frame: bodies follow the objects that the user has moved, the world steps, and objects
-// follow the bodies that moved.
+// A scene's frame: animations and ragdolls pose their objects, bodies follow the objects that have
+// moved, the world steps, and objects follow the bodies that moved.
 #include "base/tuning.h"
-#include "dynamics/objects/body.h"
-#include "dynamics/objects/kinematic_target.h"
-#include "dynamics/step/step.h"
 #include "dynamics/world.h"
-#include "scene/graph/objects.h"
-#include "scene/graph/top_level_tree.h"
 #include "scene/graph/tree_cache.h"
-
-// Gives the pose that would draw the body where its object is, and puts any new scale of the object
-// into the binding's stretch. False if the object has been scaled flat.
-static bool pose_from_object(const km_scene *scene, km_body_binding *binding, km_pose *pose) {
-    affine drawn =
-        instance_world_transform(scene_object(scene, binding->object), binding->instance);
-    affine inverse_stretch;
-    dmat3 rescale;
-    pose->position = drawn.translation;
-    if (!km_affine_inverse(&(affine){binding->stretch, DVEC3_ZERO}, &inverse_stretch) ||
-        !km_split_rotation(dmat3_mul(drawn.linear, inverse_stretch.linear), &pose->rotation,
-                           &rescale))
-        return false;
-    binding->stretch = dmat3_mul(rescale, binding->stretch);
-    return true;
-}
-
-// The body's real coordinate if the user left the drawn one alone, or else the one that is wanted.
-static double keep_coordinate(double wanted, double drawn, double real) {
-    return fabs(wanted - drawn) <= KM_UNTOUCHED_POSITION * (1 + fabs(drawn)) ? real : wanted;
-}
-
-// Replaces the parts of `target` that the user did not change with the body's own. An object is
-// drawn up to a step behind its body, and if those parts were dragged back to there, a body that is
-// turned every frame would never fall.
-static km_pose keep_untouched(const km_world *world, km_body handle, const km_body_record *body,
-                              km_pose target) {
-    km_pose drawn = target;
-    km_body_get_drawn_pose(world, handle, &drawn, NULL);
-    vec3 turn = quat_vector(quat_mul(target.rotation, quat_inverse(drawn.rotation)));
-    return (km_pose){{keep_coordinate(target.position.x, drawn.position.x, body->origin.x),
-                      keep_coordinate(target.position.y, drawn.position.y, body->origin.y),
-                      keep_coordinate(target.position.z, drawn.position.z, body->origin.z)},
-                     v3_length(turn) < KM_UNTOUCHED_ROTATION ? body->rotation : target.rotation};
-}
-
-// Teleports a body to its object, or gives a kinematic one the velocity to get there. Returns
-// whether the body still has some way to go.
-static bool follow_object(km_scene *scene, km_body_binding *binding, km_frame frame) {
-    km_world *world = scene->world;
-    km_body_record *body;
-    km_pose target;
-    if (km_find_body(world, binding->body, &body, NULL) != KM_OK)
-        return false;
-    if (!pose_from_object(scene, binding, &target)) {
-        // The object stays flattened, and a kinematic body waits where it is.
-        if (body->type == KM_KINEMATIC && body_has_velocity(body))
-            km_body_set_velocity(world, binding->body, (km_velocity){VEC3_ZERO, VEC3_ZERO}, NULL);
-        return true;
-    }
-    if (body->type != KM_KINEMATIC) {
-        km_body_set_pose(world, binding->body, keep_untouched(world, binding->body, body, target),
-                         NULL);
-        return false;
-    }
-    // While the user keeps moving the object, it is where the body should be at the end of the
-    // frame, which is a little after the last step. Aiming at that keeps the speed even at any
-    // frame rate.
-    if (frame.steps == 0)
-        return true;
-    double time = frame.steps * world->time_step + (binding->dirty ? frame.unspent_time : 0);
-    km_velocity velocity = km_velocity_towards(body, target, time);
-    km_body_set_velocity(world, binding->body, velocity, NULL);
-    binding->dirty = false;
-    return body_has_velocity(body);
-}
-
-// Has the body of each dirty binding follow its object, and keeps listed those that have not
-// arrived.
-static void move_bodies(km_scene *scene, km_frame frame) {
-    uint32_t count = scene->dirty_bindings.count;
-    scene->dirty_bindings.count = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        km_body_binding *binding = &scene->body_bindings.items[scene->dirty_bindings.items[i]];
-        binding->listed = binding->follows_object =
-            (binding->dirty || binding->follows_object) && follow_object(scene, binding, frame);
-        if (binding->listed)
-            KM_PUSH(scene->dirty_bindings) = scene->dirty_bindings.items[i];
-        else
-            binding->dirty = false;
-    }
-}
-
-// Gives the world transform that a body is drawn with. False if the body is gone or is following
-// its object, which is then drawn where the user put it.
-static bool drawn_transform(const km_scene *scene, km_body body, affine *transform) {
-    const km_body_binding *binding = scene_body_binding(scene, body);
-    km_pose pose;
-    if (!binding || binding->follows_object ||
-        km_body_get_drawn_pose(scene->world, body, &pose, NULL) != KM_OK)
-        return false;
-    *transform = affine_of_pose(pose, binding->stretch);
-    return true;
-}
-
-static void move_instance_to_body(km_scene *scene, uint32_t index, uint32_t instance) {
-    km_object_record *object = scene_object(scene, index);
-    affine drawn, from_world;
-    if (!drawn_transform(scene, object->bodies[instance], &drawn) ||
-        !km_affine_inverse(&object->world, &from_world))
-        return;
-    affine local = affine_mul(&from_world, &drawn);
-    object->instances[instance] = matrix_from_affine(&local);
-}
-
-// Updates the transforms at and under `top`. An object that has a body goes where that is, and any
-// other goes with its parent.
-static void move_subtree_to_bodies(km_scene *scene, uint32_t top) {
-    for (uint32_t index = top; index != KM_NONE; index = km_next_object(scene, index, top, true)) {
-        km_object_record *object = scene_object(scene, index);
-        const affine *parent = &scene_object(scene, object->parent)->world;
-        affine from_world;
-        if (object->bodies && !object->instances) {
-            drawn_transform(scene, object->bodies[0], &object->world);
-            if (km_affine_inverse(parent, &from_world))
-                object->local = affine_mul(&from_world, &object->world);
-        } else {
-            object->world = affine_mul(parent, &object->local);
-            for (uint32_t instance = 0; object->bodies && instance < object->instance_count;
-                 instance++)
-                move_instance_to_body(scene, index, instance);
-        }
-        km_top_level_update(scene, index, KM_NONE, true);
-    }
-}
-
-// Moves a binding's object or instance to its body.
-static void follow_body(km_scene *scene, const km_body_binding *binding) {
-    if (!scene_object(scene, binding->object)->instances) {
-        move_subtree_to_bodies(scene, binding->object);
-        return;
-    }
-    move_instance_to_body(scene, binding->object, binding->instance);
-    km_top_level_update(scene, binding->object, binding->instance, true);
-}
-
-static void move_objects(km_scene *scene) {
-    uint32_t count;
-    const km_body *moved = km_world_get_moved_bodies(scene->world, &count);
-    for (uint32_t i = 0; i < count; i++)
-        if (scene_body_binding(scene, moved[i]))
-            follow_body(scene, scene_body_binding(scene, moved[i]));
-}
-
-km_status km_scene_set_body_pose(km_scene *scene, km_body body, km_pose pose, km_error *error) {
-    KM_REQUIRE(scene, "scene", error);
-    km_body_binding *binding = scene_body_binding(scene, body);
-    if (!binding)
-        return KM_FAIL(error, KM_INVALID_HANDLE, "body: this scene did not make it");
-    KM_TRY(km_body_set_pose(scene->world, body, pose, error));
-    if (binding->follows_object)
-        km_body_set_velocity(scene->world, body, (km_velocity){VEC3_ZERO, VEC3_ZERO}, NULL);
-    binding->dirty = binding->follows_object = false;
-    follow_body(scene, binding);
-    return KM_OK;
-}
+#include "scene/physics/following.h"
+#include "scene/physics/playback.h"
+#include "scene/physics/ragdoll_modes.h"
 
 // Ages the meshes' trees by one frame, unless a player's move has aged them since the last.
 static void count_frame(km_scene *scene) {
@@ -172,25 +14,42 @@ static void count_frame(km_scene *scene) {
     scene->cache.player_moved = false;
 }
 
+static void begin_frame(km_scene *scene, double seconds) {
+    count_frame(scene);
+    km_pose_animations_ahead(scene, seconds);
+    km_drive_ragdolls(scene, seconds);
+}
+
+static void end_frame(km_scene *scene, double seconds) {
+    km_advance_animations(scene, seconds);
+    km_advance_ragdolls(scene, seconds);
+}
+
 km_status km_scene_update(km_scene *scene, double seconds, km_error *error) {
     KM_REQUIRE(scene, "scene", error);
     KM_TRY(km_check_range(seconds, 0, KM_MAX_FRAME, "update: seconds", error));
-    count_frame(scene);
-    if (!scene->world)
-        return KM_OK;
-    move_bodies(scene, km_plan_frame(scene->world, seconds));
-    km_status status = km_world_update(scene->world, seconds, error);
-    move_objects(scene);
-    return status;
+    const double played = km_world_limit_frame(scene->world, seconds);
+    begin_frame(scene, played);
+    if (scene->world) {
+        km_move_bodies(scene, km_plan_frame(scene->world, seconds));
+        const km_status status = km_world_update(scene->world, seconds, error);
+        km_move_objects(scene);
+        KM_TRY(status);
+    }
+    end_frame(scene, played);
+    return KM_OK;
 }
 
 km_status km_scene_step(km_scene *scene, km_error *error) {
     KM_REQUIRE(scene, "scene", error);
-    count_frame(scene);
-    if (!scene->world)
-        return KM_OK;
-    move_bodies(scene, (km_frame){1, 0});
-    KM_TRY(km_world_step(scene->world, error));
-    move_objects(scene);
+    const double seconds =
+        scene->world ? scene->world->time_step : km_world_def_default().time_step;
+    begin_frame(scene, seconds);
+    if (scene->world) {
+        km_move_bodies(scene, (km_frame){1, 0});
+        KM_TRY(km_world_step(scene->world, error));
+        km_move_objects(scene);
+    }
+    end_frame(scene, seconds);
     return KM_OK;
 }

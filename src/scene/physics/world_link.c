@@ -4,6 +4,7 @@
 #include "dynamics/world.h"
 #include "scene/graph/objects.h"
 #include "scene/physics/bodies.h"
+#include "scene/physics/ragdoll_modes.h"
 #include "scene/physics/validate.h"
 
 // Called by the world as it is destroyed, so it must not touch the world. Objects stay where they
@@ -25,6 +26,8 @@ static void forget_world(void *holder) {
     }
     for (uint32_t i = 0; i < scene->joint_bindings.count; i++)
         scene_joint_binding(scene, i)->state = (km_joint_binding_state){0};
+    for (uint32_t i = 0; i < scene->ragdolls.count; i++)
+        km_update_held_bones(scene, scene->ragdolls.items[i]);
 }
 
 void km_scene_set_world(km_scene *scene, km_world *world) {

@@ -26,6 +26,7 @@ void km_v1_world(km_transfer *t);
 void km_v1_contacts(km_transfer *t);
 void km_v1_objects(km_transfer *t);
 void km_v1_players(km_transfer *t);
+void km_v1_animation(km_transfer *t);
 
 // The parts of WRLD.
 void km_v1_bodies(km_transfer *t);
