@@ -37,7 +37,8 @@ KM_API km_status km_ragdoll_get_state(const km_scene *scene, km_object ragdoll,
 // merged into those, parents first, so the first is its root limb.
 KM_API km_object km_ragdoll_get_bone(const km_scene *scene, km_object ragdoll, uint32_t index);
 
-// The joint between a limb and the one above, or zero. Its frames, limits and motors are set afresh
+// The joint between a limb and the one above, or zero. The root has one, to the world, only while
+// it is powered. Its frames, limits and motors are set afresh
 // whenever the ragdoll stops being KM_RAGDOLL_ANIMATED.
 KM_API km_joint km_ragdoll_get_joint(const km_scene *scene, km_object ragdoll, km_object bone);
 

@@ -40,8 +40,10 @@ _Static_assert(KM_WARNING_INVALID_GEOMETRY == 14, "kinemesh.idl differs from the
 _Static_assert(KM_WARNING_NO_BODIES == 15, "kinemesh.idl differs from the public headers");
 _Static_assert(KM_WARNING_NOTHING_DROPPED == 16, "kinemesh.idl differs from the public headers");
 _Static_assert(KM_WARNING_EXPORT_LOSS == 17, "kinemesh.idl differs from the public headers");
+_Static_assert(KM_WARNING_INVALID_ANIMATION == 18, "kinemesh.idl differs from the public headers");
+_Static_assert(KM_WARNING_INVALID_SKIN == 19, "kinemesh.idl differs from the public headers");
 __attribute__((unused)) static void list_every_km_warning_code(km_warning_code value) {
-    switch (value) { case KM_WARNING_NONE: case KM_WARNING_INVALID_MARKUP: case KM_WARNING_UNKNOWN_FIELD: case KM_WARNING_INVALID_FLAG: case KM_WARNING_INVALID_VALUE: case KM_WARNING_UNKNOWN_TYPE: case KM_WARNING_OBJECT_SKIPPED: case KM_WARNING_BODY_SKIPPED: case KM_WARNING_COLLIDER_SKIPPED: case KM_WARNING_COLLIDER_CHANGED: case KM_WARNING_JOINT_SKIPPED: case KM_WARNING_JOINT_CHANGED: case KM_WARNING_UNSUPPORTED: case KM_WARNING_RESOURCE_NOT_LOADED: case KM_WARNING_INVALID_GEOMETRY: case KM_WARNING_NO_BODIES: case KM_WARNING_NOTHING_DROPPED: case KM_WARNING_EXPORT_LOSS: break; }
+    switch (value) { case KM_WARNING_NONE: case KM_WARNING_INVALID_MARKUP: case KM_WARNING_UNKNOWN_FIELD: case KM_WARNING_INVALID_FLAG: case KM_WARNING_INVALID_VALUE: case KM_WARNING_UNKNOWN_TYPE: case KM_WARNING_OBJECT_SKIPPED: case KM_WARNING_BODY_SKIPPED: case KM_WARNING_COLLIDER_SKIPPED: case KM_WARNING_COLLIDER_CHANGED: case KM_WARNING_JOINT_SKIPPED: case KM_WARNING_JOINT_CHANGED: case KM_WARNING_UNSUPPORTED: case KM_WARNING_RESOURCE_NOT_LOADED: case KM_WARNING_INVALID_GEOMETRY: case KM_WARNING_NO_BODIES: case KM_WARNING_NOTHING_DROPPED: case KM_WARNING_EXPORT_LOSS: case KM_WARNING_INVALID_ANIMATION: case KM_WARNING_INVALID_SKIN: break; }
 }
 
 _Static_assert(KM_MAX_PARTS == 256, "kinemesh.idl differs from the public headers");
@@ -134,6 +136,13 @@ _Static_assert(KM_AXIS_TURN_Z == 5, "kinemesh.idl differs from the public header
 _Static_assert(KM_AXIS_DISTANCE == 6, "kinemesh.idl differs from the public headers");
 _Static_assert(KM_AXIS_SWING == 7, "kinemesh.idl differs from the public headers");
 _Static_assert(KM_AXIS_COUNT == 8, "kinemesh.idl differs from the public headers");
+
+_Static_assert(KM_RAGDOLL_LIMP == 0, "kinemesh.idl differs from the public headers");
+_Static_assert(KM_RAGDOLL_POWERED == 1, "kinemesh.idl differs from the public headers");
+_Static_assert(KM_RAGDOLL_ANIMATED == 2, "kinemesh.idl differs from the public headers");
+__attribute__((unused)) static void list_every_km_ragdoll_mode(km_ragdoll_mode value) {
+    switch (value) { case KM_RAGDOLL_LIMP: case KM_RAGDOLL_POWERED: case KM_RAGDOLL_ANIMATED: break; }
+}
 
 _Static_assert(KM_FACES_OPAQUE == 1, "kinemesh.idl differs from the public headers");
 _Static_assert(KM_FACES_SEE_THROUGH == 2, "kinemesh.idl differs from the public headers");
@@ -515,6 +524,17 @@ void pack_wheel_state(wheel_state_record *to, const km_wheel_state *from) {
     to->sliding = from->sliding;
 }
 
+void unpack_trs(km_trs *to, const trs_record *from) {
+    unpack_position(&to->translation, &from->translation);
+    unpack_quat(&to->rotation, &from->rotation);
+    unpack_position(&to->scale, &from->scale);
+}
+
+void pack_ragdoll_state(ragdoll_state_record *to, const km_ragdoll_state *from) {
+    to->mode = from->mode;
+    to->blend = from->blend;
+}
+
 void pack_ray(ray_record *to, const km_ray *from) {
     pack_position(&to->origin, &from->origin);
     pack_vec3(&to->direction, &from->direction);
@@ -535,6 +555,7 @@ void pack_hit(hit_record *to, const km_hit *from) {
     to->v = from->v;
     pack_position(&to->point, &from->point);
     pack_vec3(&to->normal, &from->normal);
+    to->bone_index = from->bone_index;
 }
 
 void unpack_player_def(km_player_def *to, const player_def_record *from) {
@@ -752,6 +773,18 @@ EXPORT void objectRemoveBody(km_scene *scene, slot object) { glue_object_remove_
 EXPORT bool objectAdoptBody(const km_scene *scene, km_world *world, slot object, uint32_t instance, slot body) { return glue_object_adopt_body(scene, world, object, instance, body); }
 EXPORT km_status sceneJointAdd(km_scene *scene, km_world *world, slot holder, const char *name, slot a, slot b) { return glue_scene_joint_add(scene, world, holder, name, a, b, &io.joint_def); }
 EXPORT double sceneJointGet(const km_scene *scene, slot holder) { return glue_scene_joint_get(scene, holder); }
+EXPORT km_status meshSetSkinWeights(km_scene *scene, slot mesh, const uint16_t *bones, const float *weights, uint32_t vertex_count) { return glue_mesh_set_skin_weights(scene, mesh, bones, weights, vertex_count); }
+EXPORT km_status meshAddMorphTarget(km_scene *scene, slot mesh, const km_vec3 *offsets, uint32_t vertex_count) { return glue_mesh_add_morph_target(scene, mesh, offsets, vertex_count); }
+EXPORT km_status objectSetSkin(km_scene *scene, slot object, double *bones, const km_matrix *inverse_binds, uint32_t count) { return glue_object_set_skin(scene, object, bones, inverse_binds, count); }
+EXPORT km_status objectSetBoneMatrices(km_scene *scene, slot object, const km_matrix *matrices, uint32_t count) { return glue_object_set_bone_matrices(scene, object, matrices, count); }
+EXPORT km_status objectSetMorphWeights(km_scene *scene, slot object, const float *weights, uint32_t count) { return glue_object_set_morph_weights(scene, object, weights, count); }
+EXPORT void objectSetParts(km_scene *scene, slot object, uint32_t parts) { glue_object_set_parts(scene, object, parts, &io.trs); }
+EXPORT bool ragdollRead(const km_scene *scene, slot ragdoll) { return glue_ragdoll_read(scene, ragdoll, &io.ragdoll_state); }
+EXPORT slot ragdollBone(const km_scene *scene, slot ragdoll, uint32_t index) { return glue_ragdoll_bone(scene, ragdoll, index); }
+EXPORT double ragdollJoint(const km_scene *scene, slot ragdoll, slot bone) { return glue_ragdoll_joint(scene, ragdoll, bone); }
+EXPORT km_status ragdollSetMode(km_scene *scene, slot ragdoll, km_ragdoll_mode mode) { return glue_ragdoll_set_mode(scene, ragdoll, mode, &io.scalar); }
+EXPORT km_status ragdollSetStrength(km_scene *scene, slot ragdoll, slot bone) { return glue_ragdoll_set_strength(scene, ragdoll, bone, &io.scalar); }
+EXPORT void ragdollStrength(const km_scene *scene, slot ragdoll, slot bone) { glue_ragdoll_strength(scene, ragdoll, bone, &io.scalar); }
 EXPORT void queryBegin(const km_scene *scene, const km_world *world, double *slots, uint32_t count, uint32_t groups, uint32_t skipped_tags, uint32_t flags) { glue_query_begin(scene, world, slots, count, groups, skipped_tags, flags, &io.matrix); }
 EXPORT int queryCast(cast_mode mode) { return glue_query_cast(mode, &io.ray); }
 EXPORT int queryCastMany(ray_record *rays, uint32_t count) { return glue_query_cast_many(rays, count); }

@@ -14,6 +14,8 @@ static inline void *address_of_number(double number) { return (void *)(uintptr_t
 // The kinds of handle that JavaScript can list and assign slots to.
 typedef enum handle_kind { HANDLE_KIND_BODY = 0, HANDLE_KIND_COLLIDER = 1, HANDLE_KIND_JOINT = 2, HANDLE_KIND_VEHICLE = 3 } handle_kind;
 
+typedef enum trs_part { TRS_PART_TRANSLATION = 1, TRS_PART_ROTATION = 2, TRS_PART_SCALE = 4 } trs_part;
+
 typedef enum cast_mode { CAST_MODE_CLOSEST = 0, CAST_MODE_ANY = 1, CAST_MODE_ALL = 2 } cast_mode;
 
 typedef enum query_flag { QUERY_FLAG_ONLY_COLLIDERS = 1, QUERY_FLAG_HIDDEN = 2, QUERY_FLAG_SENSORS = 4, QUERY_FLAG_FRUSTUM = 8 } query_flag;
@@ -245,6 +247,17 @@ typedef struct wheel_state_record {
     double sliding;
 } wheel_state_record;
 
+typedef struct trs_record {
+    position_record translation;
+    quat_record rotation;
+    position_record scale;
+} trs_record;
+
+typedef struct ragdoll_state_record {
+    double mode;
+    double blend;
+} ragdoll_state_record;
+
 typedef struct ray_record {
     position_record origin;
     vec3_record direction;
@@ -276,6 +289,7 @@ typedef struct hit_record {
     double v;
     position_record point;
     vec3_record normal;
+    double bone_index;
 } hit_record;
 
 typedef struct player_def_record {
@@ -426,6 +440,8 @@ typedef union io_buffer {
     wheel_state_record wheel_state;
     warning_record warning;
     matrix_record matrix;
+    trs_record trs;
+    ragdoll_state_record ragdoll_state;
     ray_record ray;
     sweep_record sweep;
     point_query_record point_query;
@@ -483,6 +499,8 @@ void unpack_vehicle_def(km_vehicle_def *to, const vehicle_def_record *from);
 void pack_wheel_def(wheel_def_record *to, const km_wheel_def *from);
 void unpack_wheel_def(km_wheel_def *to, const wheel_def_record *from);
 void pack_wheel_state(wheel_state_record *to, const km_wheel_state *from);
+void unpack_trs(km_trs *to, const trs_record *from);
+void pack_ragdoll_state(ragdoll_state_record *to, const km_ragdoll_state *from);
 void pack_ray(ray_record *to, const km_ray *from);
 void unpack_ray(km_ray *to, const ray_record *from);
 void pack_hit(hit_record *to, const km_hit *from);
@@ -621,6 +639,23 @@ bool glue_object_adopt_body(const km_scene *scene, km_world *world, slot object,
 km_status glue_scene_joint_add(km_scene *scene, km_world *world, slot holder, const char *name, slot a, slot b, const joint_def_record *def);
 // The joint that a holder has, or 0 if it was not made or has been destroyed.
 double glue_scene_joint_get(const km_scene *scene, slot holder);
+// Each vertex has four bones and weights.
+km_status glue_mesh_set_skin_weights(km_scene *scene, slot mesh, const uint16_t *bones, const float *weights, uint32_t vertex_count);
+km_status glue_mesh_add_morph_target(km_scene *scene, slot mesh, const km_vec3 *offsets, uint32_t vertex_count);
+// `bones` lists slots, and is overwritten; it is NULL for a skin that is posed by matrices. A count of 0 removes the skin.
+km_status glue_object_set_skin(km_scene *scene, slot object, double *bones, const km_matrix *inverse_binds, uint32_t count);
+km_status glue_object_set_bone_matrices(km_scene *scene, slot object, const km_matrix *matrices, uint32_t count);
+km_status glue_object_set_morph_weights(km_scene *scene, slot object, const float *weights, uint32_t count);
+// Sets the parts of an object's playing pose that have a TrsPart bit in `parts`.
+void glue_object_set_parts(km_scene *scene, slot object, uint32_t parts, const trs_record *trs);
+// False if the object has no ragdoll.
+bool glue_ragdoll_read(const km_scene *scene, slot ragdoll, ragdoll_state_record *state);
+// 0 after the last.
+slot glue_ragdoll_bone(const km_scene *scene, slot ragdoll, uint32_t index);
+double glue_ragdoll_joint(const km_scene *scene, slot ragdoll, slot bone);
+km_status glue_ragdoll_set_mode(km_scene *scene, slot ragdoll, km_ragdoll_mode mode, const scalar_record *seconds);
+km_status glue_ragdoll_set_strength(km_scene *scene, slot ragdoll, slot bone, const scalar_record *strength);
+void glue_ragdoll_strength(const km_scene *scene, slot ragdoll, slot bone, scalar_record *strength);
 // `slots` lists a scene's objects to search or a world's bodies to skip, and is overwritten. `flags` holds QueryFlag bits.
 void glue_query_begin(const km_scene *scene, const km_world *world, double *slots, uint32_t count, uint32_t groups, uint32_t skipped_tags, uint32_t flags, const matrix_record *frustum);
 int glue_query_cast(cast_mode mode, const ray_record *ray);

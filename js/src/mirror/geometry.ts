@@ -34,13 +34,27 @@ function readPositions(attribute: Attribute): Float32Array {
   return positions;
 }
 
+/** How far a morph target moves each vertex. */
+export function readMorphOffsets(geometry: BufferGeometry, target: Attribute): Float32Array {
+  const offsets = readPositions(target);
+  const base = geometry.morphTargetsRelative ? null : readPositions(positionOf(geometry) as Attribute);
+  for (let i = 0; base && i < offsets.length; i++) offsets[i] -= base[i];
+  return offsets;
+}
+
 function morph(positions: Float32Array, geometry: BufferGeometry, weights: readonly number[]): void {
-  const base = geometry.morphTargetsRelative ? null : positions.slice();
   geometry.morphAttributes.position?.forEach((target, which) => {
     if (!weights[which]) return;
-    const moved = readPositions(target);
-    for (let i = 0; i < positions.length; i++) positions[i] += weights[which] * (moved[i] - (base?.[i] ?? 0));
+    const offsets = readMorphOffsets(geometry, target);
+    for (let i = 0; i < positions.length; i++) positions[i] += weights[which] * offsets[i];
   });
+}
+
+/** Copies four numbers for each vertex from `first` on, as skin indices and weights have. */
+export function readInfluences<T extends Uint16Array | Float32Array>(attribute: Attribute, first: number, result: T): T {
+  for (let i = 0; i < result.length; i++)
+    result[i] = i % 4 < attribute.itemSize ? attribute.getComponent(first + (i >> 2), i % 4) : 0;
+  return result;
 }
 
 /** The triangles within the geometry's draw range, with the morph `weights` applied. */

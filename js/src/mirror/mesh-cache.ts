@@ -7,7 +7,14 @@ import { check } from "../runtime/errors.js";
 import { native } from "../runtime/native.js";
 import { allocateSlot, freeSlot } from "../runtime/slots.js";
 import { isBlockMap } from "./block-map-like.js";
-import { type Attribute, joinTriangles, positionOf, readTriangles, versionOf } from "./geometry.js";
+import { type Attribute, firstCorner, joinTriangles, positionOf, readInfluences, readMorphOffsets, readTriangles, versionOf } from "./geometry.js";
+
+/** A number that changes whenever a geometry's skin or morph targets are edited, given or taken away. */
+function deformationVersion({ attributes: { skinIndex, skinWeight }, morphAttributes }: BufferGeometry): number {
+  let sum = skinIndex && skinWeight ? 1 + versionOf(skinIndex) + versionOf(skinWeight) : 0;
+  for (let i = 0; i < (morphAttributes.position?.length ?? 0); i++) sum += 1 + versionOf(morphAttributes.position?.[i] as Attribute);
+  return sum;
+}
 
 /** The state of a mesh's geometry when it was uploaded, to detect later changes. */
 class GeometryVersion {
@@ -17,16 +24,19 @@ class GeometryVersion {
   readonly #indexVersion: number;
   readonly #start: number;
   readonly #count: number;
-  readonly weights: readonly number[] | undefined;
+  readonly #deformationVersion: number;
+  /** The morph weights that are in the upload itself. Only merged primitives have theirs there. */
+  readonly #weights: readonly number[] | undefined;
 
-  constructor({ geometry, morphTargetInfluences }: Mesh) {
+  constructor({ geometry, morphTargetInfluences }: Mesh, isMerged: boolean) {
+    this.#deformationVersion = deformationVersion(geometry);
     this.#position = positionOf(geometry);
     this.#index = geometry.index;
     this.#positionVersion = this.#position ? versionOf(this.#position) : 0;
     this.#indexVersion = geometry.index?.version ?? 0;
     this.#start = geometry.drawRange.start;
     this.#count = geometry.drawRange.count;
-    this.weights = morphTargetInfluences?.slice();
+    this.#weights = isMerged ? morphTargetInfluences?.slice() : undefined;
   }
 
   matches({ geometry, morphTargetInfluences }: Mesh): boolean {
@@ -41,8 +51,8 @@ class GeometryVersion {
       return false;
     if ((position && versionOf(position) !== this.#positionVersion) || (index && index.version !== this.#indexVersion))
       return false;
-    if (!morphTargetInfluences || !this.weights) return morphTargetInfluences === this.weights;
-    for (let i = 0; i < this.weights.length; i++) if (morphTargetInfluences[i] !== this.weights[i]) return false;
+    if (deformationVersion(geometry) !== this.#deformationVersion) return false;
+    for (let i = 0; this.#weights && i < this.#weights.length; i++) if (morphTargetInfluences?.[i] !== this.#weights[i]) return false;
     return true;
   }
 }
@@ -52,10 +62,12 @@ export class NativeMesh {
   /** 0 if there was nothing to upload. */
   slot = 0;
   refCount = 0;
+  morphCount = 0;
+  hasSkinWeights = false;
   readonly versions: GeometryVersion[];
 
   constructor(parts: readonly Mesh[]) {
-    this.versions = parts.map((part) => new GeometryVersion(part));
+    this.versions = parts.map((part) => new GeometryVersion(part, parts.length > 1));
   }
 
   matches(parts: readonly Mesh[]): boolean {
@@ -101,7 +113,7 @@ export class MeshCache {
   #upload(mesh: NativeMesh, parts: readonly Mesh[]): void {
     if (parts.length === 0) return;
     const { positions, indices } = joinTriangles(
-      parts.map((part) => readTriangles("geometry", part.geometry, part.morphTargetInfluences)),
+      parts.map((part) => readTriangles("geometry", part.geometry, mesh.versions.length > 1 ? part.morphTargetInfluences : undefined)),
     );
     const slot = allocateSlot(mesh);
     try {
@@ -121,6 +133,24 @@ export class MeshCache {
       mesh.slot = slot;
     } finally {
       if (!mesh.slot) freeSlot(slot);
+    }
+    if (mesh.versions.length === 1 && !isBlockMap(parts[0])) this.#uploadDeformations(mesh, parts[0].geometry, positions.length / 3);
+  }
+
+  // A geometry with no index has been uploaded from the start of its draw range.
+  #uploadDeformations(mesh: NativeMesh, geometry: BufferGeometry, count: number): void {
+    const first = geometry.index ? 0 : firstCorner(geometry);
+    const { skinIndex, skinWeight } = geometry.attributes;
+    if (skinIndex && skinWeight) {
+      const bones = readInfluences(skinIndex, first, new Uint16Array(4 * count));
+      const weights = readInfluences(skinWeight, first, new Float32Array(4 * count));
+      Arena.use((arena) => check(native.meshSetSkinWeights(this.scene, mesh.slot, arena.copy(bones), arena.copy(weights), count)));
+      mesh.hasSkinWeights = true;
+    }
+    for (const target of geometry.morphAttributes.position ?? []) {
+      const offsets = readMorphOffsets(geometry, target).subarray(3 * first, 3 * (first + count));
+      Arena.use((arena) => check(native.meshAddMorphTarget(this.scene, mesh.slot, arena.copy(offsets), offsets.length / 3)));
+      mesh.morphCount++;
     }
   }
 }

@@ -2,9 +2,10 @@
 // to the native scene, to compare with.
 import type { InstancedMesh, Object3D } from "three";
 
-import { MATRIX, type Pointer, STATUS } from "../runtime/binding.js";
+import { MATRIX, type Pointer, STATUS, TRS, TRS_PART } from "../runtime/binding.js";
 import { io, native } from "../runtime/native.js";
 import type { NativeMesh } from "./mesh-cache.js";
+import type { MeshPose } from "./mesh-pose.js";
 
 export const instancesOf = (object: Object3D): InstancedMesh | null =>
   (object as InstancedMesh).isInstancedMesh ? (object as InstancedMesh) : null;
@@ -35,6 +36,10 @@ export class MirrorNode {
   /** False for a node that is mirrored only as an ancestor, without its mesh or its other children. */
   subtreeSynced = false;
   mesh: NativeMesh | null = null;
+  /** Null unless the mesh has skin weights or morph targets. */
+  pose: MeshPose | null = null;
+  /** The object is a ragdoll's bone: see `sendChangedParts`. */
+  sendsParts = false;
   instances: Float32Array | null = null;
   instanceVersion = 0;
   physics: unknown;
@@ -83,6 +88,31 @@ export class MirrorNode {
     q.toArray(seen, 3);
     s.toArray(seen, 7);
     return true;
+  }
+
+  /**
+   * Sends only those of a bone's position, quaternion and scale that have changed. A ragdoll writes all three, so the
+   * rest are its doing and no part of the playing pose.
+   */
+  sendChangedParts(scene: Pointer<"km_scene">, object: Object3D): void {
+    const seen = this.#lastTransform;
+    const { position: p, quaternion: q, scale: s } = object;
+    const parts =
+      (p.x === seen[0] && p.y === seen[1] && p.z === seen[2] ? 0 : TRS_PART.translation) |
+      (q.x === seen[3] && q.y === seen[4] && q.z === seen[5] && q.w === seen[6] ? 0 : TRS_PART.rotation) |
+      (s.x === seen[7] && s.y === seen[8] && s.z === seen[9] ? 0 : TRS_PART.scale);
+    if (parts === 0) return;
+    this.hasMoved(object);
+    p.toArray(io(), TRS.translation);
+    q.toArray(io(), TRS.rotation);
+    s.toArray(io(), TRS.scale);
+    native.objectSetParts(scene, this.slot, parts);
+  }
+
+  sendAllParts(scene: Pointer<"km_scene">, object: Object3D): void {
+    if (!object.matrixAutoUpdate) return;
+    this.#lastTransform.fill(NaN);
+    this.sendChangedParts(scene, object);
   }
 
   /** Writes the object's local matrix to `io`. */

@@ -11,6 +11,7 @@ import { writeValue } from "../runtime/values.js";
 import { type Warning, type WarningHandler, readWarnings, warnOnConsole } from "../runtime/warnings.js";
 import { boundsMarkup, colliderMarkup, extrasOf, isText, primitivesOf } from "./markup.js";
 import { MeshCache } from "./mesh-cache.js";
+import { MeshPose } from "./mesh-pose.js";
 import { MirrorNode, instanceCount, instancesOf } from "./mirror-node.js";
 
 /** The native tag of objects that draw text, which a ray may skip. */
@@ -151,7 +152,9 @@ export class SceneMirror {
   }
 
   #syncTransform(object: Object3D, node: MirrorNode): void {
-    if (node.hasMoved(object)) {
+    if (node.sendsParts) {
+      node.sendChangedParts(this.scene, object);
+    } else if (node.hasMoved(object)) {
       node.writeTransform(object);
       node.sendTransform(this.scene, -1);
     }
@@ -222,10 +225,19 @@ export class SceneMirror {
           ),
         );
       });
+      if (node.pose?.upload !== unused) node.pose = unused?.hasSkinWeights || unused?.morphCount ? new MeshPose(unused) : null;
       Object.assign(node, { mesh: unused, instances, markup });
       unused = old;
     } finally {
       this.#meshes.release(unused);
+    }
+  }
+
+  #syncPose(mesh: Mesh, node: MirrorNode, pose: MeshPose): void {
+    try {
+      pose.sync(this, node, mesh);
+    } catch (error) {
+      this.onWarning((error as Error).message, "INVALID_SKIN");
     }
   }
 
@@ -237,6 +249,7 @@ export class SceneMirror {
     if (!same) this.#syncChildren(object, node);
     if (!same || !this.#isCurrent(object, node)) this.#sendContent(object, node, this.#partsOf(object, node));
     node.subtreeSynced = true;
+    if (node.pose) this.#syncPose(object as Mesh, node, node.pose);
 
     const { order } = node;
     for (let i = 0; i < order.length; i++) {

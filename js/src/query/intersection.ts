@@ -1,5 +1,5 @@
 // Converts native hits into the intersections that three.js's own Raycaster gives, with faces, UVs and normals.
-import type { BufferGeometry, Intersection, Mesh, Vector2, Vector3 } from "three";
+import type { Bone, BufferGeometry, Intersection, Mesh, SkinnedMesh, Vector2, Vector3 } from "three";
 
 import { type BlockMapLike, isBlockMap } from "../mirror/block-map-like.js";
 import { type Attribute, firstCorner } from "../mirror/geometry.js";
@@ -13,6 +13,8 @@ export interface MeshIntersection extends Intersection<Mesh> {
   worldNormal: Vector3;
   /** On a BlockMap, the block that was hit, in place of a face. */
   cell?: Vector3;
+  /** On a SkinnedMesh, the bone that has the most weight at the point. */
+  bone?: Bone;
 }
 
 function interpolate(attribute: Attribute, corners: number[], weights: Vector3): Vector3 {
@@ -90,6 +92,11 @@ export function readIntersection(
   const [u, v] = [numbers[at + HIT.u], numbers[at + HIT.v]];
   const triangle = numbers[at + HIT.triangle];
   if (triangle < 0) return hit;
+  const { skeleton } = object as Partial<SkinnedMesh>;
+  if (skeleton) {
+    hit.bone = skeleton.bones[numbers[at + HIT.boneIndex]];
+    for (const bone of skeleton.bones) bone.updateWorldMatrix(bone.parent?.type !== "Bone", false);
+  }
   if (isBlockMap(object)) hit.cell = cellOf(object, triangle);
   else describeFace(hit, triangle, new Vector3(1 - u - v, u, v), direction);
   return hit;

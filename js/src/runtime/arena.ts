@@ -30,7 +30,7 @@ export class Arena {
   }
 
   /** Copies an array into the arena, and returns its address. Null gives 0. */
-  copy(array: Float32Array | Float64Array | Uint32Array | Uint8Array | null): number {
+  copy(array: Float32Array | Float64Array | Uint32Array | Uint16Array | Uint8Array | null): number {
     if (!array) return 0;
     const address = this.allocate(array.byteLength);
     heap().u8.set(new Uint8Array(array.buffer, array.byteOffset, array.byteLength), address);

@@ -52,7 +52,9 @@ export type WarningCode =
   | "INVALID_GEOMETRY"
   | "NO_BODIES"
   | "NOTHING_DROPPED"
-  | "EXPORT_LOSS";
+  | "EXPORT_LOSS"
+  | "INVALID_ANIMATION"
+  | "INVALID_SKIN";
 export const WARNING_CODE = {
   NONE: 0,
   INVALID_MARKUP: 1,
@@ -72,6 +74,8 @@ export const WARNING_CODE = {
   NO_BODIES: 15,
   NOTHING_DROPPED: 16,
   EXPORT_LOSS: 17,
+  INVALID_ANIMATION: 18,
+  INVALID_SKIN: 19,
 } as const;
 
 /** Limits and factors of the public headers. */
@@ -145,6 +149,12 @@ export const JOINT_TYPE = {
 /** A coordinate of B's frame in A's. `distance` is between the frames, and `swing` the angle between their X axes. */
 export type AxisName = "x" | "y" | "z" | "turnX" | "turnY" | "turnZ" | "distance" | "swing";
 export const AXIS_NAME = { x: 0, y: 1, z: 2, turnX: 3, turnY: 4, turnZ: 5, distance: 6, swing: 7 } as const;
+
+export const TRS_PART = { translation: 1, rotation: 2, scale: 4 } as const;
+
+/** What a ragdoll's limbs do with the playing pose: ignore it, strive for it, or follow it. */
+export type RagdollMode = "limp" | "powered" | "animated";
+export const RAGDOLL_MODE = { limp: 0, powered: 1, animated: 2 } as const;
 
 export type CastMode = "closest" | "any" | "all";
 export const CAST_MODE = { closest: 0, any: 1, all: 2 } as const;
@@ -484,6 +494,22 @@ export const WHEEL_STATE = {
   SIZE: 18,
 } as const;
 
+export const TRS = {
+  /** Position */
+  translation: 0,
+  /** Quat */
+  rotation: 3,
+  /** Position */
+  scale: 7,
+  SIZE: 10,
+} as const;
+
+export const RAGDOLL_STATE = {
+  mode: 0,
+  blend: 1,
+  SIZE: 2,
+} as const;
+
 export const RAY = {
   /** Position */
   origin: 0,
@@ -528,7 +554,8 @@ export const HIT = {
   point: 6,
   /** Vec3 */
   normal: 9,
-  SIZE: 12,
+  boneIndex: 12,
+  SIZE: 13,
 } as const;
 
 export const PLAYER_DEF = {
@@ -979,6 +1006,57 @@ export interface Exports {
   ): ValueOf<typeof STATUS>;
   /** The joint that a holder has, or 0 if it was not made or has been destroyed. */
   sceneJointGet(scene: Pointer<"km_scene">, holder: number): number;
+  /** Each vertex has four bones and weights. */
+  meshSetSkinWeights(
+    scene: Pointer<"km_scene">,
+    mesh: number,
+    bones: Pointer<"uint16_t">,
+    weights: Pointer<"float">,
+    vertexCount: number,
+  ): ValueOf<typeof STATUS>;
+  meshAddMorphTarget(
+    scene: Pointer<"km_scene">,
+    mesh: number,
+    offsets: Pointer<"km_vec3">,
+    vertexCount: number,
+  ): ValueOf<typeof STATUS>;
+  /** `bones` lists slots, and is overwritten; it is NULL for a skin that is posed by matrices. A count of 0 removes the skin. */
+  objectSetSkin(
+    scene: Pointer<"km_scene">,
+    object: number,
+    bones: Pointer<"double">,
+    inverseBinds: Pointer<"km_matrix">,
+    count: number,
+  ): ValueOf<typeof STATUS>;
+  objectSetBoneMatrices(
+    scene: Pointer<"km_scene">,
+    object: number,
+    matrices: Pointer<"km_matrix">,
+    count: number,
+  ): ValueOf<typeof STATUS>;
+  objectSetMorphWeights(
+    scene: Pointer<"km_scene">,
+    object: number,
+    weights: Pointer<"float">,
+    count: number,
+  ): ValueOf<typeof STATUS>;
+  /** Sets the parts of an object's playing pose that have a TrsPart bit in `parts`. In: TRS (trs). */
+  objectSetParts(scene: Pointer<"km_scene">, object: number, parts: number): void;
+  /** False if the object has no ragdoll. Out: RAGDOLL_STATE (state). */
+  ragdollRead(scene: Pointer<"km_scene">, ragdoll: number): 0 | 1;
+  /** 0 after the last. */
+  ragdollBone(scene: Pointer<"km_scene">, ragdoll: number, index: number): number;
+  ragdollJoint(scene: Pointer<"km_scene">, ragdoll: number, bone: number): number;
+  /** In: SCALAR (seconds). */
+  ragdollSetMode(
+    scene: Pointer<"km_scene">,
+    ragdoll: number,
+    mode: ValueOf<typeof RAGDOLL_MODE>,
+  ): ValueOf<typeof STATUS>;
+  /** In: SCALAR (strength). */
+  ragdollSetStrength(scene: Pointer<"km_scene">, ragdoll: number, bone: number): ValueOf<typeof STATUS>;
+  /** Out: SCALAR (strength). */
+  ragdollStrength(scene: Pointer<"km_scene">, ragdoll: number, bone: number): void;
   /** `slots` lists a scene's objects to search or a world's bodies to skip, and is overwritten. `flags` holds QueryFlag bits. In: MATRIX (frustum). */
   queryBegin(
     scene: Pointer<"km_scene">,

@@ -46,4 +46,5 @@ export interface PhysicsMarkup {
   gravityScale?: number;
   lockPosition?: Axes;
   lockRotation?: Axes;
+  ragdoll?: boolean;
 }

@@ -19,7 +19,9 @@ import type { World } from "../world/world.js";
 import { publishBody, withdrawBody } from "./body-property.js";
 import { type BindingOwner, ObjectBinding } from "./object-binding.js";
 import type { PhysicsMarkup } from "./physics-markup.js";
+import type { Ragdoll } from "./ragdoll.js";
 import { SceneJoints } from "./scene-joints.js";
+import { SceneRagdolls } from "./scene-ragdolls.js";
 
 export interface AddSceneOptions {
   /** Every mesh that is part of no marked object becomes a static body; default false. */
@@ -41,6 +43,7 @@ export class ScenePhysics implements Plugin {
   readonly #unbound = new Set<MirrorNode>();
   readonly #moved: (ObjectBinding | null)[] = [];
   readonly #joints = new SceneJoints();
+  #ragdolls: SceneRagdolls | null = null;
   #movedCount = 0;
 
   readonly #owner: BindingOwner = {
@@ -48,7 +51,7 @@ export class ScenePhysics implements Plugin {
       binding.moved = true;
       this.#moved[this.#movedCount++] = binding;
     },
-    onTeleport: () => this.afterStep(),
+    onTeleport: () => this.#finishMoves(),
     onEmpty: (binding) => this.#unbind(binding),
   };
 
@@ -64,6 +67,10 @@ export class ScenePhysics implements Plugin {
     if (this.#world || world.plugins.some((plugin) => plugin instanceof ScenePhysics))
       throw new Error("ScenePhysics: a world uses one, and it serves one world");
     this.#world = world;
+    this.#ragdolls = new SceneRagdolls(world, {
+      bind: (bone) => this.#bindIfItHasBodies(bone),
+      bodyOf: (bone) => this.#byNode.get(bone)?.bodies[0] ?? null,
+    });
     if (this.#onWarning) world.mirror.onWarning = this.#onWarning;
   }
 
@@ -86,7 +93,7 @@ export class ScenePhysics implements Plugin {
     search(object3D("addScene: root", root));
     const status = native.objectAddBodies(mirror.scene, address, mirror.syncAncestors(root).slot, scenery, strict);
     const bindAll = (node: MirrorNode): void => {
-      if (scenery || node.markup !== "{}") this.#bind(node);
+      if ((scenery || node.markup !== "{}") && !this.#ragdolls?.adopt(node)) this.#bind(node);
       node.children.forEach(bindAll);
     };
     if (status === STATUS.OK) tops.forEach(bindAll);
@@ -97,7 +104,7 @@ export class ScenePhysics implements Plugin {
   /**
    * Gives a body to one object, marked or not, with `physics` over its own markup. An object that has a body is left
    * alone. Returns what it writes to `userData.physics.body`: the body, or for an InstancedMesh a list with null where
-   * a body could not be made.
+   * a body could not be made. For a ragdoll it returns the limbs' bodies.
    */
   addObject(object: Object3D, physics?: PhysicsMarkup | string): Body | (Body | null)[] {
     const { mirror, address } = this.#ready();
@@ -120,8 +127,10 @@ export class ScenePhysics implements Plugin {
         : warnings.find(({ code }) => code === "INVALID_MARKUP" || code === "UNKNOWN_FIELD");
     if (fault) native.objectRemoveBody(mirror.scene, node.slot);
     if (error ?? fault) throw error ?? new RangeError(fault?.message.replace(", so it is ignored", ""));
-    const binding = this.#bind(node);
+    const ragdoll = this.#ragdolls?.adopt(node);
+    const binding = ragdoll ? null : this.#bind(node);
     for (const { message, code } of warnings) mirror.onWarning(message, code);
+    if (ragdoll) return ragdoll.bodies;
     if (!binding) throw new RangeError(`addObject: "${name || type}" has no instances`);
     return binding.published;
   }
@@ -130,8 +139,14 @@ export class ScenePhysics implements Plugin {
   removeObject(object: Object3D): void {
     const world = this.#ready();
     object3D("removeObject: object", object).traverse((part) => {
-      for (const body of [...(this.#bindingOf(part)?.bodies ?? [])]) if (body) world.registry.remove(body);
+      const bodies = this.getRagdoll(part)?.bodies ?? this.#bindingOf(part)?.bodies ?? [];
+      for (const body of [...bodies]) if (body) world.registry.remove(body);
     });
+  }
+
+  /** The ragdoll of an object that is marked `ragdoll: true`, while it has bodies. */
+  getRagdoll(object: Object3D): Ragdoll | null {
+    return this.#ragdolls?.get(object3D("getRagdoll: object", object)) ?? null;
   }
 
   /** The body of an object, or of one of its instances. */
@@ -153,9 +168,15 @@ export class ScenePhysics implements Plugin {
     mirror?.beginPass();
     for (let i = 0; i < this.#bindings.length; i++)
       mirror?.syncAncestors(this.#bindings[i].object, this.#bindings[i].node);
+    this.#ragdolls?.sendPoses();
   }
 
   afterStep(): void {
+    this.#finishMoves();
+    this.#ragdolls?.writePoses(false);
+  }
+
+  #finishMoves(): void {
     for (let i = 0; i < this.#movedCount; i++) {
       const binding = this.#moved[i] as ObjectBinding;
       if (binding.node.pinCount > 1) this.#pullDescendantPoses(binding.node);
@@ -171,7 +192,7 @@ export class ScenePhysics implements Plugin {
   /** @internal */
   pin(): () => void {
     const { mirror } = this.#world as World;
-    const nodes = [...this.#byNode.keys()];
+    const nodes = [...this.#byNode.keys(), ...(this.#ragdolls?.nodes ?? [])];
     for (const node of nodes) mirror.pin(node, 1);
     return () => {
       for (const node of nodes) mirror.pin(node, -1);
@@ -202,11 +223,13 @@ export class ScenePhysics implements Plugin {
       if (object) new ObjectBinding(this.#owner, object, node).placeInstancesWithoutBodies(mirror.scene);
       this.#dropIfIdle(node);
     }
+    this.#ragdolls?.refresh(this.#bindings.map(({ object }) => object));
   }
 
   /** @internal */
-  syncObjects(): void {
-    this.afterStep();
+  syncObjects(restored: boolean): void {
+    this.#finishMoves();
+    if (restored) this.#ragdolls?.writePoses(true);
     this.beforeStep();
   }
 
@@ -239,14 +262,19 @@ export class ScenePhysics implements Plugin {
     return node && this.#byNode.get(node);
   }
 
-  #bind(node: MirrorNode): ObjectBinding | undefined {
+  #bindIfItHasBodies(node: MirrorNode): ObjectBinding | undefined {
     const { mirror, registry, address } = this.#world as World;
-    const known = this.#byNode.get(node);
-    if (known) return known;
-    const binding = this.#createBinding(node, (i) =>
-      registry.adopt((slot) => native.objectAdoptBody(mirror.scene, address, node.slot, i, slot) !== 0),
+    return (
+      this.#byNode.get(node) ??
+      this.#createBinding(node, (i) =>
+        registry.adopt((slot) => native.objectAdoptBody(mirror.scene, address, node.slot, i, slot) !== 0),
+      )
     );
-    if (!binding) native.objectRemoveBody(mirror.scene, node.slot);
+  }
+
+  #bind(node: MirrorNode): ObjectBinding | undefined {
+    const binding = this.#bindIfItHasBodies(node);
+    if (!binding) native.objectRemoveBody((this.#world as World).mirror.scene, node.slot);
     return binding;
   }
 
@@ -278,7 +306,7 @@ export class ScenePhysics implements Plugin {
   #unbind(binding: ObjectBinding): void {
     this.#removeBinding(binding);
     native.objectRemoveBody((this.#world as World).mirror.scene, binding.node.slot);
-    this.#dropIfIdle(binding.node);
+    if (!this.#ragdolls?.noteLossOfBody(binding.object)) this.#dropIfIdle(binding.node);
   }
 
   // Drops a node from the mirror, unless it is in a subtree that is still synced, where a player may walk on it.

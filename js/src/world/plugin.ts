@@ -12,5 +12,5 @@ export interface Plugin {
   /** @internal Binds objects to bodies again, after a restore in which bodies have come or gone. */
   rebind?(): void;
   /** @internal Syncs objects and bodies with each other, before a save or a restore and after a restore. */
-  syncObjects?(): void;
+  syncObjects?(restored: boolean): void;
 }

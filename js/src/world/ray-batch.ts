@@ -28,6 +28,8 @@ export class RayBatch<Target> {
   /** -1 on anything but a triangle. */
   readonly triangles: Int32Array;
   readonly instances: Uint32Array;
+  /** On a SkinnedMesh, the index in its skeleton of the bone that has the most weight at the point. */
+  readonly bones: Uint16Array;
 
   constructor(readonly count: number) {
     integer("RayBatch: count", count, 0, 1e8);
@@ -38,6 +40,7 @@ export class RayBatch<Target> {
     this.normals = new Float32Array(3 * count);
     this.triangles = new Int32Array(count);
     this.instances = new Uint32Array(count);
+    this.bones = new Uint16Array(count);
   }
 
   /** @internal Finds the closest hit of every ray, with the filter of the last `native.queryBegin`. */
@@ -75,6 +78,7 @@ export class RayBatch<Target> {
       this.distances[i] = slot ? f64[at + HIT.distance] : Infinity;
       this.triangles[i] = slot ? f64[at + HIT.triangle] : -1;
       this.instances[i] = f64[at + HIT.instance];
+      this.bones[i] = f64[at + HIT.boneIndex];
       for (let axis = 0; axis < 3; axis++) this.normals[3 * i + axis] = f64[at + HIT.normal + axis];
     }
   }

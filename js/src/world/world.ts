@@ -177,7 +177,7 @@ export class World extends WorldQueries {
     knownOptions("restoreSnapshot", options, ["colliders"]);
     this.snapshots.restore(snapshot, options);
     this.#applyPoses();
-    for (const plugin of this.plugins) plugin.syncObjects?.();
+    for (const plugin of this.plugins) plugin.syncObjects?.(true);
   }
 
   /** Listeners run at the end of `step` or `update`, and may add and remove bodies. */
@@ -256,7 +256,7 @@ export class World extends WorldQueries {
   #prepareForSnapshot(name: string): void {
     this.ready();
     if (this.#stepping) throw new Error(`${name}: it cannot be called from inside a listener or a plug-in`);
-    for (const plugin of this.plugins) plugin.syncObjects?.();
+    for (const plugin of this.plugins) plugin.syncObjects?.(false);
   }
 
   #advance(oneStep: boolean, seconds: number): void {

@@ -253,13 +253,13 @@ static km_status fit_colliders(assembly *a, uint32_t top, uint32_t instance) {
     return a->colliders.count > 0 ? KM_OK : own;
 }
 
-// Gives a dynamic body the mass properties of its meshes, with the markup's own over them. A limb
-// gets them whatever its type, since that changes.
+// Gives a dynamic body the mass properties of its meshes, with the markup's own over them. A
+// kinematic limb gets them too, since it may go limp.
 static km_status set_mass(const assembly *a, const km_body_binding *binding,
                           const km_body_def *def) {
     const km_markup *markup = a->body_markup;
     km_mass mass;
-    if (def->type != KM_DYNAMIC && !a->given_fit)
+    if (def->type != KM_DYNAMIC && (!a->given_fit || def->type == KM_STATIC))
         return KM_OK;
     KM_TRY(km_body_get_mass(a->scene->world, binding->body, &mass, a->error));
     if (a->moments.mass > 0) {

@@ -223,9 +223,7 @@ static km_limb *find_limb(const km_scene *scene, km_object handle, km_object bon
 
 km_joint km_ragdoll_get_joint(const km_scene *scene, km_object handle, km_object bone) {
     const km_limb *limb = find_limb(scene, handle, bone);
-    return limb && limb->parent != KM_NONE && km_joint_exists(scene->world, limb->joint)
-               ? limb->joint
-               : (km_joint){0};
+    return limb && km_joint_exists(scene->world, limb->joint) ? limb->joint : (km_joint){0};
 }
 
 km_status km_ragdoll_set_strength(km_scene *scene, km_object handle, km_object bone, float strength,
