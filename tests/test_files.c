@@ -73,7 +73,7 @@ static void cut_at_every_length(const char *path) {
 }
 
 static const char *const samples[] = {sample, "examples/village.json", "tests/data/features.gltf",
-                                      "tests/data/shed.obj"};
+                                      "tests/data/shed.obj", "tests/data/puppet.gltf"};
 
 TEST(each_sample_may_be_cut_short_at_any_length) {
     char path[] = "/tmp/kinemesh-XXXXXX";

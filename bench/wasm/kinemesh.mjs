@@ -77,3 +77,17 @@ export function tracer(scene, rays) {
   new K.TreeCache().prepare(scene);
   return () => (raycaster.castRays(batch), batch.distances);
 }
+
+export function frameTracer(scene) {
+  const raycaster = new K.Raycaster({ scene });
+  let batch;
+  return (rays) => {
+    batch ??= new K.RayBatch(rays.length);
+    rays.forEach(({ origin, direction }, i) => {
+      origin.toArray(batch.origins, 3 * i);
+      direction.toArray(batch.directions, 3 * i);
+    });
+    raycaster.castRays(batch);
+    return batch.distances;
+  };
+}

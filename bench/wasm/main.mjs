@@ -9,6 +9,7 @@ import * as jolt from "./jolt.mjs";
 import * as kinemesh from "./kinemesh.mjs";
 import * as rapier from "./rapier.mjs";
 import { dynamics, groundHeight, levels, localAnchor, seeded } from "./scenes.mjs";
+import { crowd } from "./skins.mjs";
 
 const RUNS = 3;
 const TIE = 1.15;
@@ -186,6 +187,33 @@ function compareRays(name, level, scene) {
   );
 }
 
+function compareSkins() {
+  const { scene, frame } = crowd();
+  const raycaster = new THREE.Raycaster();
+  const castTheirs = (rays) =>
+    rays.map((ray) => Object.assign(raycaster, { ray }).intersectObject(scene)[0]?.distance ?? Infinity);
+  // Three.js is slower, so it casts only the last `few` frames.
+  const trial = (cast, few) => () => {
+    const result = { ms: 0 };
+    for (let number = 30 - few; number < 30; number++) {
+      const rays = frame(number);
+      result.ms += cpuMs(() => (result.distances = cast(rays))) / few;
+    }
+    return result;
+  };
+  const [ours, theirs] = bestOf([trial(kinemesh.frameTracer(scene), 30), trial(castTheirs, 2)]);
+  print("", "", "", "three");
+  print(
+    "rays on skins, ms a frame",
+    ours.ms,
+    "",
+    theirs.ms,
+    ...verdict("rays on skins", "three.js", theirs.ms / ours.ms, 20),
+  );
+  const differing = theirs.distances.filter((distance, i) => Math.abs(distance - ours.distances[i]) > 0.01);
+  print("  rays that differ from ours", "", "", String(differing.length));
+}
+
 function merge(objects) {
   const total = (key) => objects.reduce((sum, object) => sum + object[key].length, 0);
   const [positions, indices] = [new Float32Array(total("positions")), new Uint32Array(total("indices"))];
@@ -222,4 +250,5 @@ for (const [name, make] of Object.entries(wanted("player") || wanted("rays") ? l
   if (wanted("rays")) print("", "", "mesh-bvh", "three");
   if (wanted("rays")) compareRays(name, level, scene);
 }
+if (wanted("skins")) compareSkins();
 process.exit();

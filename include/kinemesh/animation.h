@@ -87,7 +87,6 @@ typedef struct km_animation_state {
     double speed;     // default 1; negative goes backwards
     bool playing;     // it stops by itself at the end, unless it repeats
     bool repeats;     // by default, if it ends where it began
-
 } km_animation_state;
 
 static inline km_animation_state km_animation_state_default(void) {

@@ -38,8 +38,8 @@ KM_API km_status km_ragdoll_get_state(const km_scene *scene, km_object ragdoll,
 KM_API km_object km_ragdoll_get_bone(const km_scene *scene, km_object ragdoll, uint32_t index);
 
 // The joint between a limb and the one above, or zero. The root has one, to the world, only while
-// it is powered. Its frames, limits and motors are set afresh
-// whenever the ragdoll stops being KM_RAGDOLL_ANIMATED.
+// it is powered. Its frames, limits and motors are set afresh whenever the ragdoll stops being
+// KM_RAGDOLL_ANIMATED.
 KM_API km_joint km_ragdoll_get_joint(const km_scene *scene, km_object ragdoll, km_object bone);
 
 // Limbs keep their velocities as they become dynamic, and the pose that they have gives no push. On

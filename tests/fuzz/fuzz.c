@@ -63,6 +63,10 @@ void exercise_scene(km_scene *scene) {
     if (km_scene_get_triangle_count(scene) > 20000 || km_world_create(&def, &world, NULL) != KM_OK)
         return;
     km_scene_add_bodies(scene, world, &bodies, &error);
+    for (km_animation clip = {0}; (clip = km_scene_get_next_animation(scene, clip)).id;) {
+        km_animation_seek(scene, clip, 0.9, &error);
+        km_animation_play(scene, clip, &error);
+    }
     for (int i = 0; i < 3; i++)
         km_scene_step(scene, &error);
     check_world(world);

@@ -51,7 +51,11 @@ function morph(positions: Float32Array, geometry: BufferGeometry, weights: reado
 }
 
 /** Copies four numbers for each vertex from `first` on, as skin indices and weights have. */
-export function readInfluences<T extends Uint16Array | Float32Array>(attribute: Attribute, first: number, result: T): T {
+export function readInfluences<T extends Uint16Array | Float32Array>(
+  attribute: Attribute,
+  first: number,
+  result: T,
+): T {
   for (let i = 0; i < result.length; i++)
     result[i] = i % 4 < attribute.itemSize ? attribute.getComponent(first + (i >> 2), i % 4) : 0;
   return result;

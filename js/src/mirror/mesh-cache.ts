@@ -7,12 +7,22 @@ import { check } from "../runtime/errors.js";
 import { native } from "../runtime/native.js";
 import { allocateSlot, freeSlot } from "../runtime/slots.js";
 import { isBlockMap } from "./block-map-like.js";
-import { type Attribute, firstCorner, joinTriangles, positionOf, readInfluences, readMorphOffsets, readTriangles, versionOf } from "./geometry.js";
+import {
+  type Attribute,
+  firstCorner,
+  joinTriangles,
+  positionOf,
+  readInfluences,
+  readMorphOffsets,
+  readTriangles,
+  versionOf,
+} from "./geometry.js";
 
 /** A number that changes whenever a geometry's skin or morph targets are edited, given or taken away. */
 function deformationVersion({ attributes: { skinIndex, skinWeight }, morphAttributes }: BufferGeometry): number {
   let sum = skinIndex && skinWeight ? 1 + versionOf(skinIndex) + versionOf(skinWeight) : 0;
-  for (let i = 0; i < (morphAttributes.position?.length ?? 0); i++) sum += 1 + versionOf(morphAttributes.position?.[i] as Attribute);
+  for (let i = 0; i < (morphAttributes.position?.length ?? 0); i++)
+    sum += 1 + versionOf(morphAttributes.position?.[i] as Attribute);
   return sum;
 }
 
@@ -52,7 +62,8 @@ class GeometryVersion {
     if ((position && versionOf(position) !== this.#positionVersion) || (index && index.version !== this.#indexVersion))
       return false;
     if (deformationVersion(geometry) !== this.#deformationVersion) return false;
-    for (let i = 0; this.#weights && i < this.#weights.length; i++) if (morphTargetInfluences?.[i] !== this.#weights[i]) return false;
+    for (let i = 0; this.#weights && i < this.#weights.length; i++)
+      if (morphTargetInfluences?.[i] !== this.#weights[i]) return false;
     return true;
   }
 }
@@ -113,7 +124,9 @@ export class MeshCache {
   #upload(mesh: NativeMesh, parts: readonly Mesh[]): void {
     if (parts.length === 0) return;
     const { positions, indices } = joinTriangles(
-      parts.map((part) => readTriangles("geometry", part.geometry, mesh.versions.length > 1 ? part.morphTargetInfluences : undefined)),
+      parts.map((part) =>
+        readTriangles("geometry", part.geometry, mesh.versions.length > 1 ? part.morphTargetInfluences : undefined),
+      ),
     );
     const slot = allocateSlot(mesh);
     try {
@@ -134,7 +147,8 @@ export class MeshCache {
     } finally {
       if (!mesh.slot) freeSlot(slot);
     }
-    if (mesh.versions.length === 1 && !isBlockMap(parts[0])) this.#uploadDeformations(mesh, parts[0].geometry, positions.length / 3);
+    if (mesh.versions.length === 1 && !isBlockMap(parts[0]))
+      this.#uploadDeformations(mesh, parts[0].geometry, positions.length / 3);
   }
 
   // A geometry with no index has been uploaded from the start of its draw range.
@@ -144,12 +158,16 @@ export class MeshCache {
     if (skinIndex && skinWeight) {
       const bones = readInfluences(skinIndex, first, new Uint16Array(4 * count));
       const weights = readInfluences(skinWeight, first, new Float32Array(4 * count));
-      Arena.use((arena) => check(native.meshSetSkinWeights(this.scene, mesh.slot, arena.copy(bones), arena.copy(weights), count)));
+      Arena.use((arena) =>
+        check(native.meshSetSkinWeights(this.scene, mesh.slot, arena.copy(bones), arena.copy(weights), count)),
+      );
       mesh.hasSkinWeights = true;
     }
     for (const target of geometry.morphAttributes.position ?? []) {
       const offsets = readMorphOffsets(geometry, target).subarray(3 * first, 3 * (first + count));
-      Arena.use((arena) => check(native.meshAddMorphTarget(this.scene, mesh.slot, arena.copy(offsets), offsets.length / 3)));
+      Arena.use((arena) =>
+        check(native.meshAddMorphTarget(this.scene, mesh.slot, arena.copy(offsets), offsets.length / 3)),
+      );
       mesh.morphCount++;
     }
   }

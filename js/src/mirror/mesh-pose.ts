@@ -16,9 +16,9 @@ export interface BoneMirror {
 }
 
 const skeletonOf = (mesh: Mesh): Skeleton | null =>
-  ((mesh as SkinnedMesh).isSkinnedMesh && (mesh as SkinnedMesh).skeleton?.bones.length > 0
+  (mesh as SkinnedMesh).isSkinnedMesh && (mesh as SkinnedMesh).skeleton?.bones.length > 0
     ? (mesh as SkinnedMesh).skeleton
-    : null);
+    : null;
 
 function packMatrices(count: number, matrixOf: (index: number, result: Matrix4) => Matrix4): Float64Array {
   const [numbers, scratch] = [new Float64Array(16 * count), new (three().Matrix4)()];
@@ -55,7 +55,8 @@ export class MeshPose {
       changed ||= weights[i] !== weight;
       weights[i] = weight;
     }
-    if (changed) Arena.use((arena) => check(native.objectSetMorphWeights(scene, node.slot, arena.copy(weights), weights.length)));
+    if (changed)
+      Arena.use((arena) => check(native.objectSetMorphWeights(scene, node.slot, arena.copy(weights), weights.length)));
   }
 
   #removeSkin(scene: Pointer<"km_scene">, node: MirrorNode): void {
@@ -67,7 +68,8 @@ export class MeshPose {
   #syncBones(mirror: BoneMirror, node: MirrorNode, { skeleton, bindMatrix }: SkinnedMesh): void {
     const { bones, boneInverses } = skeleton;
     const known = this.#bones;
-    let same = known.length === bones.length && this.#firstInverse === boneInverses[0] && !!this.#bindMatrix?.equals(bindMatrix);
+    let same =
+      known.length === bones.length && this.#firstInverse === boneInverses[0] && !!this.#bindMatrix?.equals(bindMatrix);
     for (let i = 0; same && i < bones.length; i++) {
       same = known[i].slot !== 0 && known[i].id === bones[i].id;
       if (same) mirror.syncAncestors(bones[i], known[i]);
@@ -77,8 +79,12 @@ export class MeshPose {
     this.#bones = bones.map((bone) => mirror.syncAncestors(bone));
     [this.#firstInverse, this.#bindMatrix, this.#detached] = [boneInverses[0], bindMatrix.clone(), null];
     const slots = Float64Array.from(this.#bones, ({ slot }) => slot);
-    const inverseBinds = packMatrices(bones.length, (i, result) => result.multiplyMatrices(boneInverses[i], bindMatrix));
-    Arena.use((arena) => check(native.objectSetSkin(mirror.scene, node.slot, arena.copy(slots), arena.copy(inverseBinds), bones.length)));
+    const inverseBinds = packMatrices(bones.length, (i, result) =>
+      result.multiplyMatrices(boneInverses[i], bindMatrix),
+    );
+    Arena.use((arena) =>
+      check(native.objectSetSkin(mirror.scene, node.slot, arena.copy(slots), arena.copy(inverseBinds), bones.length)),
+    );
   }
 
   #syncMatrices(scene: Pointer<"km_scene">, node: MirrorNode, { skeleton, bindMatrix }: SkinnedMesh): void {

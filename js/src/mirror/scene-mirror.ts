@@ -225,7 +225,8 @@ export class SceneMirror {
           ),
         );
       });
-      if (node.pose?.upload !== unused) node.pose = unused?.hasSkinWeights || unused?.morphCount ? new MeshPose(unused) : null;
+      if (node.pose?.upload !== unused)
+        node.pose = unused?.hasSkinWeights || unused?.morphCount ? new MeshPose(unused) : null;
       Object.assign(node, { mesh: unused, instances, markup });
       unused = old;
     } finally {

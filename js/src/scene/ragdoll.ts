@@ -6,13 +6,14 @@ import { NO_OPTIONS, enumIndex, knownOptions, number, object3D } from "../runtim
 import { RAGDOLL_MODE, RAGDOLL_STATE, type RagdollMode, SCALAR } from "../runtime/binding.js";
 import { check } from "../runtime/errors.js";
 import { io, native } from "../runtime/native.js";
+import { namesOf } from "../runtime/records.js";
 import { slotOwner } from "../runtime/slots.js";
 import type { Body } from "../world/body.js";
-import { Joint, adoptJoint } from "../world/joint.js";
+import { Joint, adoptJoint, typeOfJoint } from "../world/joint.js";
 import type { World } from "../world/world.js";
 import { type BindingOwner, ObjectBinding } from "./object-binding.js";
 
-const MODES = Object.keys(RAGDOLL_MODE) as RagdollMode[];
+const MODES = namesOf(RAGDOLL_MODE);
 
 const NO_OWNER: BindingOwner = { markMoved: () => undefined, onTeleport: () => undefined, onEmpty: () => undefined };
 
@@ -97,6 +98,17 @@ export class Ragdoll {
     return io()[SCALAR.value];
   }
 
+  /** The body of the limb that a bone is, or is merged into. */
+  getBody(bone: Object3D): Body | null {
+    this.#nodeOf("getBody", bone);
+    for (let at: Object3D | null = bone; at; at = at.parent) {
+      const index = this.bones.indexOf(at);
+      const body = index < 0 ? null : this.bodyOf(this.#writers[index].node);
+      if (body) return body;
+    }
+    return null;
+  }
+
   /** The joint between a bone's limb and the one above. The root has one, to the world, only while it is powered. */
   getJoint(bone: Object3D): Joint | null {
     const node = this.#nodeOf("getJoint", bone);
@@ -116,14 +128,16 @@ export class Ragdoll {
 
   /** @internal Tells the mirror whether the bones are a ragdoll's. One whose matrix is set by hand is sent whole. */
   claimBones(claimed: boolean): void {
-    for (const { object, node } of this.#writers) node.sendsParts = claimed && (object.matrixAutoUpdate || node.sheared);
+    for (const { object, node } of this.#writers)
+      node.sendsParts = claimed && (object.matrixAutoUpdate || node.sheared);
   }
 
   /** @internal Wraps each joint that native code has made, and rereads the rest. */
   adoptJoints(): void {
+    const { address } = this.world;
     for (const { node } of this.#writers) {
       const id = this.bodyOf(node) && native.ragdollJoint(this.world.mirror.scene, this.node.slot, node.slot);
-      if (id) (this.#jointOf(node) ?? adoptJoint(this.world, id)).read(this.world.address);
+      if (id) (this.#jointOf(node) ?? adoptJoint(this.world, id, typeOfJoint(address, id))).read(address);
     }
   }
 
@@ -136,13 +150,15 @@ export class Ragdoll {
   writePose(always = false): void {
     const holds = this.exists && io()[RAGDOLL_STATE.blend] < 1;
     if (holds || this.#wasHolding || always)
-      for (const writer of this.#writers) if (writer.node.slot) writer.placeInstancesWithoutBodies(this.world.mirror.scene);
+      for (const writer of this.#writers)
+        if (writer.node.slot) writer.placeInstancesWithoutBodies(this.world.mirror.scene);
     this.#wasHolding = holds;
   }
 
   #read(): Float64Array {
     this.world.ready();
-    if (!this.exists) throw new Error(`Ragdoll: the bodies of "${this.object.name || this.object.type}" have been removed`);
+    if (!this.exists)
+      throw new Error(`Ragdoll: the bodies of "${this.object.name || this.object.type}" have been removed`);
     return io();
   }
 
@@ -155,7 +171,8 @@ export class Ragdoll {
   #jointOf(bone: MirrorNode): Joint | null {
     const id = native.ragdollJoint(this.world.mirror.scene, this.node.slot, bone.slot);
     for (const body of id ? this.bodies : [])
-      for (const joint of body.constraints ?? []) if (joint instanceof Joint && native.slotId(joint.slot) === id) return joint;
+      for (const joint of body.constraints ?? [])
+        if (joint instanceof Joint && native.slotId(joint.slot) === id) return joint;
     return null;
   }
 }

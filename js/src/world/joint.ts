@@ -239,10 +239,10 @@ export class Joint extends Constraint {
   }
 }
 
-/** @internal Wraps a joint that the native scene has made, which may use any of its axes. */
-export function adoptJoint(world: World, id: number): Joint {
+/** @internal Wraps a joint that the native scene has made, which by default may use any of its axes. */
+export function adoptJoint(world: World, id: number, type: JointType = "sixAxis"): Joint {
   const [bodyA, bodyB] = bodiesOfJoint(world.address, id);
-  const joint = new Joint({ type: "sixAxis", bodyA, bodyB });
+  const joint = new Joint({ type, bodyA, bodyB });
   joint.slot = allocateSlot(joint);
   native.slotAssign(world.address, HANDLE_KIND.joint, joint.slot, id);
   joint.onAdded(world);

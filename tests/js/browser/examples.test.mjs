@@ -21,7 +21,7 @@ async function open(t, name) {
 
 test("the index links to every page", async (t) => {
   const page = await visit(t, await host(t, EXAMPLES), "/");
-  assert.equal(await page.locator("a").count(), 7);
+  assert.equal(await page.locator("a").count(), 8);
 });
 
 test("instances fall into the tray by themselves, and one is found under the pointer", async (t) => {
@@ -145,4 +145,38 @@ test("holding W drives the car through the gates and scatters the chairs", async
     fallen: example.chairs.filter((chair) => Math.abs(chair.quaternion.w) < 0.95).length,
   }));
   assert.ok(height > 0.3 && height < 2 && fallen >= 3, `${height} m high, ${fallen} fallen`);
+});
+
+test("the walker staggers when shot, falls when shot again, and gets up", async (t) => {
+  const page = await open(t, "ragdoll");
+  const story = await page.evaluate(async () => {
+    const [{ Raycaster }, { Vector3 }, { renderer, scene }] = await Promise.all(
+      ["kinemesh", "three", "/view.js"].map((path) => import(path)),
+    );
+    const place = (name) => example.character.getObjectByName(name).getWorldPosition(new Vector3());
+    const wait = (seconds) => {
+      for (let i = 0; i < 60 * seconds; i++) example.frame(1 / 60);
+      return [example.state, place("head").y > 1.2];
+    };
+    const shoot = () => {
+      const direction = new Vector3(0, 0, -1);
+      const from = place("chest").add(new Vector3(0, 0.05, 3));
+      example.shoot(new Raycaster({ scene }).set(from, direction).closestIntersection(), direction);
+    };
+    renderer.setAnimationLoop(null);
+    const seen = [wait(1)];
+    shoot();
+    seen.push(wait(0.3), wait(1.5));
+    shoot();
+    shoot();
+    seen.push(wait(2.5), wait(3));
+    return seen;
+  });
+  assert.deepEqual(story, [
+    ["walking", true],
+    ["staggering", true],
+    ["walking", true],
+    ["down", false],
+    ["walking", true],
+  ]);
 });
