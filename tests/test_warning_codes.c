@@ -40,6 +40,8 @@ TEST(codes_keep_their_numbers_and_names) {
                                         "NO_BODIES",
                                         "NOTHING_DROPPED",
                                         "EXPORT_LOSS",
+                                        "INVALID_ANIMATION",
+                                        "INVALID_SKIN",
                                         "UNKNOWN"};
     for (uint32_t i = 0; i < KM_COUNT_OF(names); i++)
         assert_string_equal(km_warning_code_name((km_warning_code)i), names[i]);

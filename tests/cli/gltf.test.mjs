@@ -23,7 +23,13 @@ test("strips and fans are triangles, and lines are not", () => {
     );
   const doc = new Document();
   doc.add("nodes", { mesh: doc.cube({ mode: 1 }) });
-  assert.deepEqual(ask("inspect", doc.save(), "--scenery"), { triangles: 0, bounds: null, bodies: [], warnings: [] });
+  assert.deepEqual(ask("inspect", doc.save(), "--scenery"), {
+    triangles: 0,
+    bounds: null,
+    bodies: [],
+    animations: [],
+    warnings: [],
+  });
 });
 
 test("interleaved and quantised positions", () => {
