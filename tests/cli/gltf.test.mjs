@@ -27,7 +27,6 @@ test("strips and fans are triangles, and lines are not", () => {
     triangles: 0,
     bounds: null,
     bodies: [],
-    animations: [],
     warnings: [],
   });
 });
