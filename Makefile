@@ -1,7 +1,7 @@
 # The short way in. CMake does the building; scripts/need installs what is missing.
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 SOURCES = $(shell find include src js cli examples tests bench -name node_modules -prune -o \( -name '*.[ch]' -o -name '*.cpp' \) -print)
-SCRIPTS = eslint.config.js '{js,tests,bench,scripts}/**/*.{ts,js,mjs}'
+SCRIPTS = eslint.config.js '{js,tests,bench,scripts}/**/*.{ts,tsx,js,mjs}'
 CHECKED = -g -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all
 FUZZING = -DKINEMESH_FUZZ=ON -DKINEMESH_ASSERTIONS=ON
 FUZZ_SECONDS ?= 600
@@ -14,7 +14,7 @@ build = cmake -S . -B $(1) $(2) --log-level=WARNING && cmake --build $(1) -j $(J
 clang = -DKINEMESH_TESTS=ON -DKINEMESH_SHARED=OFF -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_COMPILER=clang-19 -DCMAKE_CXX_COMPILER=clang++-19 \
     -DCMAKE_C_FLAGS="$(1)" -DCMAKE_CXX_FLAGS="$(1)"
 
-.PHONY: all demo wasm package examples test unit abi sanitize races targets javascript manual lint reference binding fuzz laws format bench clean
+.PHONY: all demo wasm package examples test unit abi sanitize races targets javascript firefox manual lint reference binding fuzz laws format bench clean
 .NOTPARALLEL:
 MAKEFLAGS += --no-print-directory
 
@@ -84,6 +84,10 @@ javascript: unit wasm
 	node --test tests/js/*.test.mjs
 	node --test --test-concurrency=1 tests/js/browser/*.test.mjs
 
+firefox: wasm
+	@scripts/need firefox
+	node --test tests/js/firefox/*.test.mjs
+
 manual: unit wasm
 	node --test tests/docs/*.test.mjs
 
@@ -96,13 +100,14 @@ binding:
 
 # The peers' adapters are left out of clang-tidy, since their headers are there only after `make bench`.
 # It reads the code with assertions on, so that it checks them too, and takes what they state as given.
-lint: unit
+lint: unit wasm
 	@clang-format-19 --dry-run --Werror $(SOURCES)
 	@printf '%s\n' $(filter-out %.h bench/jolt_% bench/embree.c,$(SOURCES)) | \
 	    xargs -P $(JOBS) -n 4 clang-tidy-19 -p build --quiet --extra-arg=-DKM_ASSERTIONS
 	node scripts/check-layers.mjs
 	node scripts/check-imports.mjs
 	npx --no -- tsc -p js --noEmit
+	npx --no -- tsc -p js/examples/react
 	npx --no eslint .
 	npx --no -- prettier --check $(SCRIPTS)
 

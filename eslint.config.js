@@ -5,7 +5,7 @@ import typescript from "typescript-eslint";
 export default [
   { ignores: ["build/", "dist/"] },
   js.configs.recommended,
-  ...typescript.configs.recommended.map((config) => ({ ...config, files: ["js/src/**/*.ts"] })),
+  ...typescript.configs.recommended.map((config) => ({ ...config, files: ["js/**/*.{ts,tsx}"] })),
   { rules: { eqeqeq: "error", "prefer-const": "error" } },
   { ignores: ["js/src/**", "js/examples/*.js"], languageOptions: { globals: globals.node } },
   { files: ["js/examples/*.js"], languageOptions: { globals: globals.browser } },

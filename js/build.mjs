@@ -1,13 +1,17 @@
-// Builds the package into dist/: compiles the C core to WebAssembly, embeds that in a script, and compiles the
-// TypeScript.
+// Builds the package into dist/: compiles the TypeScript, compiles the C core to WebAssembly, cuts a smaller module for
+// queries from that, and embeds each in a script.
 import { execFile, execFileSync } from "node:child_process";
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { availableParallelism } from "node:os";
+import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 
+import { compress } from "lzma1";
+
 import { listSources } from "./sources.mjs";
+import { functionNames, keepFunctions } from "./wasm-sections.mjs";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 const { resolve } = createRequire(import.meta.url);
@@ -31,65 +35,79 @@ const flags = [
   ...["-ffp-contract=off", "-fno-math-errno", "-fno-vectorize", "-fno-slp-vectorize", "-fno-unroll-loops"],
 ];
 
+const run = promisify(execFile);
+
 async function compile() {
   const sources = listSources(".");
   const objectOf = ({ path }) => `${OUT}/${path.replaceAll("/", "-")}.o`;
   const waiting = [...sources];
   const work = async () => {
     for (let source; (source = waiting.pop());)
-      await promisify(execFile)(compiler, [...flags, source.optimisation, "-c", source.path, "-o", objectOf(source)]);
+      await run(compiler, [...flags, source.optimisation, "-c", source.path, "-o", objectOf(source)]);
   };
   await Promise.all(Array.from({ length: availableParallelism() }, work));
-  const link = "-Wl,--export-dynamic,--strip-debug,--stack-first,-z,stack-size=1048576,--max-memory=4294967296";
-  execFileSync(compiler, [
-    "--target=wasm32-wasi",
-    "-mexec-model=reactor",
-    link,
-    ...sources.map(objectOf),
-    "-o",
-    `${OUT}/linked.wasm`,
-  ]);
+  return sources.map(objectOf);
+}
+
+function link(objects, name, options) {
+  const layout = "--stack-first,-z,stack-size=1048576,--max-memory=4294967296";
+  const [target, path] = [["--target=wasm32-wasi", "-mexec-model=reactor"], `${OUT}/${name}.wasm`];
+  execFileSync(compiler, [...target, `-Wl,${[layout, ...options].join(",")}`, ...objects, "-o", path]);
+  return readFileSync(path);
+}
+
+/** The native calls of a compiled script and of all that it imports. */
+function callsFrom(path, seen = new Set()) {
+  if (seen.has(path) || path.includes("binary")) return [];
+  seen.add(path);
+  const text = readFileSync(path, "utf8");
+  const imports = Array.from(text.matchAll(/^(?:import|export) (?:[^;]*from )?"(\.[^"]*)";/gm), ([, name]) => name);
+  return [
+    ...Array.from(text.matchAll(/\bnative\.(\w+)\(/g), ([, name]) => name),
+    ...imports.flatMap((name) => callsFrom(join(dirname(path), name), seen)),
+  ];
+}
+
+// The linker finds the functions that the queries need, given that those call nothing in src/dynamics unless they have a
+// world. They are then cut out of the whole module, and not taken from that link, so that every address stays the same.
+function cutForQueries(objects, whole) {
+  const exports = [...new Set(callsFrom("dist/query/index.js"))].map((name) => `--export=${name}`);
+  const linked = objects.filter((path) => !path.includes("src-dynamics-"));
+  const module = link(linked, "queries-needed", [...exports, "--import-undefined"]);
+  const needed = new Set(functionNames(module).values());
+  for (const { name } of WebAssembly.Module.imports(new WebAssembly.Module(module))) needed.delete(name);
+  writeFileSync(`${OUT}/queries-linked.wasm`, keepFunctions(whole, needed));
 }
 
 // --low-memory-unused is safe because the lowest kilobyte is the far end of the stack, and holds no data.
-function optimise() {
+async function optimise(name) {
   const passes = [
     ...["--low-memory-unused", "--traps-never-happen"],
     ...["-O3", "--strip-debug", "--strip-producers", "--strip-target-features"],
   ];
-  execFileSync(process.execPath, [
-    resolve("binaryen/bin/wasm-opt"),
-    ...passes,
-    `${OUT}/linked.wasm`,
-    "-o",
-    `${OUT}/kinemesh.wasm`,
-  ]);
+  const [input, output] = [`${OUT}/${name}-linked.wasm`, `${OUT}/${name}.wasm`];
+  await run(process.execPath, [resolve("binaryen/bin/wasm-opt"), "--strip-dwarf", ...passes, input, "-o", output]);
+  return readFileSync(output);
 }
 
-// Writes the module as a string. The commonest bytes get one-byte UTF-8 characters, so it compresses far better than
-// base64.
-function embed() {
-  const bytes = readFileSync(`${OUT}/kinemesh.wasm`);
-  const counts = new Array(256).fill(0);
-  for (const byte of bytes) counts[byte]++;
-  const printable = [...Array(512).keys()].filter(
-    (code) => (code >= 32 && code < 127 && !'"\\<'.includes(String.fromCharCode(code))) || code >= 0x100,
-  );
-  const alphabet = [];
-  [...counts.keys()]
-    .sort((a, b) => counts[b] - counts[a] || a - b)
-    .forEach((byte, rank) => (alphabet[byte] = String.fromCharCode(printable[rank])));
-  const binary = Array.from(bytes, (byte) => alphabet[byte]).join("");
-  writeFileSync(
-    "dist/binary.js",
-    `export const alphabet = "${alphabet.join("")}";\nexport const binary = "${binary}";\n`,
-  );
+async function embed(name, bytes) {
+  const { walkModule } = await import("../dist/runtime/packing.js");
+  const streams = [];
+  let at = 0;
+  walkModule((stream) => {
+    if (at === bytes.length) return -1;
+    (streams[stream] ??= []).push(bytes[at]);
+    return bytes[at++];
+  });
+  const lengths = Array.from(streams, (stream) => stream?.length ?? 0);
+  const base64 = Buffer.from(compress(Uint8Array.from(streams.flat()), 9)).toString("base64");
+  writeFileSync(`dist/binary/${name}.js`, `export const packed = ${JSON.stringify({ lengths, base64 })};\n`);
 }
 
 if (!process.env.KINEMESH_WASM_CC) execFileSync("scripts/need", ["wasm"], { stdio: ["ignore", 2, 2] });
 rmSync("dist", { recursive: true, force: true });
-mkdirSync(OUT, { recursive: true });
+for (const folder of [OUT, "dist/binary"]) mkdirSync(folder, { recursive: true });
 execFileSync(process.execPath, [resolve("typescript/bin/tsc"), "-p", "js"], { stdio: ["ignore", 2, 2] });
-await compile();
-optimise();
-embed();
+const objects = await compile();
+cutForQueries(objects, link(objects, "whole-linked", ["--export-dynamic"]));
+await Promise.all(["whole", "queries"].map(async (name) => embed(name, await optimise(name))));

@@ -8,16 +8,16 @@ import { join, posix, sep } from "node:path";
 import ts from "typescript";
 
 // Lowest first.
-const LAYERS = ["runtime", "mirror", "world", "query", "scene", "level"];
+const LAYERS = ["runtime", "mirror", "world", "query", "scene", "level", "littlejs", "react"];
 // The package's entry points, which are above every layer.
-const ENTRY_POINTS = ["index.ts", "core.ts", "level/index.ts"];
-// The module that the build writes, which is below every layer.
-const BINARY = "binary.ts";
+const ENTRY_POINTS = ["index.ts", "core.ts", "level/index.ts", "littlejs/index.ts", "react/index.ts"];
+// The folder of the modules that the build writes, which is below every layer.
+const BINARY = "binary/";
 
 /** A file's place in the order of layers, or undefined if it is in none. */
 function rankOf(file) {
   if (ENTRY_POINTS.includes(file)) return LAYERS.length;
-  if (file === BINARY) return -1;
+  if (file.startsWith(BINARY)) return -1;
   const index = LAYERS.indexOf(file.split("/")[0]);
   return index < 0 ? undefined : index;
 }

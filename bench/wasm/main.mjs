@@ -1,10 +1,11 @@
 // Times the package beside its peers: main.mjs [NAME...] runs the named rows, or all of them.
-import { appendFileSync, readFileSync, readdirSync } from "node:fs";
+import { appendFileSync, readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 
 import * as THREE from "three";
 import { MeshBVH, acceleratedRaycast } from "three-mesh-bvh";
 
+import { bundledSize, crowdedFrame, preparingTimes } from "./application.mjs";
 import * as jolt from "./jolt.mjs";
 import * as kinemesh from "./kinemesh.mjs";
 import * as rapier from "./rapier.mjs";
@@ -225,24 +226,40 @@ function merge(objects) {
   return { positions, indices, at: [0, 0, 0] };
 }
 
-function printSizes() {
-  const gzipped = (...paths) =>
-    gzipSync(Buffer.concat(paths.map((path) => readFileSync(new URL(path, import.meta.url)))), { level: 9 }).length /
-    1024;
-  const peers = ["@dimforge/rapier3d-simd-compat", "jolt-physics/wasm-compat-multithread"].map((name) =>
-    gzipped(import.meta.resolve(name)),
+async function printSizes() {
+  const peers = ["@dimforge/rapier3d-simd-compat", "jolt-physics/wasm-compat-multithread"].map(
+    (name) => gzipSync(readFileSync(new URL(import.meta.resolve(name))), { level: 9 }).length / 1000,
   );
-  const scripts = readdirSync(new URL("../../dist", import.meta.url), { recursive: true }).filter(
-    (name) => name.endsWith(".js") && !name.startsWith("level"),
-  );
-  print("module, gzipped (KB)", gzipped("../../build/wasm/kinemesh.wasm"));
-  print("  as a script", gzipped("../../dist/binary.js"));
-  print("  with all of its JavaScript", gzipped(...scripts.map((name) => `../../dist/${name}`)), ...peers, "", "320");
+  const row = (name, size, target, ...others) =>
+    print(name, size, ...others, "", String(target), size > target ? "(short)" : "");
+  row("kinemesh, bundled and gzipped (KB)", await bundledSize("index.js"), 320, ...peers);
+  row("  with its levels", await bundledSize("index.js", "level/index.js", "littlejs/index.js"), 320, "", "");
+  row("  kinemesh/query", await bundledSize("query/index.js"), 110, "", "");
+}
+
+function timeCrowdedFrames() {
+  const timeFrames = (autoUpdate, count) => {
+    const frame = crowdedFrame(autoUpdate);
+    const trial = () => ({ ms: cpuMs(() => Array.from({ length: count }, (_, i) => frame(i))) / count });
+    return bestOf([trial])[0].ms;
+  };
+  const ms = timeFrames("frame", 600);
+  print("11 players and rays, ms a frame", ms, "", "", "", "2", ms > 2 ? "(short)" : "");
+  print("  with a scan for each", timeFrames(true, 60));
+}
+
+function timePreparing() {
+  const [whole, sliced] = [{}, { milliseconds: 4 }].map(preparingTimes);
+  print("preparing 2 million triangles, ms", whole.calls[0]);
+  print("  copying them first", whole.copying);
+  print("  in slices of 4 ms: calls, longest", String(sliced.calls.length), Math.max(...sliced.calls));
 }
 
 print("\nWebAssembly, in Node", " Kinemesh", "Rapier", "Jolt", "speed", "target");
 for (const [name, make] of Object.entries(dynamics)) if (wanted(name)) compareDynamics(name, make());
-if (wanted("size")) printSizes();
+if (wanted("size")) await printSizes();
+if (wanted("frame")) timeCrowdedFrames();
+if (wanted("slices")) timePreparing();
 for (const [name, make] of Object.entries(wanted("player") || wanted("rays") ? levels : {})) {
   const level = make();
   const scene = kinemesh.sceneOf(level);

@@ -54,10 +54,10 @@ static bool report_as_json(simulation *sim) {
             return fail(sim, "out of memory");
         }
     km_bounds bounds;
-    json_t *report =
-        json_pack("{sI so so}", "triangles", (json_int_t)km_scene_get_triangle_count(sim->scene),
-                  "bounds", km_scene_get_bounds(sim->scene, &bounds) ? bounds_json(bounds) : json_null(),
-                  "bodies", bodies);
+    json_t *report = json_pack(
+        "{sI so so}", "triangles", (json_int_t)km_scene_get_triangle_count(sim->scene), "bounds",
+        km_scene_get_bounds(sim->scene, &bounds) ? bounds_json(bounds) : json_null(), "bodies",
+        bodies);
     if (km_scene_get_next_animation(sim->scene, (km_animation){0}).id &&
         json_object_set_new(report, "animations", animations_json(sim)) != 0) {
         json_decref(report);

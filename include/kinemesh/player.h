@@ -8,7 +8,7 @@
 #define KINEMESH_PLAYER_H
 
 #include "events.h"
-#include "scene.h"
+#include "query.h"
 
 typedef struct km_player km_player;
 
@@ -35,12 +35,28 @@ typedef struct km_player_def {
     // bodies that it walks into. Default false: the player has no effect on bodies.
     bool pushes;
     float push_force; // N, the most that it pushes a body with; default 500
+    // The player passes through what this refuses, such as its own avatar, and sensors that it
+    // refuses give no events.
+    km_custom_filter custom_filter;
 } km_player_def;
 
 static inline km_player_def km_player_def_default(km_scene *scene, km_world *world) {
-    km_player_def def = {
-        sizeof(km_player_def),    scene, world, {0, 0, 0}, 0.3f, 1.8f, 0, 0.45f, 0.78539816f, 9.81f,
-        {UINT32_MAX, UINT32_MAX}, {0},   80,    false,     500};
+    km_player_def def = {sizeof(km_player_def),
+                         scene,
+                         world,
+                         {0, 0, 0},
+                         0.3f,
+                         1.8f,
+                         0,
+                         0.45f,
+                         0.78539816f,
+                         9.81f,
+                         {UINT32_MAX, UINT32_MAX},
+                         {0},
+                         80,
+                         false,
+                         500,
+                         {NULL, NULL}};
     return def;
 }
 

@@ -32,6 +32,14 @@ typedef struct km_hit {
     uint32_t bone_index;
 } km_hit;
 
+// A filter of the game's own, which is asked last about each mesh or collider that a query comes
+// near. `object` and `body` are as in a km_hit, and `user` is the object's, or NULL with none. It
+// must change nothing, and may be called from any thread that the query uses.
+typedef struct km_custom_filter {
+    bool (*accepts)(void *context, km_object object, void *user, km_body body); // NULL accepts all
+    void *context;
+} km_custom_filter;
+
 // What a query searches, and its filters. Given both a scene and a world, it tests the drawn meshes
 // and the colliders that were not made from them.
 typedef struct km_query {
@@ -51,6 +59,7 @@ typedef struct km_query {
     bool hidden;           // hit hidden meshes too; default false
     bool sensors;          // hit a world's sensors too; default false
     const km_tasks *tasks; // threads for a batch of closest or any hits; default NULL
+    km_custom_filter custom_filter;
 } km_query;
 
 static inline km_query km_query_default(const km_scene *scene, const km_world *world) {
@@ -68,7 +77,8 @@ static inline km_query km_query_default(const km_scene *scene, const km_world *w
                       false,
                       false,
                       false,
-                      NULL};
+                      NULL,
+                      {NULL, NULL}};
     return query;
 }
 

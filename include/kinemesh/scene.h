@@ -28,7 +28,8 @@ enum {
     KM_SCENE_MAX_DRAWN_TRIANGLES = 1000000000  // counting every object and instance
 };
 
-// How queries and the player treat an object. All but the last go for what is under it too.
+// How queries, the player and bodies treat an object. All but KM_OBJECT_COLLISION_ONLY go for what
+// is under it too.
 enum {
     KM_OBJECT_HIDDEN = 1,      // not drawn: queries pass through it, but the player does not
     KM_OBJECT_NO_COLLIDER = 2, // the player passes through it; `collider: false` in its extras
@@ -36,7 +37,9 @@ enum {
     KM_OBJECT_BOUNDS_ONLY = 8, // rays and sweeps meet each mesh's box; `raycastBoundsOnly: true`
     // Its mesh is not drawn, and stands in for those that are: a body that has any such is made of
     // them alone. The player meets it, as do queries for `only_colliders`. `collisionOnly: true`.
-    KM_OBJECT_COLLISION_ONLY = 16
+    KM_OBJECT_COLLISION_ONLY = 16,
+    // It is neither scenery nor part of a body further up. Its own `physics` still gives it one.
+    KM_OBJECT_NO_BODY = 32
 };
 
 typedef struct km_mesh_def {
@@ -45,10 +48,13 @@ typedef struct km_mesh_def {
     uint32_t part_count;
     const km_value *extras; // an object that may hold `physics`, for objects that have none
     km_shape *voxels;       // a block map in place of parts, which the mesh takes a reference to
+    // It was made to be convex. If it is within 1% of its size of its hull, it counts as a convex
+    // solid whatever its number of corners. Default false.
+    bool convex;
 } km_mesh_def;
 
 static inline km_mesh_def km_mesh_def_default(const km_geometry *parts, uint32_t part_count) {
-    km_mesh_def def = {sizeof(km_mesh_def), parts, part_count, NULL, NULL};
+    km_mesh_def def = {sizeof(km_mesh_def), parts, part_count, NULL, NULL, false};
     return def;
 }
 
@@ -134,7 +140,8 @@ KM_API km_status km_scene_get_world_transform(const km_scene *scene, km_object o
 // Moves an object relative to its parent, or one instance relative to its object. At the next
 // km_scene_update, kinematic bodies that this moves travel there, pushing and carrying what they
 // meet, and other bodies are teleported. Move an object this way, not through its body.
-// Colliders keep the size and shape that they were made with.
+// Colliders keep their size and shape until km_scene_refit_body. A kinematic body under a dynamic
+// one goes along with it, a step behind, and the two do not collide.
 KM_API km_status km_scene_set_transform(km_scene *scene, km_object object,
                                         const km_matrix *transform, km_error *error);
 // Moves an object in the same way, keeping its rotation and scale.
@@ -166,10 +173,23 @@ KM_API bool km_scene_get_bounds(const km_scene *scene, km_bounds *bounds);
 // Queries and the player need a tree for each mesh, which is built when one first comes near. While
 // the trees pass a soft limit, by default 32 MiB, an occasional sweep frees those that have not
 // been used for 2,000 moves of a player. A km_scene_update with no such move since the last counts
-// as one. A mesh's tree goes at once with the last object that draws it.
+// as one. A mesh's tree goes at once with the last object that draws it. A mesh whose collider
+// has its very triangles, unscaled, uses that collider's tree.
 
 // Builds the trees at and under an object now; zero means all. It may run beside queries.
 KM_API km_status km_scene_prepare(const km_scene *scene, km_object object, km_error *error);
+// The same a slice at a time: each call does about as much as building over `triangles` takes, and
+// `done` says whether all are built. No query may run beside it. A query that reaches a mesh that
+// is part done builds it whole.
+KM_API km_status km_scene_prepare_slice(km_scene *scene, km_object object, uint32_t triangles,
+                                        bool *done, km_error *error);
+// Counts a frame as km_scene_update does, for a scene that is only queried. Accepts NULL.
+KM_API void km_scene_age_trees(km_scene *scene);
+// Has two meshes with the same triangles use one tree, which counts in the cache of each. Their
+// scenes must be different and have the same allocator, and count as one scene for threads while
+// both meshes last.
+KM_API km_status km_scene_share_tree(km_scene *scene, km_mesh mesh, km_scene *other,
+                                     km_mesh other_mesh, km_error *error);
 // Sets the threads that km_scene_prepare uses, and that build mesh colliders. The default is NULL.
 KM_API km_status km_scene_set_tasks(km_scene *scene, const km_tasks *tasks, km_error *error);
 // The trees' total size and its soft limit, in bytes.
@@ -189,9 +209,22 @@ KM_API km_status km_scene_add_bodies(km_scene *scene, km_world *world, const km_
 // object's own. An object that cannot be a body is an error here.
 KM_API km_status km_scene_add_body(km_scene *scene, km_world *world, km_object object,
                                    const km_value *physics, km_error *error);
+// Whether km_scene_add_bodies could not make the object's body. It tries no more until the object
+// is given other content, though km_scene_add_body does.
+KM_API bool km_scene_was_skipped(const km_scene *scene, km_object object);
 // Destroys the object's body, or those of all its instances, with the joints on it. The object
 // stays where it is.
 KM_API km_status km_scene_remove_body(km_scene *scene, km_object object, km_error *error);
+
+// Fits a body's colliders again, to its object as that is now scaled and to the meshes that are now
+// at and under it, and weighs it again. The body keeps its handle, joints and velocity, and its
+// colliders their handles as far as they go. It is an error for a ragdoll's limb.
+KM_API km_status km_scene_refit_body(km_scene *scene, km_body body, km_error *error);
+// Whether a body's object has another scale than its colliders were fitted to.
+KM_API bool km_scene_is_body_rescaled(const km_scene *scene, km_body body);
+// As km_body_set_type, but a body that kept its mesh's triangles is fitted again to become dynamic.
+KM_API km_status km_scene_set_body_type(km_scene *scene, km_body body, km_body_type type,
+                                        km_error *error);
 
 // Asks for a joint between the bodies that two objects are part of; one that is part of none stands
 // for the world. Its frames are the objects' own, so `def` gives neither those nor the bodies.
@@ -228,6 +261,13 @@ KM_API km_status km_scene_explain_collider(const km_scene *scene, km_collider co
 KM_API km_status km_scene_update(km_scene *scene, double seconds, km_error *error);
 // The same with km_world_step, which leaves objects exactly at their bodies.
 KM_API km_status km_scene_step(km_scene *scene, km_error *error);
+
+// km_scene_update in parts, for a game that acts before each fixed step. Begin gives the number of
+// steps that are due, and leaves objects exactly at their bodies. Call km_scene_step that many
+// times, reading each step's events, and then end, which interpolates. Forces last for one step.
+KM_API km_status km_scene_begin_update(km_scene *scene, double seconds, uint32_t *steps,
+                                       km_error *error);
+KM_API km_status km_scene_end_update(km_scene *scene, km_error *error);
 
 // Warnings are UTF-8, quote names as they were given, and stay until they are cleared. After the
 // last, the text is NULL and the code is KM_WARNING_NONE.

@@ -16,8 +16,19 @@ const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 export const EXAMPLES = {
   "/kinemesh/": here("../../dist"),
   "/three/": here("../../node_modules/three"),
+  "/react/": here("../../build/react-example"),
   "/samples/": here("../../examples"),
   "/": here("."),
+};
+
+/** React is published only for bundlers, so its page has to be built. */
+export const REACT_EXAMPLE = {
+  root: here("react"),
+  base: "./",
+  logLevel: "error",
+  cacheDir: here("../../build/vite"),
+  resolve: { alias: { "kinemesh/react": here("../../dist/react/index.js") } },
+  build: { outDir: EXAMPLES["/react/"], emptyOutDir: true },
 };
 
 /** `folders` maps URL prefixes to folders. Resolves to the server once it is listening. */
@@ -39,6 +50,7 @@ export function serve(folders, port = 0) {
 }
 
 if (process.argv[1] === here("serve.mjs")) {
+  await (await import("vite")).build(REACT_EXAMPLE);
   const server = await serve(EXAMPLES, Number(process.argv[2] ?? 8080)).catch(() => serve(EXAMPLES));
   console.log(`Open http://127.0.0.1:${server.address().port}/`);
 }

@@ -137,6 +137,10 @@ _Static_assert(KM_AXIS_DISTANCE == 6, "kinemesh.idl differs from the public head
 _Static_assert(KM_AXIS_SWING == 7, "kinemesh.idl differs from the public headers");
 _Static_assert(KM_AXIS_COUNT == 8, "kinemesh.idl differs from the public headers");
 
+_Static_assert(KM_OBJECT_HIDDEN == 1, "kinemesh.idl differs from the public headers");
+_Static_assert(KM_OBJECT_NO_COLLIDER == 2, "kinemesh.idl differs from the public headers");
+_Static_assert(KM_OBJECT_NO_BODY == 32, "kinemesh.idl differs from the public headers");
+
 _Static_assert(KM_RAGDOLL_LIMP == 0, "kinemesh.idl differs from the public headers");
 _Static_assert(KM_RAGDOLL_POWERED == 1, "kinemesh.idl differs from the public headers");
 _Static_assert(KM_RAGDOLL_ANIMATED == 2, "kinemesh.idl differs from the public headers");
@@ -727,6 +731,8 @@ EXPORT km_status bodyMoveTo(km_world *world, slot body) { return glue_body_move_
 EXPORT km_status bodyPairCollides(km_world *world, slot a, slot b, bool collides) { return glue_body_pair_collides(world, a, b, collides); }
 EXPORT km_status bodyApplyLoad(km_world *world, slot body, bool is_impulse, bool is_angular, bool has_point) { return glue_body_apply_load(world, body, is_impulse, is_angular, has_point, &io.load); }
 EXPORT void bodyObject(const km_scene *scene, slot body) { glue_body_object(scene, body, &io.body_object); }
+EXPORT bool bodyIsRescaled(const km_scene *scene, slot body) { return glue_body_is_rescaled(scene, body); }
+EXPORT km_status bodyRefit(km_scene *scene, slot body) { return glue_body_refit(scene, body); }
 EXPORT km_status colliderCreate(km_world *world, slot body, km_shape *shape, slot collider) { return glue_collider_create(world, body, shape, collider, &io.collider_def); }
 EXPORT void colliderDestroy(km_world *world, slot collider) { glue_collider_destroy(world, collider); }
 EXPORT km_shape *colliderRead(const km_world *world, slot collider) { return glue_collider_read(world, collider, &io.collider_def); }
@@ -753,22 +759,30 @@ EXPORT void wheelState(const km_world *world, slot vehicle, uint32_t wheel) { gl
 EXPORT km_scene *sceneCreate(void) { return glue_scene_create(); }
 EXPORT km_status sceneStep(km_scene *scene) { return glue_scene_step(scene); }
 EXPORT km_status sceneUpdate(km_scene *scene) { return glue_scene_update(scene, &io.scalar); }
+EXPORT int sceneBeginUpdate(km_scene *scene) { return glue_scene_begin_update(scene, &io.scalar); }
+EXPORT km_status sceneEndUpdate(km_scene *scene) { return glue_scene_end_update(scene); }
 EXPORT bool sceneWarning(km_scene *scene, uint32_t index) { return glue_scene_warning(scene, index, &io.warning); }
 EXPORT km_status scenePrepare(const km_scene *scene, slot object) { return glue_scene_prepare(scene, object); }
+EXPORT int scenePrepareSlice(km_scene *scene, slot object, uint32_t triangles) { return glue_scene_prepare_slice(scene, object, triangles); }
+EXPORT void sceneAgeTrees(km_scene *scene) { glue_scene_age_trees(scene); }
 EXPORT size_t sceneCacheSize(const km_scene *scene) { return glue_scene_cache_size(scene); }
 EXPORT size_t sceneCacheLimit(const km_scene *scene) { return glue_scene_cache_limit(scene); }
 EXPORT void sceneSetCacheLimit(km_scene *scene, size_t bytes) { glue_scene_set_cache_limit(scene, bytes); }
-EXPORT km_status meshAdd(km_scene *scene, slot mesh, const float *positions, uint32_t vertex_count, const uint32_t *indices, uint32_t index_count, km_shape *voxels) { return glue_mesh_add(scene, mesh, positions, vertex_count, indices, index_count, voxels); }
+EXPORT km_status meshAdd(km_scene *scene, slot mesh, const float *positions, uint32_t vertex_count, const uint32_t *indices, uint32_t index_count, km_shape *voxels, bool convex) { return glue_mesh_add(scene, mesh, positions, vertex_count, indices, index_count, voxels, convex); }
+EXPORT void meshShareTree(km_scene *scene, slot mesh, km_scene *other, slot other_mesh) { glue_mesh_share_tree(scene, mesh, other, other_mesh); }
 EXPORT void meshRemove(km_scene *scene, slot mesh) { glue_mesh_remove(scene, mesh); }
-EXPORT km_status objectAdd(km_scene *scene, slot object, slot parent, const char *name) { return glue_object_add(scene, object, parent, name, &io.matrix); }
+EXPORT km_status objectAdd(km_scene *scene, slot object, slot parent, const char *name, uint32_t batch_id) { return glue_object_add(scene, object, parent, name, batch_id, &io.matrix); }
 EXPORT void objectRemove(km_scene *scene, slot object) { glue_object_remove(scene, object); }
-EXPORT km_status objectSetContent(km_scene *scene, slot object, slot mesh, const km_matrix *instances, uint32_t instance_count, const km_value *extras, bool hidden, uint32_t tags) { return glue_object_set_content(scene, object, mesh, instances, instance_count, extras, hidden, tags); }
+EXPORT km_status objectSetContent(km_scene *scene, slot object, slot mesh, const km_matrix *instances, uint32_t instance_count, const km_value *extras, uint32_t flags, uint32_t tags) { return glue_object_set_content(scene, object, mesh, instances, instance_count, extras, flags, tags); }
+EXPORT void objectSetFilter(slot object, uint32_t layers, uint32_t passes) { glue_object_set_filter(object, layers, passes); }
 EXPORT void objectSetHidden(km_scene *scene, slot object, bool hidden) { glue_object_set_hidden(scene, object, hidden); }
 EXPORT km_status objectSetParent(km_scene *scene, slot object, slot parent) { return glue_object_set_parent(scene, object, parent); }
 EXPORT km_status objectSetTransform(km_scene *scene, slot object, int instance) { return glue_object_set_transform(scene, object, instance, &io.matrix); }
 EXPORT void objectTransform(const km_scene *scene, slot object, uint32_t instance) { glue_object_transform(scene, object, instance, &io.matrix); }
+EXPORT void objectWorldTransform(const km_scene *scene, slot object) { glue_object_world_transform(scene, object, &io.matrix); }
 EXPORT km_status objectAddBodies(km_scene *scene, km_world *world, slot object, bool scenery, bool strict) { return glue_object_add_bodies(scene, world, object, scenery, strict); }
 EXPORT km_status objectAddBody(km_scene *scene, km_world *world, slot object, const km_value *physics) { return glue_object_add_body(scene, world, object, physics); }
+EXPORT bool objectWasSkipped(const km_scene *scene, slot object) { return glue_object_was_skipped(scene, object); }
 EXPORT void objectRemoveBody(km_scene *scene, slot object) { glue_object_remove_body(scene, object); }
 EXPORT bool objectAdoptBody(const km_scene *scene, km_world *world, slot object, uint32_t instance, slot body) { return glue_object_adopt_body(scene, world, object, instance, body); }
 EXPORT km_status sceneJointAdd(km_scene *scene, km_world *world, slot holder, const char *name, slot a, slot b) { return glue_scene_joint_add(scene, world, holder, name, a, b, &io.joint_def); }
@@ -785,14 +799,14 @@ EXPORT double ragdollJoint(const km_scene *scene, slot ragdoll, slot bone) { ret
 EXPORT km_status ragdollSetMode(km_scene *scene, slot ragdoll, km_ragdoll_mode mode) { return glue_ragdoll_set_mode(scene, ragdoll, mode, &io.scalar); }
 EXPORT km_status ragdollSetStrength(km_scene *scene, slot ragdoll, slot bone) { return glue_ragdoll_set_strength(scene, ragdoll, bone, &io.scalar); }
 EXPORT void ragdollStrength(const km_scene *scene, slot ragdoll, slot bone) { glue_ragdoll_strength(scene, ragdoll, bone, &io.scalar); }
-EXPORT void queryBegin(const km_scene *scene, const km_world *world, double *slots, uint32_t count, uint32_t groups, uint32_t skipped_tags, uint32_t flags) { glue_query_begin(scene, world, slots, count, groups, skipped_tags, flags, &io.matrix); }
+EXPORT void queryBegin(const km_scene *scene, const km_world *world, double *slots, uint32_t count, uint32_t groups, uint32_t skipped_tags, uint32_t layers, uint32_t flags) { glue_query_begin(scene, world, slots, count, groups, skipped_tags, layers, flags, &io.matrix); }
 EXPORT int queryCast(cast_mode mode) { return glue_query_cast(mode, &io.ray); }
 EXPORT int queryCastMany(ray_record *rays, uint32_t count) { return glue_query_cast_many(rays, count); }
 EXPORT int querySweep(const km_shape *shape) { return glue_query_sweep(shape, &io.sweep); }
 EXPORT int queryOverlaps(const km_shape *shape) { return glue_query_overlaps(shape, &io.pose); }
 EXPORT int queryClosestPoint(void) { return glue_query_closest_point(&io.point_query); }
 EXPORT km_status rayFromCamera(double x, double y) { return glue_ray_from_camera(x, y, &io.camera, &io.ray); }
-EXPORT km_player *playerCreate(km_scene *scene, km_world *world, slot within) { return glue_player_create(scene, world, within, &io.player_def); }
+EXPORT km_player *playerCreate(km_scene *scene, km_world *world, slot within, slot avatar) { return glue_player_create(scene, world, within, avatar, &io.player_def); }
 EXPORT void playerDestroy(km_player *player) { glue_player_destroy(player); }
 EXPORT km_status playerMove(km_player *player) { return glue_player_move(player, &io.player_move); }
 EXPORT km_status playerJump(km_player *player, float speed) { return glue_player_jump(player, speed); }

@@ -14,11 +14,14 @@ static inline void *address_of_number(double number) { return (void *)(uintptr_t
 // The kinds of handle that JavaScript can list and assign slots to.
 typedef enum handle_kind { HANDLE_KIND_BODY = 0, HANDLE_KIND_COLLIDER = 1, HANDLE_KIND_JOINT = 2, HANDLE_KIND_VEHICLE = 3 } handle_kind;
 
+// What passes through an object's own mesh, though not through those under it.
+typedef enum passes { PASSES_RAYS = 1, PASSES_PLAYERS = 2 } passes;
+
 typedef enum trs_part { TRS_PART_TRANSLATION = 1, TRS_PART_ROTATION = 2, TRS_PART_SCALE = 4 } trs_part;
 
 typedef enum cast_mode { CAST_MODE_CLOSEST = 0, CAST_MODE_ANY = 1, CAST_MODE_ALL = 2 } cast_mode;
 
-typedef enum query_flag { QUERY_FLAG_ONLY_COLLIDERS = 1, QUERY_FLAG_HIDDEN = 2, QUERY_FLAG_SENSORS = 4, QUERY_FLAG_FRUSTUM = 8 } query_flag;
+typedef enum query_flag { QUERY_FLAG_ONLY_COLLIDERS = 1, QUERY_FLAG_HIDDEN = 2, QUERY_FLAG_SENSORS = 4, QUERY_FLAG_FRUSTUM = 8, QUERY_FLAG_LAYERS = 16 } query_flag;
 
 typedef struct debug_line {
     float ends[6];
@@ -578,6 +581,8 @@ km_status glue_body_pair_collides(km_world *world, slot a, slot b, bool collides
 km_status glue_body_apply_load(km_world *world, slot body, bool is_impulse, bool is_angular, bool has_point, const load_record *load);
 // The object's slot is 0 if the scene did not make the body.
 void glue_body_object(const km_scene *scene, slot body, body_object_record *owner);
+bool glue_body_is_rescaled(const km_scene *scene, slot body);
+km_status glue_body_refit(km_scene *scene, slot body);
 km_status glue_collider_create(km_world *world, slot body, km_shape *shape, slot collider, const collider_def_record *def);
 void glue_collider_destroy(km_world *world, slot collider);
 // Returns the collider's shape, without a new reference.
@@ -611,27 +616,39 @@ void glue_wheel_state(const km_world *world, slot vehicle, uint32_t wheel, wheel
 km_scene *glue_scene_create(void);
 km_status glue_scene_step(km_scene *scene);
 km_status glue_scene_update(km_scene *scene, const scalar_record *seconds);
+// Returns the number of steps that are due, or -1.
+int glue_scene_begin_update(km_scene *scene, const scalar_record *seconds);
+km_status glue_scene_end_update(km_scene *scene);
 // False after the last warning, and then they are all cleared.
 bool glue_scene_warning(km_scene *scene, uint32_t index, warning_record *warning);
 km_status glue_scene_prepare(const km_scene *scene, slot object);
+// Returns 1 once all is built, 0 before then, or -1.
+int glue_scene_prepare_slice(km_scene *scene, slot object, uint32_t triangles);
+void glue_scene_age_trees(km_scene *scene);
 size_t glue_scene_cache_size(const km_scene *scene);
 size_t glue_scene_cache_limit(const km_scene *scene);
 void glue_scene_set_cache_limit(km_scene *scene, size_t bytes);
 // `voxels`, unless it is NULL, is used in place of the triangles.
-km_status glue_mesh_add(km_scene *scene, slot mesh, const float *positions, uint32_t vertex_count, const uint32_t *indices, uint32_t index_count, km_shape *voxels);
+km_status glue_mesh_add(km_scene *scene, slot mesh, const float *positions, uint32_t vertex_count, const uint32_t *indices, uint32_t index_count, km_shape *voxels, bool convex);
+void glue_mesh_share_tree(km_scene *scene, slot mesh, km_scene *other, slot other_mesh);
 void glue_mesh_remove(km_scene *scene, slot mesh);
-km_status glue_object_add(km_scene *scene, slot object, slot parent, const char *name, const matrix_record *transform);
+// `batchId` is added to the instance that hits and bodies report.
+km_status glue_object_add(km_scene *scene, slot object, slot parent, const char *name, uint32_t batch_id, const matrix_record *transform);
 void glue_object_remove(km_scene *scene, slot object);
-km_status glue_object_set_content(km_scene *scene, slot object, slot mesh, const km_matrix *instances, uint32_t instance_count, const km_value *extras, bool hidden, uint32_t tags);
+km_status glue_object_set_content(km_scene *scene, slot object, slot mesh, const km_matrix *instances, uint32_t instance_count, const km_value *extras, uint32_t flags, uint32_t tags);
+// `passes` holds Passes bits.
+void glue_object_set_filter(slot object, uint32_t layers, uint32_t passes);
 void glue_object_set_hidden(km_scene *scene, slot object, bool hidden);
 km_status glue_object_set_parent(km_scene *scene, slot object, slot parent);
 // `instance` is -1 for the object itself.
 km_status glue_object_set_transform(km_scene *scene, slot object, int instance, const matrix_record *transform);
 // The transform of an instance or, if the object has no instances, of the object.
 void glue_object_transform(const km_scene *scene, slot object, uint32_t instance, matrix_record *transform);
+void glue_object_world_transform(const km_scene *scene, slot object, matrix_record *transform);
 // Makes the bodies at and under an object.
 km_status glue_object_add_bodies(km_scene *scene, km_world *world, slot object, bool scenery, bool strict);
 km_status glue_object_add_body(km_scene *scene, km_world *world, slot object, const km_value *physics);
+bool glue_object_was_skipped(const km_scene *scene, slot object);
 void glue_object_remove_body(km_scene *scene, slot object);
 // Stores the body of an object or instance in the slot `body`. False if there is no such body.
 bool glue_object_adopt_body(const km_scene *scene, km_world *world, slot object, uint32_t instance, slot body);
@@ -657,7 +674,7 @@ km_status glue_ragdoll_set_mode(km_scene *scene, slot ragdoll, km_ragdoll_mode m
 km_status glue_ragdoll_set_strength(km_scene *scene, slot ragdoll, slot bone, const scalar_record *strength);
 void glue_ragdoll_strength(const km_scene *scene, slot ragdoll, slot bone, scalar_record *strength);
 // `slots` lists a scene's objects to search or a world's bodies to skip, and is overwritten. `flags` holds QueryFlag bits.
-void glue_query_begin(const km_scene *scene, const km_world *world, double *slots, uint32_t count, uint32_t groups, uint32_t skipped_tags, uint32_t flags, const matrix_record *frustum);
+void glue_query_begin(const km_scene *scene, const km_world *world, double *slots, uint32_t count, uint32_t groups, uint32_t skipped_tags, uint32_t layers, uint32_t flags, const matrix_record *frustum);
 int glue_query_cast(cast_mode mode, const ray_record *ray);
 // Finds the closest hit of each ray. `rays` is overwritten.
 int glue_query_cast_many(ray_record *rays, uint32_t count);
@@ -665,7 +682,8 @@ int glue_query_sweep(const km_shape *shape, const sweep_record *sweep);
 int glue_query_overlaps(const km_shape *shape, const pose_record *pose);
 int glue_query_closest_point(const point_query_record *point);
 km_status glue_ray_from_camera(double x, double y, const camera_record *camera, ray_record *ray);
-km_player *glue_player_create(km_scene *scene, km_world *world, slot within, const player_def_record *def);
+// The player passes through `avatar`, unless that is 0, and all that is under it.
+km_player *glue_player_create(km_scene *scene, km_world *world, slot within, slot avatar, const player_def_record *def);
 void glue_player_destroy(km_player *player);
 km_status glue_player_move(km_player *player, const player_move_record *move);
 km_status glue_player_jump(km_player *player, float speed);

@@ -57,14 +57,15 @@ km_status glue_body_write(km_world *world, km_scene *scene, slot body, uint32_t 
     km_body handle = body_at(body);
     km_body_def def;
     unpack_body_def(&def, record);
+    const bool is_fitted = km_scene_get_body_object(scene, handle, NULL).id != 0;
     switch (field) {
     case BODY_FIELD(type):
-        return km_body_set_type(world, handle, def.type, &error);
+        return is_fitted ? km_scene_set_body_type(scene, handle, def.type, &error)
+                         : km_body_set_type(world, handle, def.type, &error);
     case BODY_FIELD(pose.position):
     case BODY_FIELD(pose.rotation):
-        return km_scene_get_body_object(scene, handle, NULL).id
-                   ? km_scene_set_body_pose(scene, handle, def.pose, &error)
-                   : km_body_set_pose(world, handle, def.pose, &error);
+        return is_fitted ? km_scene_set_body_pose(scene, handle, def.pose, &error)
+                         : km_body_set_pose(world, handle, def.pose, &error);
     case BODY_FIELD(velocity):
     case BODY_FIELD(angular_velocity):
         return km_body_set_velocity(world, handle, def.velocity, &error);

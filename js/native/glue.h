@@ -14,6 +14,17 @@ extern km_error error;
 // Indexed by slot. Slot 0 holds the null handle.
 extern uint64_t *handles;
 
+// What three.js says of an object that a scene has no field for.
+typedef struct object_traits {
+    const km_scene *scene; // that it is in
+    uint32_t batch_id;     // the instance of a BatchedMesh that it stands for, or 0
+    uint32_t layers;
+    uint32_t passes; // PASSES_* bits
+} object_traits;
+
+// Indexed by an object's slot.
+extern object_traits *traits;
+
 // Returns memory for results of any size, which is valid until the next call of this function.
 // Returns NULL and sets `error` if there is not enough.
 void *scratch(size_t count, size_t size);

@@ -1,11 +1,30 @@
 // Glue for the player, the character controller.
 #include "glue.h"
 
-km_player *glue_player_create(km_scene *scene, km_world *world, slot within,
+static bool is_part_of(slot avatar, km_object object) {
+    km_object_def def = km_object_def_default();
+    while (object.id != 0 && object.id != handles[avatar] &&
+           km_scene_get_object(traits[avatar].scene, object, &def, NULL) == KM_OK)
+        object = def.parent;
+    return object.id == handles[avatar];
+}
+
+// `context` is the slot of the player's avatar, or 0.
+static bool stops_player(void *context, km_object object, void *user, km_body body) {
+    const slot avatar = slot_of(context);
+    if (user && traits[slot_of(user)].passes & PASSES_PLAYERS)
+        return false;
+    if (avatar && object.id == 0)
+        object = km_scene_get_body_object(traits[avatar].scene, body, NULL);
+    return !avatar || !is_part_of(avatar, object);
+}
+
+km_player *glue_player_create(km_scene *scene, km_world *world, slot within, slot avatar,
                               const player_def_record *record) {
     km_player_def def = km_player_def_default(scene, world);
     unpack_player_def(&def, record);
     def.within = object_at(within);
+    def.custom_filter = (km_custom_filter){stops_player, user_of(avatar)};
     km_player *player = NULL;
     km_player_create(&def, &player, &error);
     return player;

@@ -27,6 +27,13 @@ void glue_object_transform(const km_scene *scene, slot object, uint32_t instance
     read_transform(scene, object_at(object), instance, transform);
 }
 
+void glue_object_world_transform(const km_scene *scene, slot object, matrix_record *transform) {
+    km_matrix world = km_object_def_default().transform;
+    if (object)
+        km_scene_get_world_transform(scene, object_at(object), &world, NULL);
+    pack_matrix(transform, &world);
+}
+
 void glue_body_pose(const km_world *world, const km_scene *scene, slot body,
                     body_pose_record *pose) {
     read_pose(world, scene, body_at(body), pose);

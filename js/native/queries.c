@@ -10,9 +10,18 @@ _Static_assert(sizeof(km_ray) <= sizeof(ray_record), "a ray must fit in its reco
 
 static km_query query;
 static km_matrix query_frustum;
+static uint32_t query_layers;
+
+// `layers` points to those that the ray is for, or is NULL for any object.
+static bool stops_ray(void *layers, km_object object, void *user, km_body body) {
+    (void)object;
+    (void)body;
+    const object_traits *own = &traits[slot_of(user)];
+    return !(own->passes & PASSES_RAYS) && (!layers || own->layers & *(const uint32_t *)layers);
+}
 
 void glue_query_begin(const km_scene *scene, const km_world *world, double *slots, uint32_t count,
-                      uint32_t groups, uint32_t skipped_tags, uint32_t flags,
+                      uint32_t groups, uint32_t skipped_tags, uint32_t layers, uint32_t flags,
                       const matrix_record *frustum) {
     for (uint32_t i = 0; i < count; i++)
         memcpy(&slots[i], &handles[(slot)slots[i]], sizeof(uint64_t));
@@ -27,6 +36,10 @@ void glue_query_begin(const km_scene *scene, const km_world *world, double *slot
     query.only_colliders = flags & QUERY_FLAG_ONLY_COLLIDERS;
     query.hidden = flags & QUERY_FLAG_HIDDEN;
     query.sensors = flags & QUERY_FLAG_SENSORS;
+    query_layers = layers;
+    if (scene)
+        query.custom_filter =
+            (km_custom_filter){stops_ray, flags & QUERY_FLAG_LAYERS ? &query_layers : NULL};
     if (flags & QUERY_FLAG_FRUSTUM) {
         unpack_matrix(&query_frustum, frustum);
         query.frustum = &query_frustum;
@@ -43,8 +56,10 @@ static int pack_hits(km_status status, void *hits, uint32_t count) {
         memcpy(&hit, (const km_hit *)hits + i, sizeof(hit));
         hit_record *record = (hit_record *)hits + i;
         pack_hit(record, &hit);
-        record->target = query.scene ? object_slot(query.scene, hit.object)
-                                     : slot_of(km_collider_get_user(query.world, hit.collider));
+        const slot object = query.scene ? object_slot(query.scene, hit.object) : 0;
+        record->target =
+            query.scene ? object : slot_of(km_collider_get_user(query.world, hit.collider));
+        record->instance += object ? traits[object].batch_id : 0;
     }
     return status == KM_OK ? (int)count : -1;
 }

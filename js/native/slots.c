@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 uint64_t *handles;
+object_traits *traits;
 
 bool glue_reserve_slots(uint32_t count) {
     uint64_t *grown = realloc(handles, count * sizeof(uint64_t));
@@ -11,6 +12,11 @@ bool glue_reserve_slots(uint32_t count) {
         return false;
     handles = grown;
     handles[0] = 0;
+    object_traits *more = realloc(traits, count * sizeof(object_traits));
+    if (!more)
+        return false;
+    traits = more;
+    traits[0] = (object_traits){0};
     return true;
 }
 

@@ -1,5 +1,7 @@
 // The entry point `kinemesh/core`: all of the package that does not import three.js, for a worker with no bundler. Call
 // useThree first.
+import "./runtime/load-whole.js";
+
 export { type Axes, Body, type BodyOptions } from "./world/body.js";
 export { Collider, type ColliderOptions, FittedCollider } from "./world/collider.js";
 export {
@@ -24,7 +26,7 @@ export { Player, type PlayerEvent, type PlayerOptions } from "./query/player.js"
 export { Pointers, type PointersOptions } from "./query/pointers.js";
 export { Ragdoll } from "./scene/ragdoll.js";
 export { RayBatch } from "./world/ray-batch.js";
-export { type IntersectOptions, Raycaster } from "./query/raycaster.js";
+export { type IntersectOptions, Raycaster, type RaycasterOptions } from "./query/raycaster.js";
 export type { PhysicsMarkup } from "./scene/physics-markup.js";
 export { type AddSceneOptions, ScenePhysics } from "./scene/scene-physics.js";
 export { type RestoreOptions, Snapshot } from "./world/snapshot.js";
@@ -39,3 +41,6 @@ export { TreeCache } from "./query/tree-cache.js";
 export type { Hit, QueryOptions } from "./world/world-queries.js";
 export type { Plugin } from "./world/plugin.js";
 export { World, type WorldOptions } from "./world/world.js";
+export type { StepHook } from "./world/step-hooks.js";
+export { nextFrame } from "./mirror/frames.js";
+export type { AutoUpdate } from "./mirror/scene-mirror.js";

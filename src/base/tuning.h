@@ -93,7 +93,11 @@ enum {
     // Levels. Deeper ranges are split in the middle, which bounds the depth whatever the input.
     KM_SAH_MAX_DEPTH = 24,
     // Triangles from which a tree takes long enough to build that threads are worth starting.
-    KM_LARGE_TREE = 16384
+    KM_LARGE_TREE = 16384,
+    // Triangles that a build in slices lists or builds over without a break.
+    KM_TREE_JOB_PIECE = 2048,
+    // Roughly what building over a triangle costs, in passes that list, split or copy it.
+    KM_TREE_JOB_PASSES = 16
 };
 
 // Traversing bounding volume hierarchies
@@ -986,6 +990,10 @@ enum { KM_FIT_MAX_OPEN_TRIANGLES = 2048 };
 // that has left corners out, which is up to 1% of the size inside the mesh.
 #define KM_FIT_CONVEX_TOLERANCE 1e-4f
 #define KM_FIT_REDUCED_CONVEX_TOLERANCE 1e-2f
+
+// Fraction of a mesh's radius by which welding may have moved a vertex, for the mesh to use its
+// collider's tree. It is far below a float's rounding, and lets a seam at 1e-16 meet one at 0.
+#define KM_SHARED_TREE_TOLERANCE 1e-9f
 
 // Fraction of its hull's volume. A closed mesh with less is a sheet, and its shape gives the mass.
 #define KM_FIT_MIN_VOLUME 1e-6

@@ -30,6 +30,7 @@ static km_status begin_search(km_player *player, km_error *error) {
     query.object_count = query.objects != NULL;
     query.skipped_bodies = &player->state.body;
     query.skipped_body_count = player->def.pushes;
+    query.custom_filter = player->def.custom_filter;
     KM_TRY(km_begin_search(&player->cache.search, &query, error));
     player->cache.search.own_groups = player->def.filter.groups;
     obstacles_clear(&player->cache);

@@ -50,6 +50,7 @@ void km_find_sensor_events(km_player *player, dvec3 from, dvec3 to) {
     km_query query = km_query_default(NULL, world);
     query.groups = player->def.filter.collides_with;
     query.sensors = true;
+    query.custom_filter = player->def.custom_filter;
     km_begin_search(&search, &query, NULL);
     search.only_sensors = true;
     search.own_groups = player->def.filter.groups;

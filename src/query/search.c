@@ -47,8 +47,8 @@ km_status km_begin_search(km_search *search, const km_query *given, km_error *er
     if (query->hit_size == 0 || query->hit_size > sizeof(km_hit))
         return KM_INVALID(error, "query: hit_size is %u; start from km_query_default",
                           query->hit_size);
-    search->has_slow_filters =
-        query->objects || query->object_count || query->skipped_body_count || query->frustum;
+    search->has_slow_filters = query->objects || query->object_count || query->skipped_body_count ||
+                               query->frustum || query->custom_filter.accepts;
     if (search->has_slow_filters)
         KM_TRY(check_slow_filters(query, error));
 
@@ -88,9 +88,23 @@ static bool is_skipped_body(const km_query *query, km_body body) {
     return false;
 }
 
+static bool passes_custom_filter(const km_query *query, km_object object, km_body body) {
+    const km_custom_filter *filter = &query->custom_filter;
+    if (!filter->accepts)
+        return true;
+    void *user = object.id ? scene_object(query->scene, handle_index(object.id))->user : NULL;
+    return filter->accepts(filter->context, object, user, body);
+}
+
 static bool passes_groups(const km_search *search, km_filter filter) {
     return (search->query.groups == UINT32_MAX || filter.groups & search->query.groups) &&
            (search->own_groups == UINT32_MAX || filter.collides_with & search->own_groups);
+}
+
+static km_body body_of_mesh(const km_scene *scene, const km_instance *instance) {
+    return scene->body_count > 0
+               ? km_body_of_instance(scene, handle_index(instance->object.id), instance->instance)
+               : (km_body){0};
 }
 
 static bool accepts_instance(const km_search *search, const km_instance *instance) {
@@ -99,13 +113,15 @@ static bool accepts_instance(const km_search *search, const km_instance *instanc
         instance->attributes.tags & query->skipped_tags ||
         !passes_groups(search, instance->attributes.filter))
         return false;
-    return !search->has_slow_filters ||
-           ((!query->objects || is_under_listed_object(query, instance->object)) &&
-            !is_skipped_body(query,
-                             km_body_of_instance(query->scene, handle_index(instance->object.id),
-                                                 instance->instance)) &&
-            (!query->frustum ||
-             km_frustum_overlaps(query->frustum, km_instance_bounds(query->scene, instance))));
+    if (!search->has_slow_filters)
+        return true;
+    if (query->objects && !is_under_listed_object(query, instance->object))
+        return false;
+    const km_body body = body_of_mesh(query->scene, instance);
+    return !is_skipped_body(query, body) &&
+           (!query->frustum ||
+            km_frustum_overlaps(query->frustum, km_instance_bounds(query->scene, instance))) &&
+           passes_custom_filter(query, instance->object, body);
 }
 
 static bool accepts_collider(const km_search *search, uint32_t index) {
@@ -116,11 +132,14 @@ static bool accepts_collider(const km_search *search, uint32_t index) {
     if (!passes_groups(search, collider->filter) ||
         (query->scene && scene_made_collider(query->scene, collider_handle(query->world, index))))
         return false;
-    aabb box = world_proxy(query->world, index)->box;
-    return !search->has_slow_filters ||
-           (!is_skipped_body(query, body_handle(query->world, collider->body)) &&
-            (!query->frustum ||
-             km_frustum_overlaps(query->frustum, (km_bounds){d3_from(box.min), d3_from(box.max)})));
+    if (!search->has_slow_filters)
+        return true;
+    const aabb box = world_proxy(query->world, index)->box;
+    const km_body body = body_handle(query->world, collider->body);
+    return !is_skipped_body(query, body) &&
+           (!query->frustum ||
+            km_frustum_overlaps(query->frustum, (km_bounds){d3_from(box.min), d3_from(box.max)})) &&
+           passes_custom_filter(query, km_scene_get_body_object(query->scene, body, NULL), body);
 }
 
 bool km_search_accepts(const km_search *search, uint32_t id) {
@@ -215,10 +234,7 @@ void km_search_identify(const km_search *search, uint32_t id, km_hit *hit) {
     hit->object = instance->object;
     hit->instance = instance->instance;
     hit->collider = (km_collider){0};
-    hit->body = query->scene->body_count > 0
-                    ? km_body_of_instance(query->scene, handle_index(instance->object.id),
-                                          instance->instance)
-                    : (km_body){0};
+    hit->body = body_of_mesh(query->scene, instance);
 }
 
 void km_search_name_bone(const km_search *search, km_hit *hit) {

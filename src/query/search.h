@@ -25,7 +25,7 @@ typedef struct km_search {
     uint32_t tree_count;
     uint32_t skipped_flags;   // instances with any of these flags are filtered out
     uint32_t own_groups;      // a target must collide with one of these, unless all bits are set
-    bool has_slow_filters;    // the query lists objects or bodies, or has a frustum
+    bool has_slow_filters;    // the query lists objects or bodies, or has a frustum or a callback
     bool honours_bounds_only; // an object with KM_OBJECT_BOUNDS_ONLY stands in as its box
     bool only_sensors;
     bool out_of_memory; // an allocation has failed, so the results are incomplete

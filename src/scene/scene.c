@@ -10,6 +10,7 @@
 #include "scene/graph/playing_pose.h"
 #include "scene/graph/top_level_tree.h"
 #include "scene/graph/tree_cache.h"
+#include "scene/graph/tree_sharing.h"
 #include "scene/physics/bodies.h"
 #include "scene/physics/joints.h"
 #include "scene/physics/ragdolls.h"
@@ -72,12 +73,14 @@ void km_scene_destroy(km_scene *scene) {
     km_top_level_destroy(scene->top_level, &allocator);
     for (uint32_t i = 0; i < scene->meshes.count; i++) {
         km_drop_mesh_tree(scene, &scene->meshes.items[i]);
+        km_stop_sharing_tree(scene, i);
         km_free_mesh(&scene->meshes.items[i], &allocator);
     }
     for (uint32_t i = 0; i < scene->objects.count; i++) {
         km_free(&allocator, scene_object(scene, i)->name);
         km_free(&allocator, scene_object(scene, i)->instances);
         km_free(&allocator, scene_object(scene, i)->bodies);
+        km_free(&allocator, scene_object(scene, i)->given_markup);
         km_free(&allocator, scene_object(scene, i)->rest_transforms.items);
     }
     KM_SLOTS_FREE(&allocator, scene->meshes);

@@ -10,11 +10,13 @@
 #include "base/slot_pool.h"
 #include "base/table.h"
 #include "base/weak_ref.h"
+#include "dynamics/step/step.h"
 #include "kinemesh/scene.h"
 #include "scene/fit/fit_cache.h"
 #include "scene/markup/markup.h"
 
 typedef struct km_top_level_tree km_top_level_tree;
+typedef struct km_tree_job km_tree_job;
 typedef struct km_deformer km_deformer;
 typedef struct km_bone km_bone;
 typedef struct km_playing_pose km_playing_pose;
@@ -23,7 +25,7 @@ typedef struct km_ragdoll km_ragdoll;
 
 // The flags of an object's attributes: the public KM_OBJECT_* bits, and those that markup adds.
 enum {
-    KM_OBJECT_FLAGS = 31,        // a mask of the public bits
+    KM_OBJECT_FLAGS = 63,        // a mask of the public bits
     KM_ATTRIBUTE_BODY = 1 << 16, // a body's object: its filter and the next two flags are its own
     KM_ATTRIBUTE_SENSOR = 1 << 17,
     KM_ATTRIBUTE_MOVES = 1 << 18, // its body is kinematic or dynamic
@@ -63,13 +65,23 @@ typedef struct km_morph_target {
     float weight; // that the mesh's vertices have already
 } km_morph_target;
 
+// A mesh of any scene.
+typedef struct km_mesh_place {
+    km_scene *scene;
+    uint32_t index;
+} km_mesh_place;
+
 typedef struct km_mesh_record {
     _Atomic(km_triangle_tree *) tree; // NULL until a query needs it, and after it is evicted
     atomic_uint last_used;            // the tree cache's `moves` when the tree was last used
     uint32_t generation;              // 0 while the slot is free
     km_shape *voxels;                 // a block map in place of the soup, or NULL
     uint32_t user_count;              // of the objects that draw it
+    km_mesh_place twin; // the next in a ring of meshes that share a tree; zeroed if there is none
+    km_shape *lender;   // a reference to the collider's shape whose tree it uses, or NULL
+    uint64_t last_offered; // the hash of the last shape that was compared with it
     km_soup soup;
+    bool convex; // as in km_mesh_def
     aabb bounds;
     float radius;       // of a sphere about the centre of the bounds; 0 if there is nothing to hit
     km_markup markup;   // for the objects that have none of their own
@@ -104,6 +116,8 @@ typedef struct km_object_record {
     bool skipped;       // its body could not be made, and that has been reported
     km_joint_list joints[2]; // where it is end A, and end B
     km_markup markup;
+    km_markup
+        *given_markup; // owned; NULL unless its last bodies were made with `physics` over that
     km_attributes own, attributes; // its attributes before and after inheriting
     km_deformer *deformer;         // owned; NULL if it draws its mesh as that is
     km_bone *first_bone;           // of the skins that it is a bone of, or NULL
@@ -161,6 +175,13 @@ typedef struct km_joint_binding {
     km_joint_binding_state state;
 } km_joint_binding;
 
+// How far km_scene_prepare_slice has come.
+typedef struct km_preparation {
+    km_object top, next;
+    km_tree_job *job; // owned; NULL between trees
+    uint32_t mesh;    // that the job is for
+} km_preparation;
+
 // The budget and the clock for evicting meshes' triangle trees.
 typedef struct km_tree_cache {
     atomic_size_t size; // bytes in all of the trees
@@ -168,7 +189,15 @@ typedef struct km_tree_cache {
     uint32_t moves;     // the clock: a player's moves, or frames that had none
     uint32_t unswept;   // meshes that the sweep under way has still to look at
     bool player_moved;  // since the last km_scene_update
+    km_preparation preparation;
 } km_tree_cache;
+
+// An update between km_scene_begin_update and km_scene_end_update. It is zeroed at other times.
+typedef struct km_stepwise_update {
+    bool under_way, has_steps;
+    double seconds; // that the animations play for
+    km_frame frame; // what is left of it
+} km_stepwise_update;
 
 struct km_scene {
     km_allocator allocator;
@@ -203,6 +232,7 @@ struct km_scene {
     KM_ARRAY(km_body_binding) body_bindings; // by the body's index
     KM_ARRAY(km_explanation) explanations;   // by the collider's index
     km_indices dirty_bindings;               // those whose bodies must follow; it has room for all
+    km_stepwise_update stepwise;
     km_fit_cache fits;
     KM_SLOT_POOL(km_joint_binding) joint_bindings;
     uint32_t joints_added; // ever, which is the next serial

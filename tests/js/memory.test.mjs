@@ -1,5 +1,6 @@
 // Memory use: nothing leaks, and a frame allocates nothing.
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { test } from "node:test";
 import { getHeapSpaceStatistics } from "node:v8";
 
@@ -106,4 +107,36 @@ test("a mesh that is streamed out is collected, and its memory freed", async () 
   for (let i = 0; i < 20; i++) streamIn();
   assert.equal(raycaster.closestIntersection(), null);
   assert.deepEqual([cache.size, K.memorySize(), cache.limit], [empty, size, 32 << 20]);
+});
+
+test("a world that is dropped is collected with all that is in it, the first one too", () => {
+  const script = `
+    import * as K from "kinemesh";
+    import { collectUntil, cube, floor } from "./tests/js/support.mjs";
+    import { Scene } from "three";
+    function play(disposes) {
+      const [world, scene] = [new K.World(), new Scene().add(floor())];
+      for (let i = 0; i < 300; i++) scene.add(cube({ at: [0, 2 * i, 0], physics: { mass: 1 } }));
+      world.use(new K.ScenePhysics()).addScene(scene, { live: true });
+      const [player, snapshot] = [new K.Player({ scene, world }), world.saveSnapshot()];
+      world.addEventListener("hit", () => [player, snapshot]);
+      world.step();
+      if (disposes) world.dispose();
+      return new WeakRef(world);
+    }
+    const sizes = [];
+    for (let i = 0; i < 12; i++) {
+      const world = play(i % 2 === Number(process.argv[1]));
+      const registry = new FinalizationRegistry(() => sizes.push(K.memorySize()));
+      (globalThis.registries ??= []).push(registry);
+      registry.register(world.deref(), 0);
+      await collectUntil(() => sizes.length > i);
+      await new Promise(setImmediate);
+    }
+    console.log(sizes[11] - sizes[3]);`;
+  for (const first of ["0", "1"])
+    assert.equal(
+      execFileSync(process.execPath, ["--input-type=module", "-e", script, first], { encoding: "utf8" }),
+      "0\n",
+    );
 });

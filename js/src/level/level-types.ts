@@ -13,7 +13,7 @@ import {
 
 import { positionOf } from "../mirror/geometry.js";
 import { Arena } from "../runtime/arena.js";
-import { NO_OPTIONS, ZERO, knownOptions, object3D, writeVector, wrongType } from "../runtime/arguments.js";
+import { NO_OPTIONS, ZERO, knownOptions, object3D, record, writeVector, wrongType } from "../runtime/arguments.js";
 import { BOUNDS, type Pointer, TYPE_DEF, type TypeKind } from "../runtime/binding.js";
 import { check, checkAddress } from "../runtime/errors.js";
 import { io, native, readText } from "../runtime/native.js";
@@ -22,6 +22,7 @@ import { type WarningHandler, warnOnConsole } from "../runtime/warnings.js";
 import type { ScenePhysics } from "../scene/scene-physics.js";
 import { type BlockStyle, blockTable, sheetSize } from "./block-style.js";
 import { SharedAssets } from "./built-in-objects.js";
+import { download, parseLevel } from "./documents.js";
 import { Level, type LevelOptions } from "./level.js";
 import { TYPE_KINDS } from "./placement.js";
 import { type Properties, readProperties, toLevelValue, writeDefaults } from "./properties.js";
@@ -73,31 +74,6 @@ const finalizer = new FinalizationRegistry<number>((types) => native.typesDestro
 function text(name: string, value: string): string {
   if (typeof value !== "string") throw wrongType(name, value, "a string");
   return value;
-}
-
-function record<T>(name: string, value: T): T {
-  if (typeof value !== "object" || !value || Array.isArray(value)) throw wrongType(name, value, "an object");
-  return value;
-}
-
-function parse(name: string, data: object | string): Record<string, JsonValue> {
-  try {
-    return record(
-      name,
-      JSON.parse(typeof data === "string" ? data.replace(/^\uFEFF/, "") : JSON.stringify(record(name, data))) as Record<
-        string,
-        JsonValue
-      >,
-    );
-  } catch (error) {
-    throw error instanceof SyntaxError ? new SyntaxError(`${name}: ${error.message}`) : error;
-  }
-}
-
-async function download(url: string | URL): Promise<{ data: object; baseUrl: string }> {
-  const response = await fetch(url);
-  if (!response.ok) throw new Error(`${String(url)}: ${response.status} ${response.statusText}`);
-  return { data: parse(String(url), await response.text()), baseUrl: response.url };
 }
 
 function finiteVector(name: string, value: Vector3Like): number[] {
@@ -170,7 +146,7 @@ export class LevelTypes {
   /** Registers a prefab from a level or its JSON, of which `objects` and `attached` are copied. */
   addPrefab(name: string, data: object | string, options: { icon?: unknown } = NO_OPTIONS): this {
     knownOptions("addPrefab", options, ["icon"]);
-    const prefab = parse("addPrefab: data", data);
+    const prefab = parseLevel("addPrefab: data", data);
     Arena.use((arena) =>
       check(native.typesAddPrefab(this.#address, arena.text(text("addPrefab: name", name)), writeValue(arena, prefab))),
     );
@@ -205,7 +181,7 @@ export class LevelTypes {
   load(data: object | string, options: LevelOptions = NO_OPTIONS): Level {
     knownOptions("load", options, ["scene", "physics", "renderer", "baseUrl"]);
     if (options.scene !== undefined) object3D("load: scene", options.scene);
-    const level = this.#read(parse("load: data", data));
+    const level = this.#read(parseLevel("load: data", data));
     level.addTo(options);
     return level;
   }

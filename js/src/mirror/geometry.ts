@@ -1,5 +1,5 @@
 // Copies triangles into packed arrays: those that a BufferGeometry draws, and those of a native geometry.
-import type { BufferAttribute, BufferGeometry, InterleavedBufferAttribute } from "three";
+import type { BufferAttribute, BufferGeometry, InterleavedBufferAttribute, Mesh } from "three";
 
 import { wrongType } from "../runtime/arguments.js";
 import { GEOMETRY } from "../runtime/binding.js";
@@ -22,7 +22,7 @@ export const versionOf = (attribute: Attribute): number => ("data" in attribute 
 export const firstCorner = (geometry: BufferGeometry): number => Math.max(geometry.drawRange.start, 0);
 
 // The attribute's getters undo interleaving, normalising and half floats.
-function readPositions(attribute: Attribute): Float32Array {
+export function readPositions(attribute: Attribute): Float32Array {
   const { array, count, itemSize } = attribute;
   if (array instanceof Float32Array && itemSize === 3 && !("data" in attribute)) return array.slice(0, 3 * count);
   const positions = new Float32Array(3 * count);
@@ -74,6 +74,45 @@ export function readTriangles(name: string, geometry: BufferGeometry, weights?: 
   const end = Math.max(Math.min(drawRange.start + drawRange.count, (index ?? attribute).count), start);
   if (index) return { positions, indices: new Uint32Array(index.array.subarray(start, end)) };
   return { positions: positions.subarray(3 * start, 3 * end), indices: null };
+}
+
+/**
+ * The triangles that a mesh draws. With a list of materials, those are the ones in a group that has a material. The
+ * others become points, so that all keep their numbers.
+ */
+export function readDrawnTriangles({ geometry, material }: Mesh, weights?: readonly number[]): Triangles {
+  const triangles = readTriangles("geometry", geometry, weights);
+  if (!Array.isArray(material)) return triangles;
+  const { positions } = triangles;
+  const drawn = new Uint8Array(triangles.indices?.length ?? positions.length / 3);
+  const first = firstCorner(geometry);
+  for (const { start, count, materialIndex = 0 } of geometry.groups)
+    if (material[materialIndex]) drawn.fill(1, Math.max(start - first, 0), Math.max(start + count - first, 0));
+  if (!drawn.includes(0)) return triangles;
+  const corners = triangles.indices ?? Uint32Array.from(drawn, (_, i) => i);
+  const firstDrawn = drawn.findIndex((isDrawn, i) => isDrawn === 1 && i % 3 === 0);
+  if (firstDrawn < 0) return { positions, indices: new Uint32Array(0) };
+  return { positions, indices: corners.map((vertex, i) => (drawn[i - (i % 3)] ? vertex : corners[firstDrawn])) };
+}
+
+/** The triangles of a range of a geometry's corners, with only the span of `positions` that they use. */
+export function readRange({ index }: BufferGeometry, positions: Float32Array, start: number, count: number): Triangles {
+  if (!index || count === 0) return { positions: positions.subarray(3 * start, 3 * (start + count)), indices: null };
+  const corners = new Uint32Array(index.array.subarray(start, start + count));
+  let [low, high] = [Infinity, 0];
+  for (const vertex of corners) [low, high] = [Math.min(low, vertex), Math.max(high, vertex)];
+  return { positions: positions.subarray(3 * low, 3 * (high + 1)), indices: corners.map((vertex) => vertex - low) };
+}
+
+/** A number other than 0 that tells different triangles apart, from two 32-bit multiplicative hashes. */
+export function hashTriangles({ positions, indices }: Triangles): number {
+  let [a, b] = [positions.length, 0];
+  for (const words of [new Uint32Array(positions.buffer, positions.byteOffset, positions.length), indices ?? []])
+    for (let i = 0; i < words.length; i++) {
+      a = Math.imul(a ^ (a >>> 15) ^ words[i], 0x9e3779b1);
+      b = Math.imul(b ^ (b >>> 13), 0x85ebca6b) + a;
+    }
+  return 1 + (a >>> 0) + (b >>> 12) * 2 ** 32;
 }
 
 /** Copies the buffers that the GEOMETRY record at `at` points to. */

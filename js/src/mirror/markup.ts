@@ -1,5 +1,5 @@
 // Finds the physics markup on a three.js object. C decides what the markup means.
-import type { Group, Mesh, Object3D } from "three";
+import type { Mesh, Object3D } from "three";
 
 import { type JsonValue, toMarkupValue } from "../runtime/values.js";
 
@@ -22,9 +22,46 @@ export const colliderMarkup = (object: MarkedObject): unknown =>
 export const boundsMarkup = (object: MarkedObject): unknown =>
   unlessObject(object.raycastBoundsOnly ?? object.userData.raycastBoundsOnly);
 
+/** The object that has taken each markup object for its own, and the fields that were there before it changed any. */
+const claims = new WeakMap<object, { ownerId: number; fields?: object }>();
+
+/** Ends a claim, unless its owner has changed the fields. */
+export function releasePhysics(physics: object): void {
+  if (!claims.get(physics)?.fields) claims.delete(physics);
+}
+
+export function claimPhysics(object: Object3D, physics: object): void {
+  if (!claims.has(physics)) claims.set(physics, { ownerId: object.id });
+}
+
+/** Keeps a claimed markup's fields as they are now, for any other object that turns out to share it. */
+export function recordFields(physics: object): void {
+  const claim = claims.get(physics);
+  if (claim) claim.fields ??= { ...physics };
+}
+
+/** An object's `userData.physics`; or, if another object has claimed that, a copy without that object's changes. */
+export function physicsOf(object: Object3D): unknown {
+  const physics: unknown = object.userData.physics;
+  const claim = claims.get(physics as object);
+  if (!claim || claim.ownerId === object.id) return physics;
+  const original = claim.fields ?? (physics as object);
+  // The holder of markup that was a string gives that string as its JSON.
+  return "toJSON" in original ? (original as { toJSON(): unknown }).toJSON() : { ...original };
+}
+
+/** The Body, or list of them, that the game has put in `userData.physics.body`. Those that we put there are hidden. */
+export function handMadeBodyOf({ userData }: Object3D): object | null {
+  const { value, enumerable } = Object.getOwnPropertyDescriptor(userData.physics ?? {}, "body") ?? {};
+  const isBody = (item: unknown) => (item as { isBody?: boolean } | null)?.isBody;
+  return enumerable && [value].flat().some(isBody) ? (value as object) : null;
+}
+
 // `physics: null` means that there is no markup.
 const markupEntries = (object: Object3D) =>
-  Object.entries(object.userData).filter(([key, value]) => isMarkupKey(key) && value !== undefined && value !== null);
+  Object.entries(object.userData)
+    .filter(([key, value]) => isMarkupKey(key) && value !== undefined && value !== null)
+    .map(([key, value]): [string, unknown] => [key, key === "physics" ? physicsOf(object) : value]);
 
 /** Deletes `physics` and every `physics.*` key from an object's `userData`. */
 export function stripPhysics({ userData }: Object3D): void {
@@ -33,54 +70,31 @@ export function stripPhysics({ userData }: Object3D): void {
 
 export const hasPhysics = (object: Object3D): boolean => markupEntries(object).some(([key]) => isPhysicsKey(key));
 
+export type Extras = Record<string, JsonValue>;
+
+/** The entries of `extras` whose keys pass a test. */
+export const pickExtras = (extras: Extras, test: (key: string) => boolean): Extras =>
+  Object.fromEntries(Object.entries(extras).filter(([key]) => test(key)));
+
+export const withoutPhysics = (extras: Extras): Extras => pickExtras(extras, (key) => !isPhysicsKey(key));
+
+export const haveSameCollider = (meshes: readonly Mesh[]): boolean =>
+  meshes.every((mesh) => colliderMarkup(mesh) === colliderMarkup(meshes[0]));
+
 /**
- * An object's markup, as the extras that C reads. With `primitives`, the first primitive's markup fills in what the
- * object lacks.
+ * An object's markup, as the extras that C reads. With `primitives`, the markup that they have in common fills in what
+ * the object lacks.
  */
-export function extrasOf(object: Object3D, primitives: readonly Mesh[] | null): JsonValue {
+export function extrasOf(object: Object3D, primitives: readonly Mesh[] | null): Extras {
   const own = markupEntries(object);
   const fallback = primitives
     ? markupEntries(primitives[0]).filter(([key]) => !isPhysicsKey(key) || !hasPhysics(object))
     : [];
   const extras: Record<string, unknown> = Object.fromEntries([...fallback, ...own]);
+  const sharedCollider = primitives && haveSameCollider(primitives) ? colliderMarkup(primitives[0]) : undefined;
   return toMarkupValue({
     ...extras,
-    collider: colliderMarkup(object) ?? unlessObject(extras.collider),
+    collider: colliderMarkup(object) ?? sharedCollider,
     raycastBoundsOnly: boundsMarkup(object) ?? unlessObject(extras.raycastBoundsOnly),
-  });
-}
-
-export function isText(object: Object3D): boolean {
-  const marks = object as { isText?: unknown; geometry?: { type?: string } };
-  return (
-    marks.isText === true ||
-    object.userData.isText === true ||
-    "textRenderInfo" in object ||
-    marks.geometry?.type === "TextGeometry"
-  );
-}
-
-/**
- * The primitives of a Group that GLTFLoader made from one glTF mesh, which should get one shape; otherwise null. The
- * loader sets `userData.name` on nodes and not on primitives. An unnamed node is recognised by its primitives'
- * generated names.
- */
-export function primitivesOf(object: Object3D): Mesh[] | null {
-  if (!(object as Group).isGroup) return null;
-  const meshes = object.children.filter(
-    (child): child is Mesh =>
-      child.type === "Mesh" &&
-      !("isInstancedMesh" in child) &&
-      child.children.length === 0 &&
-      !("name" in child.userData) &&
-      child.position.lengthSq() === 0 &&
-      child.quaternion.w === 1 &&
-      child.scale.x === 1 &&
-      child.scale.y === 1 &&
-      child.scale.z === 1,
-  );
-  if (meshes.length < 2) return null;
-  const markup = meshes.map((mesh) => JSON.stringify(extrasOf(mesh, null)));
-  const fromLoader = typeof object.userData.name === "string" || /^mesh_\d+/.test(meshes[0].name);
-  return fromLoader && markup.every((text) => text === markup[0]) ? meshes : null;
+  }) as Extras;
 }

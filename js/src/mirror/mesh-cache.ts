@@ -1,75 +1,41 @@
-// Uploads geometries to a native scene, and shares each upload between the objects that draw it.
+// Uploads geometries to a native scene. Objects that draw the same triangles share an upload, and equal uploads in
+// different scenes share a tree.
 import type { BufferGeometry, Mesh } from "three";
 
 import { Arena } from "../runtime/arena.js";
 import type { Pointer } from "../runtime/binding.js";
 import { check } from "../runtime/errors.js";
 import { native } from "../runtime/native.js";
-import { allocateSlot, freeSlot } from "../runtime/slots.js";
+import type { SlotTable } from "../runtime/slots.js";
 import { isBlockMap } from "./block-map-like.js";
+import { GeometryVersion } from "./geometry-version.js";
 import {
-  type Attribute,
+  type Triangles,
   firstCorner,
+  hashTriangles,
   joinTriangles,
   positionOf,
+  readDrawnTriangles,
   readInfluences,
   readMorphOffsets,
-  readTriangles,
-  versionOf,
 } from "./geometry.js";
+import { isRoundedBox } from "./kinds.js";
 
-/** A number that changes whenever a geometry's skin or morph targets are edited, given or taken away. */
-function deformationVersion({ attributes: { skinIndex, skinWeight }, morphAttributes }: BufferGeometry): number {
-  let sum = skinIndex && skinWeight ? 1 + versionOf(skinIndex) + versionOf(skinWeight) : 0;
-  for (let i = 0; i < (morphAttributes.position?.length ?? 0); i++)
-    sum += 1 + versionOf(morphAttributes.position?.[i] as Attribute);
-  return sum;
+/** A native scene, without its mirror, which an upload must not keep alive. */
+export interface NativeScene {
+  /** 0 once the scene is destroyed. */
+  address: Pointer<"km_scene">;
 }
 
-/** The state of a mesh's geometry when it was uploaded, to detect later changes. */
-class GeometryVersion {
-  readonly #position: Attribute | undefined;
-  readonly #index: Attribute | null;
-  readonly #positionVersion: number;
-  readonly #indexVersion: number;
-  readonly #start: number;
-  readonly #count: number;
-  readonly #deformationVersion: number;
-  /** The morph weights that are in the upload itself. Only merged primitives have theirs there. */
-  readonly #weights: readonly number[] | undefined;
+/** The uploads of one geometry to every scene: under 0 those of whole meshes, and under its hash those of each range. */
+type Uploads = Map<number, NativeMesh[]>;
 
-  constructor({ geometry, morphTargetInfluences }: Mesh, isMerged: boolean) {
-    this.#deformationVersion = deformationVersion(geometry);
-    this.#position = positionOf(geometry);
-    this.#index = geometry.index;
-    this.#positionVersion = this.#position ? versionOf(this.#position) : 0;
-    this.#indexVersion = geometry.index?.version ?? 0;
-    this.#start = geometry.drawRange.start;
-    this.#count = geometry.drawRange.count;
-    this.#weights = isMerged ? morphTargetInfluences?.slice() : undefined;
-  }
+const uploadsByGeometry = new WeakMap<BufferGeometry, Uploads>();
+let uploadCount = 0;
 
-  matches({ geometry, morphTargetInfluences }: Mesh): boolean {
-    const position = positionOf(geometry);
-    const { index, drawRange } = geometry;
-    if (
-      position !== this.#position ||
-      index !== this.#index ||
-      drawRange.start !== this.#start ||
-      drawRange.count !== this.#count
-    )
-      return false;
-    if ((position && versionOf(position) !== this.#positionVersion) || (index && index.version !== this.#indexVersion))
-      return false;
-    if (deformationVersion(geometry) !== this.#deformationVersion) return false;
-    for (let i = 0; this.#weights && i < this.#weights.length; i++)
-      if (morphTargetInfluences?.[i] !== this.#weights[i]) return false;
-    return true;
-  }
-}
-
-/** One upload: a mesh's geometry, or the merged geometries of several primitives. */
+/** One upload: a mesh's geometry, the merged geometries of several primitives, or a range of a BatchedMesh's. */
 export class NativeMesh {
+  readonly id = ++uploadCount;
   /** 0 if there was nothing to upload. */
   slot = 0;
   refCount = 0;
@@ -77,7 +43,12 @@ export class NativeMesh {
   hasSkinWeights = false;
   readonly versions: GeometryVersion[];
 
-  constructor(parts: readonly Mesh[]) {
+  constructor(
+    readonly scene: NativeScene,
+    readonly siblings: Uploads,
+    readonly key: number,
+    parts: readonly Mesh[],
+  ) {
     this.versions = parts.map((part) => new GeometryVersion(part, parts.length > 1));
   }
 
@@ -88,67 +59,89 @@ export class NativeMesh {
   }
 }
 
+/** Each `acquire` returns a reference. What cannot be read gives an empty mesh, and is reported once. */
 export class MeshCache {
-  readonly #latest = new WeakMap<BufferGeometry, NativeMesh>();
+  constructor(
+    private readonly scene: NativeScene,
+    private readonly slots: SlotTable,
+  ) {}
 
-  constructor(private readonly scene: Pointer<"km_scene">) {}
-
-  /**
-   * Returns a reference to the upload of `parts`. A geometry that cannot be read gives an empty mesh, and is reported
-   * once.
-   */
   acquire(parts: readonly Mesh[], report: (message: string) => void): NativeMesh {
-    let mesh = this.#latest.get(parts[0].geometry);
-    if (!mesh || mesh.refCount === 0 || !mesh.matches(parts)) {
-      mesh = new NativeMesh(parts);
-      this.#latest.set(parts[0].geometry, mesh);
+    return this.#acquire(parts[0].geometry, 0, parts, report, (mesh) => this.#uploadParts(mesh, parts));
+  }
+
+  acquireRange(geometry: BufferGeometry, triangles: Triangles, report: (message: string) => void): NativeMesh {
+    return this.#acquire(geometry, hashTriangles(triangles), [], report, (mesh) => this.#upload(mesh, triangles));
+  }
+
+  release(mesh: NativeMesh | null): void {
+    if (!mesh || --mesh.refCount > 0) return;
+    const others = mesh.siblings.get(mesh.key)?.filter((other) => other !== mesh) ?? [];
+    if (others.length > 0) mesh.siblings.set(mesh.key, others);
+    else mesh.siblings.delete(mesh.key);
+    if (!mesh.slot) return;
+    native.meshRemove(this.scene.address, mesh.slot);
+    this.slots.free(mesh.slot);
+  }
+
+  #acquire(
+    geometry: BufferGeometry,
+    key: number,
+    parts: readonly Mesh[],
+    report: (message: string) => void,
+    upload: (mesh: NativeMesh) => void,
+  ): NativeMesh {
+    const uploads = uploadsByGeometry.get(geometry) ?? new Map<number, NativeMesh[]>();
+    const listed = uploads.get(key)?.filter(({ scene }) => scene.address) ?? [];
+    let mesh = listed.find((other) => other.scene === this.scene && other.matches(parts));
+    if (!mesh) {
+      const twin = listed.find((other) => other.slot && other.matches(parts));
+      mesh = new NativeMesh(this.scene, uploads, key, parts);
+      uploadsByGeometry.set(geometry, uploads.set(key, [...listed, mesh]));
       try {
-        this.#upload(
-          mesh,
-          parts.filter((part) => positionOf(part.geometry)),
-        );
+        upload(mesh);
       } catch (error) {
         report((error as Error).message);
       }
+      if (twin && mesh.slot) native.meshShareTree(this.scene.address, mesh.slot, twin.scene.address, twin.slot);
     }
     mesh.refCount++;
     return mesh;
   }
 
-  release(mesh: NativeMesh | null): void {
-    if (!mesh || --mesh.refCount > 0 || !mesh.slot) return;
-    native.meshRemove(this.scene, mesh.slot);
-    freeSlot(mesh.slot);
+  #uploadParts(mesh: NativeMesh, all: readonly Mesh[]): void {
+    const parts = all.filter((part) => positionOf(part.geometry));
+    if (parts.length === 0) return;
+    const isMerged = all.length > 1;
+    const triangles = joinTriangles(
+      parts.map((part) => readDrawnTriangles(part, isMerged ? part.morphTargetInfluences : undefined)),
+    );
+    const voxels = isBlockMap(parts[0]) ? parts[0].voxels : 0;
+    this.#upload(mesh, triangles, voxels, !isMerged && isRoundedBox(parts[0]));
+    if (!isMerged && !voxels) this.#uploadDeformations(mesh, parts[0].geometry, triangles.positions.length / 3);
   }
 
-  #upload(mesh: NativeMesh, parts: readonly Mesh[]): void {
-    if (parts.length === 0) return;
-    const { positions, indices } = joinTriangles(
-      parts.map((part) =>
-        readTriangles("geometry", part.geometry, mesh.versions.length > 1 ? part.morphTargetInfluences : undefined),
-      ),
-    );
-    const slot = allocateSlot(mesh);
+  #upload(mesh: NativeMesh, { positions, indices }: Triangles, voxels = 0, isConvex = false): void {
+    const slot = this.slots.allocate(mesh);
     try {
       Arena.use((arena) =>
         check(
           native.meshAdd(
-            this.scene,
+            this.scene.address,
             slot,
             arena.copy(positions),
             positions.length / 3,
             arena.copy(indices),
             indices?.length ?? 0,
-            isBlockMap(parts[0]) ? parts[0].voxels : 0,
+            voxels,
+            isConvex,
           ),
         ),
       );
       mesh.slot = slot;
     } finally {
-      if (!mesh.slot) freeSlot(slot);
+      if (!mesh.slot) this.slots.free(slot);
     }
-    if (mesh.versions.length === 1 && !isBlockMap(parts[0]))
-      this.#uploadDeformations(mesh, parts[0].geometry, positions.length / 3);
   }
 
   // A geometry with no index has been uploaded from the start of its draw range.
@@ -159,14 +152,14 @@ export class MeshCache {
       const bones = readInfluences(skinIndex, first, new Uint16Array(4 * count));
       const weights = readInfluences(skinWeight, first, new Float32Array(4 * count));
       Arena.use((arena) =>
-        check(native.meshSetSkinWeights(this.scene, mesh.slot, arena.copy(bones), arena.copy(weights), count)),
+        check(native.meshSetSkinWeights(this.scene.address, mesh.slot, arena.copy(bones), arena.copy(weights), count)),
       );
       mesh.hasSkinWeights = true;
     }
     for (const target of geometry.morphAttributes.position ?? []) {
       const offsets = readMorphOffsets(geometry, target).subarray(3 * first, 3 * (first + count));
       Arena.use((arena) =>
-        check(native.meshAddMorphTarget(this.scene, mesh.slot, arena.copy(offsets), offsets.length / 3)),
+        check(native.meshAddMorphTarget(this.scene.address, mesh.slot, arena.copy(offsets), offsets.length / 3)),
       );
       mesh.morphCount++;
     }

@@ -1,36 +1,60 @@
 // The mirror's record of one three.js object. Three.js reports no changes, so a node keeps the state that it last sent
 // to the native scene, to compare with.
-import type { InstancedMesh, Object3D } from "three";
+import type { InstancedMesh, Mesh, Object3D } from "three";
 
-import { MATRIX, type Pointer, STATUS, TRS, TRS_PART } from "../runtime/binding.js";
-import { io, native } from "../runtime/native.js";
-import type { NativeMesh } from "./mesh-cache.js";
+import type { Pointer } from "../runtime/binding.js";
+import { io } from "../runtime/native.js";
+import type { SlotTable } from "../runtime/slots.js";
+import { instancesOf } from "./kinds.js";
+import type { MeshCache, NativeMesh } from "./mesh-cache.js";
 import type { MeshPose } from "./mesh-pose.js";
+import type { MirroredBatch } from "./mirrored-batch.js";
+import { NodeTransform, sendMatrix } from "./node-transform.js";
 
-export const instancesOf = (object: Object3D): InstancedMesh | null =>
-  (object as InstancedMesh).isInstancedMesh ? (object as InstancedMesh) : null;
+/** What the parts of a mirror need of the whole. */
+export interface MirrorScene {
+  readonly scene: Pointer<"km_scene">;
+  readonly slots: SlotTable;
+  readonly meshes: MeshCache;
+  reportGeometry(object: Object3D, message: string): void;
+  drop(node: MirrorNode): void;
+}
 
-export const instanceCount = (mesh: InstancedMesh): number => Math.min(mesh.count, mesh.instanceMatrix.count);
-
-/** How many instances the native scene has of a node's object, which is 1 unless it is instanced. */
-export const mirroredInstanceCount = (node: MirrorNode): number => (node.instances?.length ?? 16) / 16;
+/** The children of an object that is one glTF mesh of several materials. */
+export interface MergedPrimitives {
+  /** In `object.children`. */
+  readonly indices: readonly number[];
+  /** The `collider` markup of each. */
+  readonly colliders: readonly unknown[];
+  /** Those differ, so the player meets a node for each primitive, and the merged mesh serves only the body. */
+  readonly areApart: boolean;
+}
 
 export class MirrorNode {
   slot = 0;
   readonly id: number;
   readonly object: WeakRef<Object3D>;
+  readonly transform = new NodeTransform();
   parent: MirrorNode | null = null;
+  /** The slot of a native object that stands where the parent stood, for a root that has been taken from one; or 0. */
+  anchor = 0;
   readonly children = new Set<MirrorNode>();
-  /** The child nodes in the order of `object.children` at the last sync, with null for each merged primitive. */
+  /** The child nodes in the order of `object.children` at the last sync, with null for each that has none. */
   order: (MirrorNode | null)[] = [];
-  /** The indices in `object.children` of the merged primitives, if the object is a group of primitives. */
-  primitives: number[] | null = null;
-  /** For a group of primitives, the ids of all of `object.children` at the last sync. */
-  primitiveIds: number[] | null = null;
+  /** If any of those is null, the ids of all of `object.children`. */
+  childIds: number[] | null = null;
+  /** The size of `children` after the last sync, since a query or a skin may add one that is not in `order`. */
+  childCount = 0;
+  /** The id of an LOD's first level. */
+  firstLevelId: number | undefined;
+  primitives: MergedPrimitives | null = null;
   /** The number of pins on this node and its descendants. A pinned node is never dropped. */
   pinCount = 0;
+  hasBodies = false;
   /** The last sync pass that updated this node and its ancestors. */
   visited = 0;
+  /** The last frame in which a sync began at this node. */
+  scannedIn = 0;
 
   visible = true;
   /** False for a node that is mirrored only as an ancestor, without its mesh or its other children. */
@@ -38,111 +62,94 @@ export class MirrorNode {
   mesh: NativeMesh | null = null;
   /** Null unless the mesh has skin weights or morph targets. */
   pose: MeshPose | null = null;
-  /** The object is a ragdoll's bone: see `sendChangedParts`. */
+  batch: MirroredBatch | null = null;
+  /** The object is a ragdoll's bone, and sends its transform in parts. */
   sendsParts = false;
   instances: Float32Array | null = null;
   instanceVersion = 0;
   physics: unknown;
   collider: unknown;
   boundsOnly: unknown;
+  raycast: unknown;
+  layers = 1;
+  /** OBJECT_FLAG bits, without `hidden`. */
+  flags = 0;
+  tags = 0;
+  /** The JSON of all of the markup, and of its physics alone. */
   markup = "{}";
+  physicsMarkup = "{}";
   /** The object gets its body some other way, so its markup is not sent to the native scene. */
   claimed = false;
-  /** The object's transform has shear, so ScenePhysics has turned its `matrixAutoUpdate` off. */
-  sheared = false;
-  /** The object's position, quaternion and scale, or its matrix if that is set by hand. */
-  readonly #lastTransform: number[] = new Array<number>(16).fill(NaN);
 
-  constructor(object: Object3D) {
+  constructor(
+    private readonly mirror: MirrorScene,
+    object: Object3D,
+  ) {
     this.id = object.id;
     this.object = new WeakRef(object);
   }
 
-  /** Whether the object's transform has changed since the last call. Records the new transform. */
-  hasMoved(object: Object3D): boolean {
-    const seen = this.#lastTransform;
-    if (!object.matrixAutoUpdate && !this.sheared) {
-      const { elements } = object.matrix;
-      let moved = false;
-      for (let i = 0; i < 16; i++) {
-        moved ||= seen[i] !== elements[i];
-        seen[i] = elements[i];
-      }
-      return moved;
-    }
-    const { position: p, quaternion: q, scale: s } = object;
-    if (
-      p.x === seen[0] &&
-      p.y === seen[1] &&
-      p.z === seen[2] &&
-      q.x === seen[3] &&
-      q.y === seen[4] &&
-      q.z === seen[5] &&
-      q.w === seen[6] &&
-      s.x === seen[7] &&
-      s.y === seen[8] &&
-      s.z === seen[9]
-    )
-      return false;
-    p.toArray(seen, 0);
-    q.toArray(seen, 3);
-    s.toArray(seen, 7);
-    return true;
+  get isMarked(): boolean {
+    return this.physicsMarkup !== "{}";
   }
 
-  /**
-   * Sends only those of a bone's position, quaternion and scale that have changed. A ragdoll writes all three, so the
-   * rest are its doing and no part of the playing pose.
-   */
-  sendChangedParts(scene: Pointer<"km_scene">, object: Object3D): void {
-    const seen = this.#lastTransform;
-    const { position: p, quaternion: q, scale: s } = object;
-    const parts =
-      (p.x === seen[0] && p.y === seen[1] && p.z === seen[2] ? 0 : TRS_PART.translation) |
-      (q.x === seen[3] && q.y === seen[4] && q.z === seen[5] && q.w === seen[6] ? 0 : TRS_PART.rotation) |
-      (s.x === seen[7] && s.y === seen[8] && s.z === seen[9] ? 0 : TRS_PART.scale);
-    if (parts === 0) return;
-    this.hasMoved(object);
-    p.toArray(io(), TRS.translation);
-    q.toArray(io(), TRS.rotation);
-    s.toArray(io(), TRS.scale);
-    native.objectSetParts(scene, this.slot, parts);
+  get parentSlot(): number {
+    return this.parent?.slot ?? this.anchor;
   }
 
-  sendAllParts(scene: Pointer<"km_scene">, object: Object3D): void {
-    if (!object.matrixAutoUpdate) return;
-    this.#lastTransform.fill(NaN);
-    this.sendChangedParts(scene, object);
+  /** How many bodies the object can have, which is 1 unless it has instances. */
+  get instanceCount(): number {
+    return this.batch?.instances.length ?? (this.instances?.length ?? 16) / 16;
   }
 
-  /** Writes the object's local matrix to `io`. */
-  writeTransform(object: Object3D): void {
-    if (object.matrixAutoUpdate || this.sheared) object.updateMatrix();
-    object.matrix.toArray(io());
+  /** The native objects that hold the node's bodies. */
+  get bodySlots(): number[] {
+    return this.batch?.instances.flatMap((instance) => instance?.slot ?? []) ?? [this.slot];
   }
 
-  /**
-   * Sends the matrix in `io` as the transform of an instance, or with -1 of the object. A matrix that is refused, such
-   * as one with NaN, is replaced by zeros: three.js draws nothing there, so nothing should collide.
-   */
-  sendTransform(scene: Pointer<"km_scene">, instance: number): void {
-    if (native.objectSetTransform(scene, this.slot, instance) === STATUS.OK) return;
-    io().fill(0, 0, MATRIX.SIZE);
-    native.objectSetTransform(scene, this.slot, instance);
+  /** The native object that one of the object's instances is in, or 0. Each of a batch's is alone in its own. */
+  slotOf(instance: number): number {
+    return this.batch ? (this.batch.instances[instance]?.slot ?? 0) : this.slot;
   }
 
-  sendMovedInstances(scene: Pointer<"km_scene">, mesh: InstancedMesh): void {
+  /** The meshes whose geometry the node draws, if it has any. */
+  partsOf(object: Object3D): Mesh[] {
+    return (this.primitives?.indices.map((index) => object.children[index]) ?? [object]) as Mesh[];
+  }
+
+  /** The mesh whose instances the node has. */
+  instancedMeshOf(object: Object3D): InstancedMesh | null {
+    return instancesOf(this.primitives ? object.children[this.primitives.indices[0]] : object);
+  }
+
+  /** Whether any of the node and its descendants has bodies. */
+  holdsBodies(): boolean {
+    if (this.hasBodies) return true;
+    for (const child of this.children) if (child.pinCount > 0 && child.holdsBodies()) return true;
+    return false;
+  }
+
+  /** Returns whether any instance has moved. */
+  sendMovedInstances(mesh: InstancedMesh): boolean {
     const seen = this.instances;
-    if (!seen || this.instanceVersion === mesh.instanceMatrix.version) return;
+    if (!seen || this.instanceVersion === mesh.instanceMatrix.version) return false;
     this.instanceVersion = mesh.instanceMatrix.version;
     const now = mesh.instanceMatrix.array;
+    let moved = false;
     for (let at = 0; at < seen.length; at += 16) {
       let same = 0;
       while (same < 16 && seen[at + same] === now[at + same]) same++;
       if (same === 16) continue;
       const numbers = io();
       for (let i = 0; i < 16; i++) numbers[i] = seen[at + i] = now[at + i];
-      this.sendTransform(scene, at / 16);
+      sendMatrix(this.mirror.scene, this.slot, at / 16);
+      moved = true;
     }
+    return moved;
+  }
+
+  /** Called once the object has been garbage collected. */
+  dispose(): void {
+    this.mirror.drop(this);
   }
 }

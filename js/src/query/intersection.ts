@@ -1,11 +1,13 @@
 // Converts native hits into the intersections that three.js's own Raycaster gives, with faces, UVs and normals.
-import type { Bone, BufferGeometry, Intersection, Mesh, SkinnedMesh, Vector2, Vector3 } from "three";
+import type { Bone, BufferGeometry, Intersection, Material, Mesh, SkinnedMesh, Vector2, Vector3 } from "three";
 
 import { type BlockMapLike, isBlockMap } from "../mirror/block-map-like.js";
 import { type Attribute, firstCorner } from "../mirror/geometry.js";
-import { type MirrorNode, instancesOf } from "../mirror/mirror-node.js";
+import { batchOf, instancesOf } from "../mirror/kinds.js";
+import type { MirrorNode } from "../mirror/mirror-node.js";
+import { firstCornerOfInstance, isInstanceVisible } from "../mirror/mirrored-batch.js";
+import { sharedMirror } from "../mirror/scene-mirror.js";
 import { HIT, LIMIT } from "../runtime/binding.js";
-import { slotOwner } from "../runtime/slots.js";
 import { three } from "../runtime/three.js";
 
 export interface MeshIntersection extends Intersection<Mesh> {
@@ -30,12 +32,15 @@ function interpolate(attribute: Attribute, corners: number[], weights: Vector3):
 
 const toVector2 = ({ x, y }: Vector3): Vector2 => new (three().Vector2)(x, y);
 
-const materialAt = (geometry: BufferGeometry, corner: number) =>
-  geometry.groups.find(({ start, count }) => corner >= start && corner < start + count)?.materialIndex ?? 0;
+const materialAt = ({ groups }: BufferGeometry, materials: readonly unknown[], corner: number) =>
+  groups.find(
+    ({ start, count, materialIndex = 0 }) => corner >= start && corner < start + count && materials[materialIndex],
+  )?.materialIndex ?? 0;
 
-function toObjectSpace({ object, instanceId }: MeshIntersection, direction: Vector3): Vector3 {
+function toObjectSpace({ object, instanceId, batchId }: MeshIntersection, direction: Vector3): Vector3 {
   const toWorld = new (three().Matrix4)();
   if (instanceId !== undefined) instancesOf(object)?.getMatrixAt(instanceId, toWorld);
+  if (batchId !== undefined) batchOf(object)?.getMatrixAt(batchId, toWorld);
   object.updateWorldMatrix(true, false);
   return direction.clone().transformDirection(toWorld.premultiply(object.matrixWorld).invert());
 }
@@ -44,7 +49,8 @@ function describeFace(hit: MeshIntersection, triangle: number, barycoord: Vector
   const { object } = hit;
   const { geometry } = object;
   const { uv, uv1, normal } = geometry.attributes;
-  const first = firstCorner(geometry) + 3 * triangle;
+  const batch = batchOf(object);
+  const first = (batch ? firstCornerOfInstance(batch, hit.batchId as number) : firstCorner(geometry)) + 3 * triangle;
   const corners = [0, 1, 2].map((k) => geometry.index?.getX(first + k) ?? first + k);
   const [a, b, c] = corners.map((corner) => object.getVertexPosition(corner, new (three().Vector3)()));
   const faceNormal = b.sub(a).cross(c.sub(a)).normalize();
@@ -54,7 +60,7 @@ function describeFace(hit: MeshIntersection, triangle: number, barycoord: Vector
     b: corners[1],
     c: corners[2],
     normal: faceNormal,
-    materialIndex: Array.isArray(object.material) ? materialAt(geometry, first) : 0,
+    materialIndex: Array.isArray(object.material) ? materialAt(geometry, object.material, first) : 0,
   };
   hit.barycoord = barycoord;
   if (uv) hit.uv = toVector2(interpolate(uv, corners, barycoord));
@@ -70,7 +76,7 @@ function cellOf({ size }: BlockMapLike, triangle: number): Vector3 {
 }
 
 export const meshOfSlot = (slot: number): Mesh | null =>
-  (slotOwner<MirrorNode>(slot)?.object.deref() as Mesh | undefined) ?? null;
+  (sharedMirror().slots.ownerOf<MirrorNode>(slot)?.object.deref() as Mesh | undefined) ?? null;
 
 /** Reads the HIT record at `at`. `near` is how far along the user's ray the native ray began. */
 export function readIntersection(
@@ -89,6 +95,7 @@ export function readIntersection(
     object,
   };
   if (instancesOf(object)) hit.instanceId = numbers[at + HIT.instance];
+  if (batchOf(object)) hit.batchId = numbers[at + HIT.instance];
   const [u, v] = [numbers[at + HIT.u], numbers[at + HIT.v]];
   const triangle = numbers[at + HIT.triangle];
   if (triangle < 0) return hit;
@@ -100,4 +107,18 @@ export function readIntersection(
   if (isBlockMap(object)) hit.cell = cellOf(object, triangle);
   else describeFace(hit, triangle, new Vector3(1 - u - v, u, v), direction);
   return hit;
+}
+
+/** Three.js's `FrontSide` and `BackSide`. */
+const SIDE = { front: 0, back: 1 };
+
+/** Whether three.js's own Raycaster would give a hit: it skips a batch's hidden instances, and sides that are culled. */
+export function isHitInThree(hit: MeshIntersection, direction: Vector3): boolean {
+  const { object, face } = hit;
+  const batch = batchOf(object);
+  if (batch && !isInstanceVisible(batch, hit.batchId as number)) return false;
+  if (!face) return true;
+  const material = Array.isArray(object.material) ? object.material[face.materialIndex] : object.material;
+  const culled = face.normal.dot(toObjectSpace(hit, direction)) < 0 ? SIDE.back : SIDE.front;
+  return (material as Material | undefined)?.side !== culled;
 }

@@ -1,21 +1,23 @@
 // Player, a kinematic character controller that sweeps a capsule through a scene's meshes and a world's colliders.
 import type { Object3D, Vector3, Vector3Like } from "three";
 
+import { currentFrame, nextFrame } from "../mirror/frames.js";
 import type { MirrorNode } from "../mirror/mirror-node.js";
-import { type SceneMirror, sharedMirror } from "../mirror/scene-mirror.js";
+import { type AutoUpdate, sharedMirror } from "../mirror/scene-mirror.js";
 import { ZERO, flag, knownOptions, mask, number, object3D, writeVector, wrongType } from "../runtime/arguments.js";
-import { EVENT, PLAYER_DEF, PLAYER_MOVE, PLAYER_STATE, type Pointer, SCALAR } from "../runtime/binding.js";
+import { EVENT, PLAYER_DEF, PLAYER_MOVE, PLAYER_STATE, SCALAR } from "../runtime/binding.js";
 import { check, checkAddress } from "../runtime/errors.js";
+import { disposeAfter } from "../runtime/finalizer.js";
 import { io, native } from "../runtime/native.js";
 import { differs } from "../runtime/records.js";
-import { slotOwner } from "../runtime/slots.js";
 import { three } from "../runtime/three.js";
 import type { Body } from "../world/body.js";
 import type { Attachment, Collider } from "../world/collider.js";
 import { EVENT_TYPES, type Listener, Listeners } from "../world/events.js";
-import type { Plugin } from "../world/plugin.js";
-import type { SnapshotPlayer } from "../world/snapshot.js";
-import { World } from "../world/world.js";
+import { isWorld } from "../world/is-world.js";
+import type { World } from "../world/world.js";
+import { autoUpdateOption } from "./auto-update.js";
+import { PlayerResources } from "./player-resources.js";
 
 export interface PlayerOptions {
   /**
@@ -25,7 +27,9 @@ export interface PlayerOptions {
   scene?: Object3D;
   /** The player collides with this world's colliders too, except those that were fitted to the scene's meshes. */
   world?: World;
-  /** The position of the feet. */
+  /** The player's avatar. It is put at the player's feet after each move, and the player passes through all of it. */
+  object?: Object3D;
+  /** The position of the feet; by default where `object` is, or the origin. */
   position?: Vector3Like;
   /** Default 0.3. */
   radius?: number;
@@ -52,7 +56,7 @@ export interface PlayerOptions {
   collisionGroups?: number;
   collidesWith?: number;
   /** As for a Raycaster; default true. */
-  autoUpdate?: boolean;
+  autoUpdate?: AutoUpdate;
 }
 
 export interface PlayerEvent {
@@ -76,6 +80,7 @@ const DEFAULTS = {
 const OPTIONS = [
   "scene",
   "world",
+  "object",
   "position",
   ...Object.keys(DEFAULTS),
   "pushes",
@@ -84,40 +89,13 @@ const OPTIONS = [
   "autoUpdate",
 ];
 
-/** The resources of a Player. They hold the Player and its scene only weakly, so that both can be garbage collected. */
-class PlayerResources implements Plugin, SnapshotPlayer {
-  address: Pointer<"km_player"> = 0;
-  body: Body | null = null;
-
-  constructor(
-    readonly mirror: SceneMirror,
-    readonly node: MirrorNode | null,
-    readonly world: World | undefined,
-    readonly pushes: boolean,
-    private readonly player: WeakRef<Player>,
-  ) {}
-
-  captureState(): (() => void) | undefined {
-    return this.player.deref()?.captureState();
-  }
-
-  reload(): void {
-    this.player.deref()?.reload();
-  }
-
-  dispose(): void {
-    if (!this.address) return;
-    if (this.body?.world) this.body.world.registry.remove(this.body);
-    native.playerDestroy(this.address);
-    this.address = 0;
-    this.world?.snapshots.players.delete(this);
-    this.mirror.pin(this.node, -1);
-    if (this.node && !this.node.object.deref()) this.mirror.drop(this.node);
-    if (this.world) this.world.plugins = this.world.plugins.filter((plugin) => plugin !== this);
-  }
+function placeInWorld(object: Object3D, position: Vector3): void {
+  object.position.copy(position);
+  object.parent?.worldToLocal(object.position);
+  if (!object.matrixAutoUpdate) object.matrix.setPosition(object.position);
+  if (object.matrixWorldAutoUpdate === false) object.matrixWorld.setPosition(position);
+  object.matrixWorldNeedsUpdate = true;
 }
-
-const finalizer = new FinalizationRegistry<PlayerResources>((resources) => resources.dispose());
 
 /** An upright capsule that walks over a scene. Each frame, update the world, if there is one, and then `move` it. */
 export class Player {
@@ -130,7 +108,9 @@ export class Player {
   /** Zero unless the player is grounded. */
   readonly groundNormal: Readonly<Vector3> = new (three().Vector3)();
   readonly groundVelocity: Readonly<Vector3> = new (three().Vector3)();
-  autoUpdate: boolean;
+  autoUpdate: AutoUpdate;
+  /** The avatar, if it has one. */
+  readonly object: Object3D | null;
   readonly #scene: Object3D | undefined;
   readonly #resources: PlayerResources;
   readonly #state = new Float64Array(PLAYER_STATE.SIZE);
@@ -139,39 +119,40 @@ export class Player {
   #sensors = new Map<number, Attachment>();
 
   #gravity: number;
+  /** The frame of the last move. */
+  #movedIn = 0;
   #groundNode: MirrorNode | null = null;
   #groundBody: Body | null = null;
 
   constructor(options: PlayerOptions) {
     knownOptions("Player", options, OPTIONS);
-    const { scene, world } = options;
-    if (world !== undefined && !(world instanceof World)) throw wrongType("Player: world", world, "a World");
+    const { scene, world, object } = options;
+    if (world !== undefined && !isWorld(world)) throw wrongType("Player: world", world, "a World");
     const worldAddress = world?.ready() ?? 0;
     const mirror = world?.mirror ?? sharedMirror();
     mirror.beginPass();
     const node = scene === undefined ? null : mirror.syncSubtree(object3D("Player: scene", scene));
+    const avatar = object === undefined ? null : mirror.syncAncestors(object3D("Player: object", object));
+    const start = options.position ?? object?.getWorldPosition(this.position) ?? ZERO;
+    this.object = object ?? null;
     const pushes = flag("Player: pushes", options.pushes ?? false);
     this.#scene = scene;
-    this.autoUpdate = flag("Player: autoUpdate", options.autoUpdate ?? true);
+    this.autoUpdate = autoUpdateOption("Player: autoUpdate", options.autoUpdate ?? true);
     this.#gravity = options.gravity ?? DEFAULTS.gravity;
 
-    writeVector("Player: position", options.position ?? ZERO, io(), PLAYER_DEF.position);
+    writeVector("Player: position", start, io(), PLAYER_DEF.position);
     for (const key of Object.keys(DEFAULTS) as (keyof typeof DEFAULTS)[])
       io()[PLAYER_DEF[key]] = number(`Player: ${key}`, options[key] ?? DEFAULTS[key]);
     io()[PLAYER_DEF.collisionGroups] = mask("Player: collisionGroups", options.collisionGroups ?? -1);
     io()[PLAYER_DEF.collidesWith] = mask("Player: collidesWith", options.collidesWith ?? -1);
     io()[PLAYER_DEF.pushes] = Number(pushes);
-    const resources = (this.#resources = new PlayerResources(mirror, node, world, pushes, new WeakRef(this)));
-    resources.address = checkAddress(native.playerCreate(node ? mirror.scene : 0, worldAddress, node?.slot ?? 0));
-    mirror.pin(node, 1);
-    world?.use(resources);
-    world?.snapshots.players.add(resources);
-    if (world && pushes)
-      resources.body = world.registry.adopt(
-        (slot) => (native.playerAdoptBody(resources.address, worldAddress, slot), true),
-      );
+    const address = checkAddress(
+      native.playerCreate(node ? mirror.scene : 0, worldAddress, node?.slot ?? 0, avatar?.slot ?? 0),
+    );
+    const nodes = [node, avatar].filter((each) => each !== null);
+    this.#resources = new PlayerResources(address, mirror, nodes, world, pushes, new WeakRef(this));
     // A player that pushes affects the simulation, so it must not vanish whenever the garbage collector runs.
-    if (!pushes) finalizer.register(this, resources);
+    if (!pushes) disposeAfter(this, this.#resources);
     this.#read();
     this.#dispatchEvents();
     mirror.reportWarnings();
@@ -229,8 +210,11 @@ export class Player {
 
   /** `velocity` is relative to the ground. Its x and z are held on slopes and in the air; its y is usually 0. */
   move(velocity: Vector3Like, seconds: number): void {
-    this.#ready();
-    if (this.autoUpdate && this.#scene) this.update(this.#scene);
+    const { mirror } = this.#ready();
+    if (this.#movedIn === currentFrame()) nextFrame();
+    this.#movedIn = currentFrame();
+    mirror.beginPass();
+    if (this.#scene) mirror.syncIfDue(this.#scene, this.autoUpdate);
     const { position, momentum } = this;
     const state = this.#state;
     const launched = differs(momentum, state, PLAYER_STATE.momentum);
@@ -298,7 +282,7 @@ export class Player {
   /** @internal */
   reload(): void {
     this.#read();
-    this.#resources.body = slotOwner<Body>(this.#state[PLAYER_STATE.body]);
+    this.#resources.body = this.#resources.mirror.slots.ownerOf<Body>(this.#state[PLAYER_STATE.body]);
     if (Math.fround(this.#gravity) !== this.#state[PLAYER_STATE.gravity])
       this.#gravity = this.#state[PLAYER_STATE.gravity];
   }
@@ -320,8 +304,9 @@ export class Player {
     this.momentum.fromArray(state, PLAYER_STATE.momentum);
     this.groundNormal.fromArray(state, PLAYER_STATE.groundNormal);
     this.groundVelocity.fromArray(state, PLAYER_STATE.groundVelocity);
-    this.#groundNode = slotOwner<MirrorNode>(state[PLAYER_STATE.groundObject]);
-    this.#groundBody = slotOwner<Body>(state[PLAYER_STATE.groundBody]);
+    this.#groundNode = mirror.slots.ownerOf<MirrorNode>(state[PLAYER_STATE.groundObject]);
+    this.#groundBody = mirror.slots.ownerOf<Body>(state[PLAYER_STATE.groundBody]);
+    if (this.object) placeInWorld(this.object, this.position);
   }
 
   #dispatchEvents(): void {
@@ -332,7 +317,7 @@ export class Player {
     for (let i = 0; i < count; i++) {
       const type = EVENT_TYPES[native.eventRead(world.address, address, i)] as PlayerEvent["type"];
       const [slot, id] = [io()[EVENT.colliders], io()[EVENT.colliderIds]];
-      const sensor = slotOwner<Attachment>(slot) ?? this.#sensors.get(id);
+      const sensor = world.slots.ownerOf<Attachment>(slot) ?? this.#sensors.get(id);
       if (sensor && type === "sensorenter") this.#sensors.set(id, sensor);
       else this.#sensors.delete(id);
       if (sensor) events.push({ type, body: sensor.body, collider: sensor.collider });

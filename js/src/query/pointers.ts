@@ -1,6 +1,7 @@
-// Pointers, which picks what the mouse and each XR controller point at.
+// Pointers, which picks what the mouse, a finger and each XR controller point at.
 import type { Camera, Object3D } from "three";
 
+import type { AutoUpdate } from "../mirror/scene-mirror.js";
 import { list, object3D, wrongType } from "../runtime/arguments.js";
 import type { MeshIntersection } from "./intersection.js";
 import { type IntersectOptions, Raycaster } from "./raycaster.js";
@@ -11,11 +12,16 @@ export interface PointersOptions extends IntersectOptions {
   domElement?: HTMLElement;
   /** From `renderer.xr.getController`. A controller that is not `visible` is not tracked, and points at nothing. */
   controllers?: readonly Object3D[];
+  /** As for a Raycaster; default true. */
+  autoUpdate?: AutoUpdate;
 }
 
 /** Keeps what the pointer and each controller are pointing at. Call `update` once a frame. */
 export class Pointers {
-  /** Null while the pointer is over nothing, or outside the element. */
+  /**
+   * Null while the pointer is over nothing, or outside the element. Of several fingers the first counts, until the
+   * update after it lifts, so that no tap is missed.
+   */
   pointer: MeshIntersection | null = null;
   /** The hit of each controller, or null. */
   readonly controllers: (MeshIntersection | null)[];
@@ -25,28 +31,38 @@ export class Pointers {
   readonly #options: IntersectOptions;
   readonly #listening = new AbortController();
   #at: { x: number; y: number } | null = null;
+  /** The finger has lifted, and the next update is the last to see it. */
+  #hasLifted = false;
 
   constructor(options: PointersOptions) {
     if (typeof options !== "object" || !options)
       throw wrongType("Pointers: options", options, "an object with a camera");
-    const { camera, domElement, controllers = [], ...rest } = options;
+    const { camera, domElement, controllers = [], autoUpdate, ...rest } = options;
     this.#camera = object3D("Pointers: camera", camera);
     this.#devices = list("Pointers: controllers", controllers);
     this.#options = rest;
-    this.raycaster = new Raycaster({ camera });
+    this.raycaster = new Raycaster({ camera, autoUpdate });
     this.controllers = controllers.map(() => null);
 
     const { signal } = this.#listening;
-    const follow = ({ clientX, clientY }: PointerEvent) => {
+    const follow = ({ clientX, clientY, pointerType, isPrimary }: PointerEvent) => {
+      if (pointerType === "touch" && !isPrimary) return;
+      this.#hasLifted = false;
       const box = (domElement as HTMLElement).getBoundingClientRect();
       this.#at =
         box.width * box.height > 0
           ? { x: (2 * (clientX - box.left)) / box.width - 1, y: 1 - (2 * (clientY - box.top)) / box.height }
           : null;
     };
+    const leave = ({ type, pointerType, isPrimary }: PointerEvent) => {
+      if (pointerType === "touch" && !isPrimary) return;
+      if (pointerType === "touch" && type === "pointerleave") this.#hasLifted = true;
+      else this.#at = null;
+    };
     domElement?.addEventListener("pointermove", follow, { signal });
     domElement?.addEventListener("pointerdown", follow, { signal });
-    domElement?.addEventListener("pointerleave", () => (this.#at = null), { signal });
+    domElement?.addEventListener("pointerleave", leave, { signal });
+    domElement?.addEventListener("pointercancel", leave, { signal });
   }
 
   update(): void {
@@ -65,6 +81,7 @@ export class Pointers {
       );
     } finally {
       raycaster.autoUpdate = autoUpdate;
+      if (this.#hasLifted) this.#at = null;
     }
   }
 

@@ -1,7 +1,9 @@
 // Raycaster, which casts rays at the meshes of a three.js scene through the shared mirror.
-import type { Camera, Mesh, Object3D, Ray, Vector2Like, Vector3Like } from "three";
+import type { Camera, Layers, Mesh, Object3D, Ray, Vector2Like, Vector3, Vector3Like } from "three";
 
-import { TEXT_TAG, sharedMirror } from "../mirror/scene-mirror.js";
+import { firstLevelOf } from "../mirror/kinds.js";
+import { TAG } from "../mirror/node-content.js";
+import { type AutoUpdate, sharedMirror } from "../mirror/scene-mirror.js";
 import {
   NO_OPTIONS,
   flag,
@@ -13,13 +15,14 @@ import {
   writeVector,
   wrongType,
 } from "../runtime/arguments.js";
-import { CAMERA, CAST_MODE, QUERY_FLAG, RAY, SCALAR, type ValueOf } from "../runtime/binding.js";
+import { CAMERA, CAST_MODE, QUERY_FLAG, RAY, type ValueOf } from "../runtime/binding.js";
 import { check, checkCount } from "../runtime/errors.js";
 import { io, native } from "../runtime/native.js";
 import { readHits, reserveSlotList, setListedSlot } from "../runtime/query-buffers.js";
 import { three } from "../runtime/three.js";
 import { RayBatch } from "../world/ray-batch.js";
-import { type MeshIntersection, meshOfSlot, readIntersection } from "./intersection.js";
+import { autoUpdateOption } from "./auto-update.js";
+import { type MeshIntersection, isHitInThree, meshOfSlot, readIntersection } from "./intersection.js";
 
 export interface IntersectOptions {
   /** The objects to search, with their descendants. */
@@ -38,31 +41,68 @@ export interface IntersectOptions {
   hidden?: boolean;
   /** Only objects that are in one of these collision groups. */
   groups?: number;
+  /**
+   * Only objects in one of these layers; true means the raycaster's. By default layers count only once the raycaster's
+   * have been changed.
+   */
+  layers?: boolean | Pick<Layers, "mask">;
 }
 
-const OPTIONS = ["objects", "entireScene", "onlyColliders", "frustumCull", "text", "hidden", "groups"];
+export interface RaycasterOptions {
+  scene?: Object3D;
+  camera?: Camera;
+  /** Default true. */
+  autoUpdate?: AutoUpdate;
+}
+
+const OPTIONS = ["objects", "entireScene", "onlyColliders", "frustumCull", "text", "hidden", "groups", "layers"];
+
+/** The mask of a new Layers. */
+const FIRST_LAYER = 1;
 
 const rootOf = (object: Object3D): Object3D => (object.parent ? rootOf(object.parent) : object);
 
 /** Casts rays at what a scene draws, from either side and with no world. It needs no disposing of. */
 export class Raycaster {
   readonly ray: Ray = new (three().Ray)();
-  near = 0;
-  far = Infinity;
+  near: number;
+  far: number;
   scene: Object3D | null;
   /** The camera for `frustumCull`. `setFromCamera` sets it. */
   camera: Camera | null;
   /**
    * Whether each cast first scans its objects for additions, moves and removals, which takes time in proportion to
-   * their number. If false, call `update` for what you change.
+   * their number. With "frame", one scan in each frame serves all raycasters and players. If false, call `update` for
+   * what you change.
    */
-  autoUpdate: boolean;
+  autoUpdate: AutoUpdate;
+  /** For code that was written for three.js's Raycaster. It has no effect, since lines and points are never hit. */
+  params = { Mesh: {}, Line: { threshold: 1 }, LOD: {}, Points: { threshold: 1 }, Sprite: {} };
+  #layers: Layers | undefined;
 
-  constructor(options: { scene?: Object3D; camera?: Camera; autoUpdate?: boolean } = NO_OPTIONS) {
+  constructor(options?: RaycasterOptions);
+  /** As three.js's Raycaster is made. */
+  constructor(origin: Vector3, direction: Vector3, near?: number, far?: number);
+  constructor(first: RaycasterOptions | Vector3 = NO_OPTIONS, direction?: Vector3, near = 0, far = Infinity) {
+    const options: RaycasterOptions = direction ? NO_OPTIONS : (first as RaycasterOptions);
     knownOptions("Raycaster", options, ["scene", "camera", "autoUpdate"]);
     this.scene = options.scene ? object3D("Raycaster: scene", options.scene) : null;
     this.camera = options.camera ? object3D("Raycaster: camera", options.camera) : null;
-    this.autoUpdate = flag("Raycaster: autoUpdate", options.autoUpdate ?? true);
+    this.autoUpdate = autoUpdateOption("Raycaster: autoUpdate", options.autoUpdate ?? true);
+    this.near = near;
+    this.far = far;
+    // Three.js's keeps the vectors themselves, so that a game may go on changing them.
+    if (direction) Object.assign(this.ray, { origin: first, direction });
+  }
+
+  /** As in three.js, only layer 0 at first. */
+  get layers(): Layers {
+    const { Layers } = three();
+    if (!Layers) throw new Error("Raycaster: layers needs the Layers class among those given to useThree");
+    return (this.#layers ??= new Layers());
+  }
+  set layers(value: Layers) {
+    this.#layers = value;
   }
 
   /** The direction may have any length but zero. */
@@ -110,6 +150,27 @@ export class Raycaster {
     return this.#cast(CAST_MODE.all, options);
   }
 
+  /** `intersectObjects` for one object. */
+  intersectObject(object: Object3D, recursive = true, intersects: MeshIntersection[] = []): MeshIntersection[] {
+    return this.intersectObjects([object3D("intersectObject: object", object)], recursive, intersects);
+  }
+
+  /**
+   * The hits on meshes that three.js's own Raycaster gives, by its rules: layers count, hidden objects are hit, and
+   * each material's `side` holds. They are added to `intersects`, which is returned, nearest first.
+   */
+  intersectObjects(
+    objects: readonly Object3D[],
+    recursive = true,
+    intersects: MeshIntersection[] = [],
+  ): MeshIntersection[] {
+    const hits = this.#cast(CAST_MODE.all, { objects: list("objects", objects), hidden: true, layers: true });
+    const listed = recursive || new Set(objects.map((object) => firstLevelOf(object) ?? object));
+    for (const hit of hits)
+      if ((listed === true || listed.has(hit.object)) && isHitInThree(hit, this.ray.direction)) intersects.push(hit);
+    return intersects.sort((a, b) => a.distance - b.distance);
+  }
+
   /** Fills in the closest hit of each ray in a batch, as far as `far`. */
   castRays(batch: RayBatch<Mesh>, options: IntersectOptions = NO_OPTIONS): void {
     if (!(batch instanceof RayBatch)) throw wrongType("castRays: batch", batch, "a RayBatch");
@@ -121,6 +182,7 @@ export class Raycaster {
   update(object: Object3D): void {
     sharedMirror().beginPass();
     sharedMirror().syncSubtree(object3D("update: object", object));
+    native.sceneAgeTrees(sharedMirror().scene);
   }
 
   #readRay(): this {
@@ -154,24 +216,27 @@ export class Raycaster {
     const roots = this.#rootsOf(options);
     const address = reserveSlotList(roots.length);
     mirror.beginPass();
-    for (let i = 0; i < roots.length; i++) {
-      const known = this.autoUpdate ? undefined : mirror.find(roots[i]);
-      setListedSlot(
-        i,
-        (known?.subtreeSynced ? known : mirror.syncSubtree(object3D("objects: an item", roots[i]))).slot,
-      );
-    }
+    for (let i = 0; i < roots.length; i++)
+      setListedSlot(i, mirror.syncIfDue(object3D("objects: an item", roots[i]), this.autoUpdate).slot);
     mirror.reportWarnings();
-    // The shared scene has no world, so an update only ages its tree cache. Each sync counts as one player move there.
-    io()[SCALAR.value] = 0;
-    if (this.autoUpdate) native.sceneUpdate(mirror.scene);
+    mirror.ageTreesOnce();
 
+    const layers = this.#layersOf(options);
     const flags =
       (flag("onlyColliders", options.onlyColliders ?? false) ? QUERY_FLAG.onlyColliders : 0) |
       (flag("hidden", options.hidden ?? false) ? QUERY_FLAG.hidden : 0) |
+      (layers === null ? 0 : QUERY_FLAG.layers) |
       (flag("frustumCull", options.frustumCull ?? false) ? this.#writeFrustum() : 0);
-    const skipped = flag("text", options.text ?? true) ? 0 : TEXT_TAG;
-    native.queryBegin(mirror.scene, 0, address, roots.length, mask("groups", options.groups ?? -1), skipped, flags);
+    const skipped = TAG.pruned | (flag("text", options.text ?? true) ? 0 : TAG.text);
+    const groups = mask("groups", options.groups ?? -1);
+    native.queryBegin(mirror.scene, 0, address, roots.length, groups, skipped, layers ?? 0, flags);
+  }
+
+  /** The mask of the layers that count, or null if none is asked for. */
+  #layersOf({ layers }: IntersectOptions): number | null {
+    const own = this.#layers?.mask ?? FIRST_LAYER;
+    if (layers === false || (layers === undefined && own === FIRST_LAYER)) return null;
+    return mask("layers: mask", layers === true || layers === undefined ? own : layers?.mask);
   }
 
   #cast(mode: ValueOf<typeof CAST_MODE>, options: IntersectOptions): MeshIntersection[] {

@@ -66,6 +66,11 @@ export function list<T>(name: string, value: readonly T[]): readonly T[] {
   return value as readonly T[];
 }
 
+export function record<T>(name: string, value: T): T {
+  if (typeof value !== "object" || !value || Array.isArray(value)) throw wrongType(name, value, "an object");
+  return value;
+}
+
 /** Throws on an unknown option, since a misspelt option would otherwise silently take its default. */
 export function knownOptions(name: string, options: object, known: readonly string[]): void {
   if (typeof options !== "object" || options === null) throw wrongType(`${name}: options`, options, "an object");

@@ -150,6 +150,11 @@ export const JOINT_TYPE = {
 export type AxisName = "x" | "y" | "z" | "turnX" | "turnY" | "turnZ" | "distance" | "swing";
 export const AXIS_NAME = { x: 0, y: 1, z: 2, turnX: 3, turnY: 4, turnZ: 5, distance: 6, swing: 7 } as const;
 
+export const OBJECT_FLAG = { hidden: 1, noCollider: 2, noBody: 32 } as const;
+
+/** What passes through an object's own mesh, though not through those under it. */
+export const PASSES = { rays: 1, players: 2 } as const;
+
 export const TRS_PART = { translation: 1, rotation: 2, scale: 4 } as const;
 
 /** What a ragdoll's limbs do with the playing pose: ignore it, strive for it, or follow it. */
@@ -159,7 +164,7 @@ export const RAGDOLL_MODE = { limp: 0, powered: 1, animated: 2 } as const;
 export type CastMode = "closest" | "any" | "all";
 export const CAST_MODE = { closest: 0, any: 1, all: 2 } as const;
 
-export const QUERY_FLAG = { onlyColliders: 1, hidden: 2, sensors: 4, frustum: 8 } as const;
+export const QUERY_FLAG = { onlyColliders: 1, hidden: 2, sensors: 4, frustum: 8, layers: 16 } as const;
 
 export const FACES = { opaque: 1, seeThrough: 2 } as const;
 
@@ -884,6 +889,8 @@ export interface Exports {
   ): ValueOf<typeof STATUS>;
   /** The object's slot is 0 if the scene did not make the body. Out: BODY_OBJECT (owner). */
   bodyObject(scene: Pointer<"km_scene">, body: number): void;
+  bodyIsRescaled(scene: Pointer<"km_scene">, body: number): 0 | 1;
+  bodyRefit(scene: Pointer<"km_scene">, body: number): ValueOf<typeof STATUS>;
   /** In: COLLIDER_DEF (def). */
   colliderCreate(
     world: Pointer<"km_world">,
@@ -936,9 +943,15 @@ export interface Exports {
   sceneStep(scene: Pointer<"km_scene">): ValueOf<typeof STATUS>;
   /** In: SCALAR (seconds). */
   sceneUpdate(scene: Pointer<"km_scene">): ValueOf<typeof STATUS>;
+  /** Returns the number of steps that are due, or -1. In: SCALAR (seconds). */
+  sceneBeginUpdate(scene: Pointer<"km_scene">): number;
+  sceneEndUpdate(scene: Pointer<"km_scene">): ValueOf<typeof STATUS>;
   /** False after the last warning, and then they are all cleared. Out: WARNING (warning). */
   sceneWarning(scene: Pointer<"km_scene">, index: number): 0 | 1;
   scenePrepare(scene: Pointer<"km_scene">, object: number): ValueOf<typeof STATUS>;
+  /** Returns 1 once all is built, 0 before then, or -1. */
+  scenePrepareSlice(scene: Pointer<"km_scene">, object: number, triangles: number): number;
+  sceneAgeTrees(scene: Pointer<"km_scene">): void;
   sceneCacheSize(scene: Pointer<"km_scene">): number;
   sceneCacheLimit(scene: Pointer<"km_scene">): number;
   sceneSetCacheLimit(scene: Pointer<"km_scene">, bytes: number): void;
@@ -951,10 +964,18 @@ export interface Exports {
     indices: Pointer<"uint32_t">,
     indexCount: number,
     voxels: Pointer<"km_shape">,
+    convex: boolean,
   ): ValueOf<typeof STATUS>;
+  meshShareTree(scene: Pointer<"km_scene">, mesh: number, other: Pointer<"km_scene">, otherMesh: number): void;
   meshRemove(scene: Pointer<"km_scene">, mesh: number): void;
-  /** In: MATRIX (transform). */
-  objectAdd(scene: Pointer<"km_scene">, object: number, parent: number, name: Pointer<"char">): ValueOf<typeof STATUS>;
+  /** `batchId` is added to the instance that hits and bodies report. In: MATRIX (transform). */
+  objectAdd(
+    scene: Pointer<"km_scene">,
+    object: number,
+    parent: number,
+    name: Pointer<"char">,
+    batchId: number,
+  ): ValueOf<typeof STATUS>;
   objectRemove(scene: Pointer<"km_scene">, object: number): void;
   objectSetContent(
     scene: Pointer<"km_scene">,
@@ -963,15 +984,19 @@ export interface Exports {
     instances: Pointer<"km_matrix">,
     instanceCount: number,
     extras: Pointer<"km_value">,
-    hidden: boolean,
+    flags: number,
     tags: number,
   ): ValueOf<typeof STATUS>;
+  /** `passes` holds Passes bits. */
+  objectSetFilter(object: number, layers: number, passes: number): void;
   objectSetHidden(scene: Pointer<"km_scene">, object: number, hidden: boolean): void;
   objectSetParent(scene: Pointer<"km_scene">, object: number, parent: number): ValueOf<typeof STATUS>;
   /** `instance` is -1 for the object itself. In: MATRIX (transform). */
   objectSetTransform(scene: Pointer<"km_scene">, object: number, instance: number): ValueOf<typeof STATUS>;
   /** The transform of an instance or, if the object has no instances, of the object. Out: MATRIX (transform). */
   objectTransform(scene: Pointer<"km_scene">, object: number, instance: number): void;
+  /** Out: MATRIX (transform). */
+  objectWorldTransform(scene: Pointer<"km_scene">, object: number): void;
   /** Makes the bodies at and under an object. */
   objectAddBodies(
     scene: Pointer<"km_scene">,
@@ -986,6 +1011,7 @@ export interface Exports {
     object: number,
     physics: Pointer<"km_value">,
   ): ValueOf<typeof STATUS>;
+  objectWasSkipped(scene: Pointer<"km_scene">, object: number): 0 | 1;
   objectRemoveBody(scene: Pointer<"km_scene">, object: number): void;
   /** Stores the body of an object or instance in the slot `body`. False if there is no such body. */
   objectAdoptBody(
@@ -1065,6 +1091,7 @@ export interface Exports {
     count: number,
     groups: number,
     skippedTags: number,
+    layers: number,
     flags: number,
   ): void;
   /** In: RAY (ray). Fills the scratch memory with HIT (hits). */
@@ -1079,8 +1106,13 @@ export interface Exports {
   queryClosestPoint(): number;
   /** In: CAMERA (camera). Out: RAY (ray). */
   rayFromCamera(x: number, y: number): ValueOf<typeof STATUS>;
-  /** In: PLAYER_DEF (def). */
-  playerCreate(scene: Pointer<"km_scene">, world: Pointer<"km_world">, within: number): Pointer<"km_player">;
+  /** The player passes through `avatar`, unless that is 0, and all that is under it. In: PLAYER_DEF (def). */
+  playerCreate(
+    scene: Pointer<"km_scene">,
+    world: Pointer<"km_world">,
+    within: number,
+    avatar: number,
+  ): Pointer<"km_player">;
   playerDestroy(player: Pointer<"km_player">): void;
   /** In: PLAYER_MOVE (move). */
   playerMove(player: Pointer<"km_player">): ValueOf<typeof STATUS>;

@@ -1,19 +1,31 @@
 // Instantiates the WebAssembly module, which all worlds share, and gives typed views of its memory.
-import { alphabet, binary } from "../binary.js";
+//
+// There are two modules: the whole, and one for queries in which the other functions are empty. Their memory and their
+// tables of functions are laid out alike, so the whole can take over from the small one at any time.
 import { type Exports, IO_SIZE } from "./binding.js";
+import { type PackedModule, unpackModule } from "./packing.js";
 
-// The module is compiled synchronously from a string, so loading needs no fetch, no await and no bundler support.
-function instantiate(): Exports {
-  const byteOf = new Uint8Array(512);
-  for (let i = 0; i < alphabet.length; i++) byteOf[alphabet.charCodeAt(i)] = i;
-  const bytes = new Uint8Array(binary.length);
-  for (let i = 0; i < bytes.length; i++) bytes[i] = byteOf[binary.charCodeAt(i)];
-  const exports = new WebAssembly.Instance(new WebAssembly.Module(bytes)).exports as unknown as Exports;
+const PAGE_BYTES = 65536;
+
+/** Each entry point loads a module before it uses anything else. */
+export let native: Exports;
+let loaded: "queries" | "whole" | undefined;
+let views: ReturnType<typeof makeViews>;
+
+/** The module is compiled synchronously from a string, so loading needs no fetch, no await and no bundler support. */
+export function loadModule(kind: "queries" | "whole", packed: PackedModule): void {
+  if (loaded === "whole" || loaded === kind) return;
+  const exports = new WebAssembly.Instance(new WebAssembly.Module(unpackModule(packed))).exports as unknown as Exports;
   exports._initialize();
-  return { ...exports };
+  if (loaded) {
+    const { buffer } = native.memory;
+    exports.memory.grow((buffer.byteLength - exports.memory.buffer.byteLength) / PAGE_BYTES);
+    new Uint8Array(exports.memory.buffer).set(new Uint8Array(buffer));
+  }
+  native = { ...exports };
+  loaded = kind;
+  views = makeViews();
 }
-
-export const native = instantiate();
 
 function makeViews() {
   const { buffer } = native.memory;
@@ -25,8 +37,6 @@ function makeViews() {
     io: new Float64Array(buffer, native.ioAddress() >>> 0, IO_SIZE),
   };
 }
-
-let views = makeViews();
 
 /** Views of the module's memory. Any native call may grow the memory and detach them, so ask again after each call. */
 export function heap(): ReturnType<typeof makeViews> {

@@ -5,7 +5,8 @@ import type * as THREE from "three";
 export type ThreeClasses = Pick<
   typeof THREE,
   "BufferAttribute" | "BufferGeometry" | "Matrix4" | "Quaternion" | "Ray" | "Vector2" | "Vector3"
->;
+> &
+  Partial<Pick<typeof THREE, "Layers">>;
 
 let given: ThreeClasses | undefined;
 

@@ -1,7 +1,8 @@
 // Binds a three.js object to its body, or to one body for each instance, and writes the bodies' poses to the object.
-import type { InstancedMesh, Matrix4, Object3D } from "three";
+import type { BatchedMesh, InstancedMesh, Matrix4, Object3D } from "three";
 
-import { type MirrorNode, instancesOf, mirroredInstanceCount } from "../mirror/mirror-node.js";
+import { batchOf, instancesOf } from "../mirror/kinds.js";
+import type { MirrorNode } from "../mirror/mirror-node.js";
 import type { Pointer } from "../runtime/binding.js";
 import { io, native } from "../runtime/native.js";
 import { three } from "../runtime/three.js";
@@ -16,7 +17,7 @@ export interface BindingOwner {
   onEmpty(binding: ObjectBinding): void;
 }
 
-let rotation: Matrix4 | undefined;
+let scratch: Matrix4 | undefined;
 
 /**
  * Classifies the upper 3 × 3 of a matrix. The arithmetic is all in one function, since a helper that returned a
@@ -35,29 +36,45 @@ function classify(m: number[]): "rotation" | "sheared" | "collapsed" {
   return error < 1e-4 ? "rotation" : "sheared";
 }
 
+function updateBounds(mesh: InstancedMesh | BatchedMesh): void {
+  if (mesh.boundingSphere) mesh.computeBoundingSphere();
+  if (mesh.boundingBox) mesh.computeBoundingBox();
+}
+
 export class ObjectBinding implements BodyBinding {
   readonly bodies: (Body | null)[] = [];
   /** The binding's index in its owner's list. */
   index = 0;
   moved = false;
   #remaining = 0;
-  readonly #instanced: InstancedMesh | null;
+  /** The object if it is instanced, or else its instanced primitives. */
+  readonly #instanced: readonly InstancedMesh[];
+  readonly #batch: BatchedMesh | null;
 
   constructor(
     private readonly owner: BindingOwner,
+    private readonly scene: Pointer<"km_scene">,
     readonly object: Object3D,
     readonly node: MirrorNode,
   ) {
-    this.#instanced = instancesOf(object);
+    this.#instanced = node.partsOf(object).flatMap((part) => instancesOf(part) ?? []);
+    this.#batch = batchOf(object);
   }
 
-  add(body: Body | null): void {
-    if (body) {
+  /** Gives each instance that has no body the one that `bodyOf` finds for it, if any. */
+  fill(bodyOf: (instance: number) => Body | null): void {
+    for (let instance = 0; instance < this.node.instanceCount; instance++) {
+      if (this.bodies[instance]) continue;
+      const body = (this.bodies[instance] = bodyOf(instance));
+      if (!body) continue;
       Object.assign(body, { object: this.object });
-      Object.assign(body.state, { binding: this, instance: this.bodies.length });
+      Object.assign(body.state, { binding: this, instance });
       this.#remaining++;
     }
-    this.bodies.push(body);
+  }
+
+  get #hasInstances(): boolean {
+    return this.#instanced.length > 0 || this.#batch !== null;
   }
 
   get isEmpty(): boolean {
@@ -66,24 +83,29 @@ export class ObjectBinding implements BodyBinding {
 
   /** The value of `userData.physics.body`. */
   get published(): Body | (Body | null)[] {
-    return this.#instanced ? this.bodies : (this.bodies[0] as Body);
+    return this.#hasInstances ? this.bodies : (this.bodies[0] as Body);
   }
 
   place(instance: number, numbers: Float64Array, at: number): void {
     const mirrored = this.node.instances;
-    if (this.#instanced && mirrored) {
-      const { array } = this.#instanced.instanceMatrix;
-      for (let i = 0, to = 16 * instance; i < 16; i++, to++) mirrored[to] = array[to] = numbers[at + i];
+    if (this.#batch) {
+      this.node.batch?.place(this.#batch, instance, (scratch ??= new (three().Matrix4)()).fromArray(numbers, at));
+    } else if (mirrored) {
+      for (let k = 0; k < this.#instanced.length; k++) {
+        const { array } = this.#instanced[k].instanceMatrix;
+        for (let i = 0, to = 16 * instance; i < 16; i++, to++) mirrored[to] = array[to] = numbers[at + i];
+      }
     } else {
       this.#placeObject(numbers, at);
     }
-    if (!this.moved && (this.#instanced || this.node.pinCount > 1)) this.owner.markMoved(this);
+    if (!this.moved && (this.#hasInstances || this.node.pinCount > 1)) this.owner.markMoved(this);
   }
 
   #placeObject(numbers: Float64Array, at: number): void {
     const { object, node } = this;
     const { scale, matrix, position } = object;
-    const m = (rotation ??= new (three().Matrix4)()).elements;
+    const rotation = (scratch ??= new (three().Matrix4)());
+    const m = rotation.elements;
     for (let i = 0; i < 3; i++) {
       m[i] = numbers[at + i] / scale.x;
       m[4 + i] = numbers[at + 4 + i] / scale.y;
@@ -94,7 +116,7 @@ export class ObjectBinding implements BodyBinding {
     if (kind === "collapsed") return;
     // Rotating under a non-uniformly scaled parent needs shear, which only `object.matrix` can hold.
     const exact = kind === "rotation";
-    if (!exact && object.matrixAutoUpdate) node.sheared = !(object.matrixAutoUpdate = false);
+    if (!exact && object.matrixAutoUpdate) node.transform.sheared = !(object.matrixAutoUpdate = false);
     if (!exact) rotation.extractRotation(rotation);
     object.quaternion.setFromRotationMatrix(rotation);
     position.fromArray(numbers, at + 12);
@@ -104,28 +126,34 @@ export class ObjectBinding implements BodyBinding {
     }
     matrix.fromArray(numbers, at);
     object.matrixWorldNeedsUpdate = true;
-    node.hasMoved(object);
+    if (object.matrixWorldAutoUpdate === false) {
+      native.objectWorldTransform(this.scene, node.slot);
+      object.matrixWorld.fromArray(io());
+    }
+    node.transform.hasMoved(object);
   }
 
   /** Moves each instance that has no body to where the native scene has it. */
-  placeInstancesWithoutBodies(scene: Pointer<"km_scene">): void {
-    for (let i = 0; i < mirroredInstanceCount(this.node); i++) {
-      if (this.bodies[i]) continue;
-      native.objectTransform(scene, this.node.slot, i);
+  placeInstancesWithoutBodies(): void {
+    const { node } = this;
+    for (let i = 0; i < node.instanceCount; i++) {
+      if (this.bodies[i] || !node.slotOf(i)) continue;
+      native.objectTransform(this.scene, node.slotOf(i), node.batch ? 0 : i);
       this.place(i, io(), 0);
     }
   }
 
-  /** Flags moved instances for upload, and updates the mesh's bounds. */
+  /** Flags moved instances for upload, and updates their meshes' bounds. */
   finish(): void {
-    const mesh = this.#instanced;
     this.moved = false;
-    if (!mesh) return;
-    const current = this.node.instanceVersion === mesh.instanceMatrix.version;
-    mesh.instanceMatrix.needsUpdate = true;
-    if (current) this.node.instanceVersion = mesh.instanceMatrix.version;
-    if (mesh.boundingSphere) mesh.computeBoundingSphere();
-    if (mesh.boundingBox) mesh.computeBoundingBox();
+    if (this.#batch) updateBounds(this.#batch);
+    for (let i = 0; i < this.#instanced.length; i++) {
+      const { instanceMatrix } = this.#instanced[i];
+      const isCurrent = i === 0 && this.node.instanceVersion === instanceMatrix.version;
+      instanceMatrix.needsUpdate = true;
+      if (isCurrent) this.node.instanceVersion = instanceMatrix.version;
+      updateBounds(this.#instanced[i]);
+    }
   }
 
   onTeleport(state: BodyState): void {

@@ -7,7 +7,6 @@ import { RAGDOLL_MODE, RAGDOLL_STATE, type RagdollMode, SCALAR } from "../runtim
 import { check } from "../runtime/errors.js";
 import { io, native } from "../runtime/native.js";
 import { namesOf } from "../runtime/records.js";
-import { slotOwner } from "../runtime/slots.js";
 import type { Body } from "../world/body.js";
 import { Joint, adoptJoint, typeOfJoint } from "../world/joint.js";
 import type { World } from "../world/world.js";
@@ -37,9 +36,11 @@ export class Ragdoll {
   ) {
     const { scene } = world.mirror;
     const writers = [];
-    for (let i = 0, bone; (bone = slotOwner<MirrorNode>(native.ragdollBone(scene, node.slot, i))); i++) {
-      writers.push(new ObjectBinding(NO_OWNER, bone.object.deref() as Object3D, bone));
-      bone.sendAllParts(scene, writers[i].object);
+    for (let i = 0, bone; (bone = world.slots.ownerOf<MirrorNode>(native.ragdollBone(scene, node.slot, i))); i++) {
+      writers.push(new ObjectBinding(NO_OWNER, scene, bone.object.deref() as Object3D, bone));
+      if (!writers[i].object.matrixAutoUpdate) continue;
+      bone.transform.forget();
+      bone.transform.sendChangedParts(scene, bone.slot, writers[i].object);
     }
     this.#writers = writers;
     this.bones = writers.map((writer) => writer.object);
@@ -129,7 +130,7 @@ export class Ragdoll {
   /** @internal Tells the mirror whether the bones are a ragdoll's. One whose matrix is set by hand is sent whole. */
   claimBones(claimed: boolean): void {
     for (const { object, node } of this.#writers)
-      node.sendsParts = claimed && (object.matrixAutoUpdate || node.sheared);
+      node.sendsParts = claimed && (object.matrixAutoUpdate || node.transform.sheared);
   }
 
   /** @internal Wraps each joint that native code has made, and rereads the rest. */
@@ -150,8 +151,7 @@ export class Ragdoll {
   writePose(always = false): void {
     const holds = this.exists && io()[RAGDOLL_STATE.blend] < 1;
     if (holds || this.#wasHolding || always)
-      for (const writer of this.#writers)
-        if (writer.node.slot) writer.placeInstancesWithoutBodies(this.world.mirror.scene);
+      for (const writer of this.#writers) if (writer.node.slot) writer.placeInstancesWithoutBodies();
     this.#wasHolding = holds;
   }
 

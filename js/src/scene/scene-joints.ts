@@ -3,11 +3,10 @@
 import type { Object3D } from "three";
 
 import { Arena } from "../runtime/arena.js";
-import { JOINT_DEF, POSE, type Pointer } from "../runtime/binding.js";
+import { JOINT_DEF, POSE } from "../runtime/binding.js";
 import { check } from "../runtime/errors.js";
 import { io, native } from "../runtime/native.js";
 import { newRecord } from "../runtime/records.js";
-import { allocateSlot, freeSlot } from "../runtime/slots.js";
 import { three } from "../runtime/three.js";
 import type { Warning } from "../runtime/warnings.js";
 import { type Joint, adoptJoint, defaultJointDef } from "../world/joint.js";
@@ -72,14 +71,8 @@ export class SceneJoints {
       if (!Array.isArray(values)) return [skipped(object, "physicsJoint.values is not a list")];
       return this.#add(world, object, other, values);
     });
-    if (this.#holders.size > 2 * this.#sweptSize) this.#sweep(world.mirror.scene);
+    if (this.#holders.size > 2 * this.#sweptSize) this.#sweep(world);
     return warnings;
-  }
-
-  /** Frees the holders' slots. The holders themselves go with the native scene. */
-  dispose(): void {
-    this.#holders.forEach(freeSlot);
-    this.#holders.clear();
   }
 
   #add(world: World, object: Object3D, other: Object3D, values: readonly number[]): Warning[] {
@@ -90,7 +83,7 @@ export class SceneJoints {
     const [a, b] = [mirror.syncAncestors(object), mirror.syncAncestors(other)];
     const def = Object.assign(defaultJointDef("sixAxis"), values.slice(0, JOINT_DEF.SIZE));
     def.splice(JOINT_DEF.frames, frames.length, ...frames);
-    const holder = allocateSlot(this);
+    const holder = world.slots.allocate(this);
     try {
       Arena.use((arena) => {
         const name = arena.text(String(object.name));
@@ -98,7 +91,7 @@ export class SceneJoints {
         check(native.sceneJointAdd(mirror.scene, address, holder, name, a.slot, b.slot));
       });
     } catch (error) {
-      freeSlot(holder);
+      world.slots.free(holder);
       throw error;
     }
     this.#holders.add(holder);
@@ -118,12 +111,12 @@ export class SceneJoints {
   }
 
   /** Removes the holders that have no joint. It runs whenever their number has doubled, so its cost is amortised. */
-  #sweep(scene: Pointer<"km_scene">): void {
+  #sweep({ mirror: { scene }, slots }: World): void {
     for (const holder of this.#holders) {
       if (native.sceneJointGet(scene, holder)) continue;
       native.objectRemove(scene, holder);
       this.#holders.delete(holder);
-      freeSlot(holder);
+      slots.free(holder);
     }
     this.#sweptSize = this.#holders.size;
   }

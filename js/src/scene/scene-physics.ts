@@ -2,21 +2,23 @@
 import type { Mesh, Object3D } from "three";
 
 import { positionOf } from "../mirror/geometry.js";
-import { hasPhysics, primitivesOf } from "../mirror/markup.js";
-import { type MirrorNode, mirroredInstanceCount } from "../mirror/mirror-node.js";
+import { isFarLevel } from "../mirror/kinds.js";
+import { handMadeBodyOf, hasPhysics } from "../mirror/markup.js";
+import type { MirrorNode } from "../mirror/mirror-node.js";
+import { primitivesOf } from "../mirror/primitives.js";
 import { Arena } from "../runtime/arena.js";
 import { NO_OPTIONS, flag, integer, knownOptions, object3D, wrongType } from "../runtime/arguments.js";
 import { BODY_OBJECT, STATUS } from "../runtime/binding.js";
 import { lastError } from "../runtime/errors.js";
 import { io, native } from "../runtime/native.js";
-import { slotOwner } from "../runtime/slots.js";
 import { toMarkupValue, writeValue } from "../runtime/values.js";
 import type { WarningHandler } from "../runtime/warnings.js";
 import type { Body } from "../world/body.js";
 import type { Joint } from "../world/joint.js";
 import type { Plugin } from "../world/plugin.js";
 import type { World } from "../world/world.js";
-import { publishBody, withdrawBody } from "./body-property.js";
+import { hasPhysicsObject, mergePhysics, publishBody, withdrawBody } from "./body-property.js";
+import { LiveScenes } from "./live-scenes.js";
 import { type BindingOwner, ObjectBinding } from "./object-binding.js";
 import type { PhysicsMarkup } from "./physics-markup.js";
 import type { Ragdoll } from "./ragdoll.js";
@@ -28,6 +30,8 @@ export interface AddSceneOptions {
   scenery?: boolean;
   /** Throws, and makes nothing, if making the bodies gives any warning; default false. */
   strict?: boolean;
+  /** From now on, bodies come, are rescaled and go with the objects under the root; default false. */
+  live?: boolean;
 }
 
 /**
@@ -44,6 +48,9 @@ export class ScenePhysics implements Plugin {
   readonly #moved: (ObjectBinding | null)[] = [];
   readonly #joints = new SceneJoints();
   #ragdolls: SceneRagdolls | null = null;
+  #live: LiveScenes | null = null;
+  /** The `physics` that each object was last added with, unless that is now in its markup. */
+  readonly #ownPhysics = new WeakMap<Object3D, PhysicsMarkup | string>();
   #movedCount = 0;
 
   readonly #owner: BindingOwner = {
@@ -71,6 +78,16 @@ export class ScenePhysics implements Plugin {
       bind: (bone) => this.#bindIfItHasBodies(bone),
       bodyOf: (bone) => this.#byNode.get(bone)?.bodies[0] ?? null,
     });
+    this.#live = new LiveScenes(world, {
+      bindingOf: (node) => {
+        const binding = this.#byNode.get(node);
+        return binding && this.#ragdolls?.isBone(binding.object) ? undefined : binding;
+      },
+      addBodies: (object, scenery) => this.#addBodies(object, scenery, false),
+      addQuietly: (object) => !(this.#addObject(object, this.#ownPhysics.get(object)) instanceof Error),
+      hasOwnPhysics: (object) => this.#ownPhysics.has(object),
+      removeBodies: (node) => this.#removeBodies(this.#byNode.get(node)?.bodies),
+    });
     if (this.#onWarning) world.mirror.onWarning = this.#onWarning;
   }
 
@@ -79,69 +96,46 @@ export class ScenePhysics implements Plugin {
    * GLTFPhysics has marked there. Objects that have a body or joint are left alone.
    */
   addScene(root: Object3D, options: AddSceneOptions = NO_OPTIONS): void {
-    const { mirror, address } = this.#ready();
-    knownOptions("addScene", options, ["scenery", "strict"]);
+    this.#ready();
+    knownOptions("addScene", options, ["scenery", "strict", "live"]);
     const scenery = flag("addScene: scenery", options.scenery ?? false);
     const strict = flag("addScene: strict", options.strict ?? false);
-    const tops: MirrorNode[] = [];
-    // Only subtrees that may be part of a body are mirrored.
-    const search = (object: Object3D): void => {
-      if (scenery || hasPhysics(object) || primitivesOf(object)?.some(hasPhysics))
-        tops.push(mirror.syncSubtree(object, true));
-      else object.children.forEach(search);
-    };
-    search(object3D("addScene: root", root));
-    const status = native.objectAddBodies(mirror.scene, address, mirror.syncAncestors(root).slot, scenery, strict);
-    const bindAll = (node: MirrorNode): void => {
-      if ((scenery || node.markup !== "{}") && !this.#ragdolls?.adopt(node)) this.#bind(node);
-      node.children.forEach(bindAll);
-    };
-    if (status === STATUS.OK) tops.forEach(bindAll);
-    this.#finishCall(status);
-    for (const { message, code } of this.#joints.addAll(this.#ready(), root)) mirror.onWarning(message, code);
+    const live = flag("addScene: live", options.live ?? false);
+    this.#addBodies(object3D("addScene: root", root), scenery, strict);
+    if (live) this.#live?.add(root, scenery);
   }
 
   /**
-   * Gives a body to one object, marked or not, with `physics` over its own markup. An object that has a body is left
-   * alone. Returns what it writes to `userData.physics.body`: the body, or for an InstancedMesh a list with null where
-   * a body could not be made. For a ragdoll it returns the limbs' bodies.
+   * Gives a body to one object, marked or not, with `physics` over its own markup. If that is an object, the fields are
+   * merged into it. An object that has a body is left alone. Returns what it writes to `userData.physics.body`: the
+   * body, or for instances a list with null where a body could not be made. For a ragdoll it returns the limbs' bodies.
    */
   addObject(object: Object3D, physics?: PhysicsMarkup | string): Body | (Body | null)[] {
-    const { mirror, address } = this.#ready();
+    this.#ready();
     const { isMesh, geometry, children, name, type } = object3D("addObject: object", object) as Mesh;
     if (physics !== undefined && (physics === null || !["object", "string"].includes(typeof physics)))
       throw wrongType("addObject: physics", physics, "an object such as {mass: 1}");
     if (isMesh && children.length === 0 && !positionOf(geometry))
       throw new RangeError(`addObject: the geometry of "${name || type}" has no position attribute`);
-    const node = mirror.syncSubtree(object, true);
-    mirror.reportWarnings();
-    const status = Arena.use((arena) =>
-      native.objectAddBody(mirror.scene, address, node.slot, writeValue(arena, toMarkupValue(physics ?? {}, 1))),
-    );
-    const error = status === STATUS.OK ? null : lastError();
-    const warnings = mirror.takeWarnings();
-    // A fault that would only be a warning in an object's own markup is a bad argument in `physics`.
-    const fault =
-      physics === undefined
-        ? undefined
-        : warnings.find(({ code }) => code === "INVALID_MARKUP" || code === "UNKNOWN_FIELD");
-    if (fault) native.objectRemoveBody(mirror.scene, node.slot);
-    if (error ?? fault) throw error ?? new RangeError(fault?.message.replace(", so it is ignored", ""));
-    const ragdoll = this.#ragdolls?.adopt(node);
-    const binding = ragdoll ? null : this.#bind(node);
-    for (const { message, code } of warnings) mirror.onWarning(message, code);
-    if (ragdoll) return ragdoll.bodies;
-    if (!binding) throw new RangeError(`addObject: "${name || type}" has no instances`);
-    return binding.published;
+    const result = (handMadeBodyOf(object) as Body | Body[] | null) ?? this.#addObject(object, physics);
+    if (result instanceof Error) throw result;
+    return result;
   }
 
-  /** Removes any bodies of an object, of its instances and of its descendants. */
+  /** Removes any bodies of an object, of its instances and of its descendants. A live scene there stops being live. */
   removeObject(object: Object3D): void {
-    const world = this.#ready();
-    object3D("removeObject: object", object).traverse((part) => {
-      const bodies = this.getRagdoll(part)?.bodies ?? this.#bindingOf(part)?.bodies ?? [];
-      for (const body of [...bodies]) if (body) world.registry.remove(body);
+    this.#ready();
+    this.#live?.remove(object3D("removeObject: object", object));
+    object.traverse((part) => {
+      this.#removeBodies(this.getRagdoll(part)?.bodies ?? this.#bindingOf(part)?.bodies);
+      this.#ownPhysics.delete(part);
     });
+  }
+
+  /** Brings the bodies of live scenes up to date now, and not only before the next step. */
+  refresh(): void {
+    this.#ready();
+    this.#live?.update();
   }
 
   /** The ragdoll of an object that is marked `ragdoll: true`, while it has bodies. */
@@ -164,6 +158,12 @@ export class ScenePhysics implements Plugin {
   }
 
   beforeStep(): void {
+    this.#world?.mirror.beginPass();
+    this.#live?.update();
+    this.#syncBindings();
+  }
+
+  #syncBindings(): void {
     const mirror = this.#world?.mirror;
     mirror?.beginPass();
     for (let i = 0; i < this.#bindings.length; i++)
@@ -185,11 +185,6 @@ export class ScenePhysics implements Plugin {
   }
 
   /** @internal */
-  dispose(): void {
-    this.#joints.dispose();
-  }
-
-  /** @internal */
   pin(): () => void {
     const { mirror } = this.#world as World;
     const nodes = [...this.#byNode.keys(), ...(this.#ragdolls?.nodes ?? [])];
@@ -202,25 +197,32 @@ export class ScenePhysics implements Plugin {
 
   /** @internal */
   rebind(): void {
-    const { mirror, registry } = this.#world as World;
+    const { mirror, registry, slots } = this.#world as World;
     const found = new Map<MirrorNode, Body[]>();
     for (const body of registry.bodies) {
       native.bodyObject(mirror.scene, body.state.slot);
-      const node = slotOwner<MirrorNode>(io()[BODY_OBJECT.object]);
+      const node = slots.ownerOf<MirrorNode>(io()[BODY_OBJECT.object]);
       if (!node) Object.assign(body, { object: null }).state.binding = null;
       else (found.get(node) ?? (found.set(node, []).get(node) as Body[]))[io()[BODY_OBJECT.instance]] = body;
     }
     for (const binding of [...this.#bindings]) {
       const bodies = found.get(binding.node) ?? [];
-      if (binding.bodies.every((body, i) => body === (bodies[i] ?? null) && (!body || body.state.binding === binding)))
+      if (
+        binding.bodies.every((body, i) => body === (bodies[i] ?? null) && (!body || body.state.binding === binding))
+      ) {
         found.delete(binding.node);
-      else this.#removeBinding(binding);
+      } else {
+        this.#removeBinding(binding);
+        this.#live?.noteRestored(binding.node);
+      }
     }
-    for (const [node, bodies] of found)
-      this.#createBinding(node, (i) => bodies[i] ?? null)?.placeInstancesWithoutBodies(mirror.scene);
+    for (const [node, bodies] of found) {
+      this.#createBinding(node, (i) => bodies[i] ?? null)?.placeInstancesWithoutBodies();
+      this.#live?.noteRestored(node);
+    }
     for (const node of this.#unbound) {
       const object = node.slot ? node.object.deref() : undefined;
-      if (object) new ObjectBinding(this.#owner, object, node).placeInstancesWithoutBodies(mirror.scene);
+      if (object) new ObjectBinding(this.#owner, mirror.scene, object, node).placeInstancesWithoutBodies();
       this.#dropIfIdle(node);
     }
     this.#ragdolls?.refresh(this.#bindings.map(({ object }) => object));
@@ -230,7 +232,7 @@ export class ScenePhysics implements Plugin {
   syncObjects(restored: boolean): void {
     this.#finishMoves();
     if (restored) this.#ragdolls?.writePoses(true);
-    this.beforeStep();
+    this.#syncBindings();
   }
 
   // A body at rest keeps its place in the world while its object's parent moves, so the object's local transform
@@ -251,6 +253,79 @@ export class ScenePhysics implements Plugin {
     return this.#world;
   }
 
+  #addBodies(root: Object3D, scenery: boolean, strict: boolean): void {
+    const world = this.#ready();
+    const { mirror, address } = world;
+    const tops: MirrorNode[] = [];
+    // Only subtrees that may be part of a body are mirrored.
+    const search = (object: Object3D): void => {
+      if (scenery || hasPhysics(object) || primitivesOf(object)?.some(hasPhysics))
+        tops.push(mirror.syncSubtree(object, true));
+      else for (const child of object.children) if (!isFarLevel(child)) search(child);
+    };
+    search(root);
+    const top = mirror.syncAncestors(root);
+    const status = native.objectAddBodies(mirror.scene, address, top.slot, scenery, strict);
+    const bindAll = (node: MirrorNode): void => {
+      if ((scenery || node.isMarked) && !this.#ragdolls?.adopt(node)) this.#bind(node);
+      node.children.forEach(bindAll);
+    };
+    if (status === STATUS.OK) tops.forEach(bindAll);
+    this.#live?.survey(top);
+    this.#finishCall(status);
+    for (const { message, code } of this.#joints.addAll(world, root)) mirror.onWarning(message, code);
+  }
+
+  #addObject(object: Object3D, physics: PhysicsMarkup | string | undefined): Body | (Body | null)[] | Error {
+    const { mirror, address } = this.#ready();
+    const node = mirror.syncSubtree(object, true);
+    mirror.reportWarnings();
+    const isNew = !node.hasBodies && !this.#ragdolls?.get(object);
+    const errors = Arena.use((arena) => {
+      const fields = physics === undefined ? 0 : writeValue(arena, toMarkupValue(physics, 1));
+      return node.bodySlots.map((slot) =>
+        native.objectAddBody(mirror.scene, address, slot, fields) === STATUS.OK ? null : lastError(),
+      );
+    });
+    const warnings = mirror.takeWarnings();
+    // A fault that would only be a warning in an object's own markup is a bad argument in `physics`.
+    const fault =
+      physics === undefined
+        ? undefined
+        : warnings.find(({ code }) => code === "INVALID_MARKUP" || code === "UNKNOWN_FIELD");
+    if (fault && isNew) this.#removeNativeBodies(node);
+    if (!errors.includes(null) && errors[0]) return errors[0];
+    if (fault) return new RangeError(fault.message.replace(", so it is ignored", ""));
+    if (isNew) this.#keepPhysics(object, physics);
+    const ragdoll = this.#ragdolls?.adopt(node);
+    const binding = ragdoll ? null : this.#bind(node);
+    this.#live?.survey(node);
+    for (const { message, code } of warnings) mirror.onWarning(message, code);
+    const made = ragdoll?.bodies ?? binding?.published;
+    return made ?? new RangeError(`addObject: "${object.name || object.type}" has no instances`);
+  }
+
+  #keepPhysics(object: Object3D, physics: PhysicsMarkup | string | undefined): void {
+    const { mirror } = this.#world as World;
+    this.#ownPhysics.delete(object);
+    if (typeof physics === "object" && hasPhysicsObject(object)) {
+      mergePhysics(object, physics);
+      mirror.syncSubtree(object, true);
+      // The markup's faults have been reported already.
+      mirror.takeWarnings();
+    } else if (physics !== undefined || !hasPhysics(object)) {
+      this.#ownPhysics.set(object, physics ?? {});
+    }
+  }
+
+  #removeBodies(bodies: readonly (Body | null)[] = []): void {
+    for (const body of [...bodies]) if (body) this.#world?.registry.remove(body);
+  }
+
+  #removeNativeBodies(node: MirrorNode): void {
+    for (const slot of node.bodySlots) native.objectRemoveBody((this.#world as World).mirror.scene, slot);
+  }
+
   #finishCall(status: number): void {
     const error = status === STATUS.OK ? null : lastError();
     this.#world?.mirror.reportWarnings();
@@ -264,30 +339,35 @@ export class ScenePhysics implements Plugin {
 
   #bindIfItHasBodies(node: MirrorNode): ObjectBinding | undefined {
     const { mirror, registry, address } = this.#world as World;
-    return (
-      this.#byNode.get(node) ??
-      this.#createBinding(node, (i) =>
-        registry.adopt((slot) => native.objectAdoptBody(mirror.scene, address, node.slot, i, slot) !== 0),
-      )
-    );
+    const adopt = (i: number) =>
+      registry.adopt(
+        (slot) => native.objectAdoptBody(mirror.scene, address, node.slotOf(i), node.batch ? 0 : i, slot) !== 0,
+      );
+    const binding = this.#byNode.get(node);
+    // A batch can gain instances, each with a body of its own.
+    if (node.batch) binding?.fill(adopt);
+    return binding ?? this.#createBinding(node, adopt);
   }
 
   #bind(node: MirrorNode): ObjectBinding | undefined {
     const binding = this.#bindIfItHasBodies(node);
-    if (!binding) native.objectRemoveBody((this.#world as World).mirror.scene, node.slot);
+    if (!binding) this.#removeNativeBodies(node);
     return binding;
   }
 
   #createBinding(node: MirrorNode, bodyOf: (instance: number) => Body | null): ObjectBinding | undefined {
     const object = node.object.deref();
     if (!object) return undefined;
-    const binding = new ObjectBinding(this.#owner, object, node);
-    for (let i = 0; i < mirroredInstanceCount(node); i++) binding.add(bodyOf(i));
+    const { mirror } = this.#world as World;
+    const binding = new ObjectBinding(this.#owner, mirror.scene, object, node);
+    binding.fill(bodyOf);
     if (binding.isEmpty) return undefined;
     binding.index = this.#bindings.push(binding) - 1;
     this.#byNode.set(node, binding);
     this.#unbound.delete(node);
-    this.#world?.mirror.pin(node, 1);
+    mirror.pin(node, 1);
+    node.hasBodies = true;
+    this.#live?.noteBodies(node);
     publishBody(object, binding.published);
     return binding;
   }
@@ -298,14 +378,15 @@ export class ScenePhysics implements Plugin {
     if (last !== binding) this.#bindings[(last.index = binding.index)] = last;
     this.#byNode.delete(node);
     this.#unbound.add(node);
-    if (node.sheared) node.sheared = !(object.matrixAutoUpdate = true);
+    node.hasBodies = false;
+    if (node.transform.sheared) node.transform.sheared = !(object.matrixAutoUpdate = true);
     withdrawBody(object);
     this.#world?.mirror.pin(node, -1);
   }
 
   #unbind(binding: ObjectBinding): void {
     this.#removeBinding(binding);
-    native.objectRemoveBody((this.#world as World).mirror.scene, binding.node.slot);
+    this.#removeNativeBodies(binding.node);
     if (!this.#ragdolls?.noteLossOfBody(binding.object)) this.#dropIfIdle(binding.node);
   }
 

@@ -34,6 +34,10 @@ export class SceneRagdolls {
     return ragdoll?.exists ? ragdoll : null;
   }
 
+  isBone(object: Object3D): boolean {
+    return this.#byBone.get(object)?.exists ?? false;
+  }
+
   /** The node's ragdoll, which it wraps if native code has just made it; null if it has none. */
   adopt(node: MirrorNode): Ragdoll | null {
     const object = node.object.deref();

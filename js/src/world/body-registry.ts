@@ -3,7 +3,6 @@
 import { BODY_DEF, HANDLE_KIND, STATUS } from "../runtime/binding.js";
 import { check, lastError } from "../runtime/errors.js";
 import { io, native } from "../runtime/native.js";
-import { allocateSlot, freeSlot } from "../runtime/slots.js";
 import { Body } from "./body.js";
 import { type Attachment, type Collider, FittedCollider } from "./collider.js";
 import type { World } from "./world.js";
@@ -26,7 +25,7 @@ export class BodyRegistry {
 
   /** Gives an attachment a slot, and lists it on its body and its collider. */
   link(attachment: Attachment): Attachment {
-    attachment.slot = allocateSlot(attachment);
+    attachment.slot = this.world.slots.allocate(attachment);
     attachment.collider.attachments.add(attachment);
     attachment.body.attachments.add(attachment);
     this.markChanged();
@@ -36,10 +35,10 @@ export class BodyRegistry {
   /** Wraps a collider that native code has made. The attachment is not linked yet. */
   wrap(body: Body, id: number): Attachment {
     const { address, stepCount } = this.world;
-    const slot = allocateSlot(this);
+    const slot = this.world.slots.allocate(this);
     native.slotAssign(address, HANDLE_KIND.collider, slot, id);
     const collider = new FittedCollider(native.colliderRead(address, slot));
-    freeSlot(slot);
+    this.world.slots.free(slot);
     return { slot: 0, collider, body, createdAtStep: stepCount };
   }
 
@@ -47,7 +46,7 @@ export class BodyRegistry {
     this.markChanged();
     if (attachment.createdAtStep < this.world.stepCount) this.world.events.recordRemoval(attachment);
     attachment.collider.detach(attachment);
-    freeSlot(attachment.slot);
+    this.world.slots.free(attachment.slot);
   }
 
   /** Records a body that the native world already has. */
@@ -62,7 +61,7 @@ export class BodyRegistry {
   #unlinkAll(body: Body): void {
     for (const attachment of body.attachments) this.unlink(attachment);
     body.attachments.clear();
-    freeSlot(body.state.slot);
+    this.world.slots.free(body.state.slot);
   }
 
   #create(body: Body): void {
@@ -85,7 +84,7 @@ export class BodyRegistry {
 
   add(body: Body): void {
     body.state.flushEdits();
-    body.state.slot = allocateSlot(body);
+    body.state.slot = this.world.slots.allocate(body);
     try {
       this.#create(body);
     } catch (error) {
@@ -101,18 +100,35 @@ export class BodyRegistry {
    */
   adopt(claim: (slot: number) => boolean): Body | null {
     const body = new Body();
-    const { address } = this.world;
-    body.state.slot = allocateSlot(body);
+    body.state.slot = this.world.slots.allocate(body);
     if (!claim(body.state.slot)) {
-      freeSlot(body.state.slot);
+      this.world.slots.free(body.state.slot);
       return null;
     }
-    for (let id = 0; (id = native.colliderNext(address, body.state.slot, id));)
-      native.slotAssign(address, HANDLE_KIND.collider, this.link(this.wrap(body, id)).slot, id);
-    body.adoptColliders();
+    this.rereadColliders(body);
     this.register(body);
     body.state.pullPose();
     return body;
+  }
+
+  /** Brings a body's attachments up to date with colliders that native code has made, changed or destroyed. */
+  rereadColliders(body: Body): void {
+    const { address } = this.world;
+    const before = new Map(Array.from(body.attachments, (attachment) => [native.slotId(attachment.slot), attachment]));
+    body.attachments.clear();
+    for (let id = 0; (id = native.colliderNext(address, body.state.slot, id));) {
+      const known = before.get(id);
+      if (known) {
+        before.delete(id);
+        body.attachments.add(known);
+        known.collider.readDefinition(native.colliderRead(address, known.slot));
+      } else {
+        native.slotAssign(address, HANDLE_KIND.collider, this.link(this.wrap(body, id)).slot, id);
+      }
+    }
+    for (const attachment of before.values()) this.unlink(attachment);
+    body.adoptColliders();
+    this.markChanged();
   }
 
   remove(body: Body): void {

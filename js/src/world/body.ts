@@ -103,6 +103,7 @@ function userCollider(name: string, collider: Collider): Collider {
  * `body.velocity.y = 5`; fetch one from the body each time that you change it.
  */
 export class Body {
+  readonly isBody = true;
   readonly userData: Record<string, unknown> = {};
   /** The object that a ScenePhysics made this body for. */
   readonly object: Object3D | null = null;
@@ -194,11 +195,13 @@ export class Body {
     this.#setVector("Body: angularVelocity", BODY_DEF.angularVelocity, value);
   }
 
+  /** A body that was fitted with its mesh's triangles gets its hull on becoming dynamic. */
   get type(): BodyType {
     return TYPES[this.state.refresh()[BODY_DEF.type]];
   }
   set type(value: BodyType) {
     this.#set(BODY_DEF.type, [enumIndex("Body: type", value, TYPES)]);
+    if (this.state.binding) this.world?.registry.rereadColliders(this);
   }
 
   /** kg. In a world this is the actual mass, which is 0 unless the body is dynamic. */
@@ -408,5 +411,6 @@ export class Body {
     writeVector(name, vector, io(), LOAD.vector);
     if (hasPoint) writeVector("Body: point", point, io(), LOAD.point);
     check(native.bodyApplyLoad(world, this.state.slot, isImpulse, isAngular, hasPoint));
+    if (!isImpulse) this.world?.stepHooks.noteForce(this, isAngular, hasPoint);
   }
 }

@@ -27,6 +27,9 @@ export interface ColliderOptions {
   /** In the body's space. */
   position?: Vector3Like;
   quaternion?: QuaternionLike;
+  /** Other names for `position` and `quaternion`. */
+  offset?: Vector3Like;
+  rotation?: QuaternionLike;
   /** kg/m³; default 1000. */
   density?: number;
   /** Default 0.5. A pair uses the geometric mean. */
@@ -50,6 +53,8 @@ export interface ColliderOptions {
 const OPTIONS = [
   "position",
   "quaternion",
+  "offset",
+  "rotation",
   "density",
   "friction",
   "restitution",
@@ -61,6 +66,19 @@ const OPTIONS = [
   "collidesWith",
   "sensor",
 ];
+
+/** Which of an option's two names is used. */
+function givenName<Key extends keyof ColliderOptions>(
+  name: string,
+  options: ColliderOptions,
+  usual: Key,
+  other: Key,
+): Key {
+  if (options[other] === undefined) return usual;
+  if (options[usual] !== undefined)
+    throw new TypeError(`${name}: ${other} is another name for ${usual}; give only one`);
+  return other;
+}
 
 /** @internal One native collider: a Collider on one body in a world. */
 export interface Attachment {
@@ -92,8 +110,10 @@ export abstract class Collider {
   ) {
     knownOptions(name, options, [...ownOptions, ...OPTIONS]);
     const { values } = this;
-    writeVector(`${name}: position`, options.position ?? ZERO, values, COLLIDER_DEF.offset);
-    writeQuaternion(`${name}: quaternion`, options.quaternion ?? IDENTITY_ROTATION, values, COLLIDER_DEF.rotation);
+    const place = givenName(name, options, "position", "offset");
+    const turn = givenName(name, options, "quaternion", "rotation");
+    writeVector(`${name}: ${place}`, options[place] ?? ZERO, values, COLLIDER_DEF.offset);
+    writeQuaternion(`${name}: ${turn}`, options[turn] ?? IDENTITY_ROTATION, values, COLLIDER_DEF.rotation);
     values[COLLIDER_DEF.density] = number(`${name}: density`, options.density ?? 1000);
     values[COLLIDER_DEF.friction] = number(`${name}: friction`, options.friction ?? 0.5);
     values[COLLIDER_DEF.restitution] = number(`${name}: restitution`, options.restitution ?? 0);
@@ -128,6 +148,22 @@ export abstract class Collider {
   }
   set quaternion(value: QuaternionLike) {
     this.#change((values) => writeQuaternion("collider: quaternion", value, values, COLLIDER_DEF.rotation));
+  }
+
+  /** Another name for `position`. */
+  get offset(): Vector3 {
+    return this.position;
+  }
+  set offset(value: Vector3Like) {
+    this.position = value;
+  }
+
+  /** Another name for `quaternion`. */
+  get rotation(): Quaternion {
+    return this.quaternion;
+  }
+  set rotation(value: QuaternionLike) {
+    this.quaternion = value;
   }
 
   get density(): number {
@@ -222,9 +258,11 @@ export abstract class Collider {
 
   /**
    * @internal Takes the definition that `native.colliderRead` has just written to `io`. `shape` is that call's result.
+   * Returns whether the collider has been fitted with another shape.
    */
-  readDefinition(shape: Pointer<"km_shape">): void {
+  readDefinition(shape: Pointer<"km_shape">): boolean {
     if (shape) readShortFloats(this.values);
+    return false;
   }
 
   /** @internal Makes a native shape, or returns 0 on failure. */
@@ -286,8 +324,11 @@ export class FittedCollider extends Collider {
   }
 
   /** @internal */
-  override readDefinition(shape: Pointer<"km_shape">): void {
-    super.readDefinition((this.address = shape));
+  override readDefinition(shape: Pointer<"km_shape">): boolean {
+    super.readDefinition(shape);
+    if (shape === this.address) return false;
+    Object.assign(this, { address: shape, shape: SHAPES[native.shapeKind(shape)] });
+    return true;
   }
 
   /** A sentence that says why the collider has its shape; empty once it is removed. */

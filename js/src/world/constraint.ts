@@ -1,7 +1,6 @@
 // The base class of Joint and Vehicle, which tracks whether one is in a world and which bodies it is on.
 import { type Pointer, STATUS } from "../runtime/binding.js";
 import { check } from "../runtime/errors.js";
-import { allocateSlot, freeSlot } from "../runtime/slots.js";
 import type { Body } from "./body.js";
 import type { World } from "./world.js";
 
@@ -34,7 +33,7 @@ export abstract class Constraint {
 
   /** @internal Called once the native world no longer has the constraint. */
   onRemoved(): void {
-    freeSlot(this.slot);
+    this.#world?.slots.free(this.slot);
     for (const body of this.#bodies) body.constraints?.delete(this);
     this.#world?.registry.markChanged();
     this.#world = null;
@@ -53,9 +52,9 @@ export abstract class Constraint {
     if (this.#world) throw new Error(`${this.#name}: it is in a world already`);
     if (this.#bodies.some((body) => body.world !== world))
       throw new Error(`${this.#name}: add each body to this world first`);
-    this.slot = allocateSlot(this);
+    this.slot = world.slots.allocate(this);
     const status = this.create(address);
-    if (status !== STATUS.OK) freeSlot(this.slot);
+    if (status !== STATUS.OK) world.slots.free(this.slot);
     check(status);
     this.onAdded(world);
     return this;

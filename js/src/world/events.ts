@@ -5,7 +5,7 @@ import { enumIndex, wrongType } from "../runtime/arguments.js";
 import { EVENT, EVENT_KIND, type EventKind } from "../runtime/binding.js";
 import { io, native } from "../runtime/native.js";
 import { namesOf } from "../runtime/records.js";
-import { slotOwner } from "../runtime/slots.js";
+import type { SlotTable } from "../runtime/slots.js";
 import { three } from "../runtime/three.js";
 import type { Body } from "./body.js";
 import type { Attachment, Collider } from "./collider.js";
@@ -81,16 +81,16 @@ export class EventDispatcher {
   /**
    * Dispatches the events of the last step or update. `world.address` becomes 0 if a listener disposes of the world.
    */
-  dispatchAll(world: { readonly address: number }, stepped: boolean): void {
+  dispatchAll(world: { readonly address: number; readonly slots: SlotTable }, stepped: boolean): void {
     const count = this.enabled ? native.eventCount(world.address, 0) : 0;
     const pairs = this.#pairs;
     // Every wrapper is looked up before any listener runs, since removing a body frees its slots for reuse.
     for (let i = 0; i < 2 * count; i++) {
       if (i % 2 === 0) native.eventRead(world.address, 0, i / 2);
-      this.#joints[i >> 1] = slotOwner<Joint>(io()[EVENT.joint]);
+      this.#joints[i >> 1] = world.slots.ownerOf<Joint>(io()[EVENT.joint]);
       const slot = io()[EVENT.colliders + (i % 2)];
       pairs[i] = slot
-        ? slotOwner<Attachment>(slot)
+        ? world.slots.ownerOf<Attachment>(slot)
         : (this.removedColliders.get(io()[EVENT.colliderIds + (i % 2)]) ?? null);
     }
     if (stepped && this.removedColliders.size > 0) this.removedColliders.clear();

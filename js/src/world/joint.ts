@@ -28,7 +28,6 @@ import {
 import { check } from "../runtime/errors.js";
 import { io, native } from "../runtime/native.js";
 import { namesOf } from "../runtime/records.js";
-import { allocateSlot, slotOwner } from "../runtime/slots.js";
 import { three } from "../runtime/three.js";
 import { Body } from "./body.js";
 import { Constraint } from "./constraint.js";
@@ -105,9 +104,9 @@ export function typeOfJoint(world: Pointer<"km_world">, id: number): JointType {
 }
 
 /** @internal The bodies A and B of a native joint, with null for the world. */
-export function bodiesOfJoint(world: Pointer<"km_world">, id: number): [Body | null, Body | null] {
-  native.jointBodies(world, id);
-  return [slotOwner<Body>(io()[JOINT_BODIES.a]), slotOwner<Body>(io()[JOINT_BODIES.b])];
+export function bodiesOfJoint({ address, slots }: World, id: number): [Body | null, Body | null] {
+  native.jointBodies(address, id);
+  return [slots.ownerOf<Body>(io()[JOINT_BODIES.a]), slots.ownerOf<Body>(io()[JOINT_BODIES.b])];
 }
 
 function bodyOrWorld(name: string, body: Body | null | undefined): Body | null {
@@ -241,9 +240,9 @@ export class Joint extends Constraint {
 
 /** @internal Wraps a joint that the native scene has made, which by default may use any of its axes. */
 export function adoptJoint(world: World, id: number, type: JointType = "sixAxis"): Joint {
-  const [bodyA, bodyB] = bodiesOfJoint(world.address, id);
+  const [bodyA, bodyB] = bodiesOfJoint(world, id);
   const joint = new Joint({ type, bodyA, bodyB });
-  joint.slot = allocateSlot(joint);
+  joint.slot = world.slots.allocate(joint);
   native.slotAssign(world.address, HANDLE_KIND.joint, joint.slot, id);
   joint.onAdded(world);
   joint.read(world.address);

@@ -11,6 +11,6 @@ export interface Plugin {
   pin?(): () => void;
   /** @internal Binds objects to bodies again, after a restore in which bodies have come or gone. */
   rebind?(): void;
-  /** @internal Syncs objects and bodies with each other, before a save or a restore and after a restore. */
+  /** @internal Syncs objects and bodies with each other, after step hooks, before a save or a restore, and after a restore. */
   syncObjects?(restored: boolean): void;
 }

@@ -4,8 +4,9 @@ import { Arena } from "../runtime/arena.js";
 import { list, wrongType } from "../runtime/arguments.js";
 import { BYTES } from "../runtime/binding.js";
 import { check, checkAddress } from "../runtime/errors.js";
+import { disposeAfter } from "../runtime/finalizer.js";
 import { heap, io, native } from "../runtime/native.js";
-import { type Attachment, Collider, FittedCollider } from "./collider.js";
+import { type Attachment, Collider } from "./collider.js";
 import type { World } from "./world.js";
 import { WrapperMap, reconcileWrappers, shapeAddressesOf } from "./wrapper-map.js";
 
@@ -46,6 +47,7 @@ class SnapshotResources {
 
   constructor(readonly manager: SnapshotManager) {
     manager.live.add(this);
+    manager.world.memory.snapshots.add(this.address);
   }
 
   setPinned(pinned: PinnedWrappers | null): void {
@@ -57,6 +59,7 @@ class SnapshotResources {
   dispose(): void {
     if (!this.manager.live.delete(this)) return;
     this.setPinned(null);
+    this.manager.world.memory.snapshots.delete(this.address);
     native.snapshotDestroy(this.address);
     this.address = 0;
   }
@@ -65,13 +68,11 @@ class SnapshotResources {
 /** @internal Counts restores in all worlds. A BlockMap watches it, since a restore may change blocks. */
 export const restoreCounter = { count: 0 };
 
-const finalizer = new FinalizationRegistry<SnapshotResources>((resources) => resources.dispose());
-
 /** A world and its players at one moment, from `world.saveSnapshot`. */
 export class Snapshot {
   /** @internal */
   constructor(/** @internal */ readonly resources: SnapshotResources) {
-    finalizer.register(this, resources);
+    disposeAfter(this, resources);
   }
 
   /** Serialises the snapshot, to store or send. The bytes are the same on every machine, and in the C library. */
@@ -93,7 +94,7 @@ export class SnapshotManager {
   readonly players = new Set<SnapshotPlayer>();
   #latest: PinnedWrappers | null = null;
 
-  constructor(private readonly world: World) {}
+  constructor(readonly world: World) {}
 
   addressOf(snapshot: Snapshot): number {
     if (!(snapshot instanceof Snapshot)) throw wrongType("snapshot", snapshot, "a Snapshot");
@@ -160,14 +161,12 @@ export class SnapshotManager {
     return null;
   }
 
-  // The shapes of fitted colliders that have left the world, which live snapshots still hold references to.
+  // The fitted shapes that have left the world, which live snapshots still hold references to.
   #retainedShapes(): number[] {
     const pinnedSets = new Set(Array.from(this.live, ({ pinned }) => pinned));
     return [...pinnedSets]
-      .flatMap((pinned) => [...(pinned?.wrappers.attachments.values() ?? [])])
-      .flatMap(({ collider }) =>
-        collider instanceof FittedCollider && collider.attachments.size === 0 ? [collider.address] : [],
-      );
+      .flatMap((pinned) => [...(pinned?.wrappers.fittedShapes ?? [])])
+      .flatMap(([collider, shape]) => (collider.attachments.size === 0 || collider.address !== shape ? [shape] : []));
   }
 
   #transfer(snapshot: number, restoring: boolean, players: readonly SnapshotPlayer[], shapes: readonly number[]): void {

@@ -6,7 +6,6 @@ import { type Pointer, VEHICLE_DEF, WHEEL_DEF, WHEEL_STATE } from "../runtime/bi
 import { check, lastError } from "../runtime/errors.js";
 import { io, native } from "../runtime/native.js";
 import { newRecord, readShortFloats } from "../runtime/records.js";
-import { slotOwner } from "../runtime/slots.js";
 import { three } from "../runtime/three.js";
 import { Body } from "./body.js";
 import type { Attachment, Collider } from "./collider.js";
@@ -125,7 +124,8 @@ export class Wheel {
 
   /** The wheel's ground contact in world space, or null in the air. */
   get contact(): { body: Body; collider: Collider; point: Vector3; normal: Vector3 } | null {
-    const ground = slotOwner<Attachment>(this.#read()[WHEEL_STATE.ground]);
+    const slot = this.#read()[WHEEL_STATE.ground];
+    const ground = this.#vehicle.world?.slots.ownerOf<Attachment>(slot) ?? null;
     const vector = (at: number) => new (three().Vector3)().fromArray(io(), at);
     return (
       ground && {

@@ -16,7 +16,7 @@ import { CAST_MODE, HIT, POINT_QUERY, POSE, type Pointer, QUERY_FLAG, RAY, SWEEP
 import { checkCount } from "../runtime/errors.js";
 import { io, native } from "../runtime/native.js";
 import { readHits, reserveSlotList, setListedSlot } from "../runtime/query-buffers.js";
-import { slotOwner } from "../runtime/slots.js";
+import type { SlotTable } from "../runtime/slots.js";
 import { three } from "../runtime/three.js";
 import { Body } from "./body.js";
 import { type Attachment, Collider } from "./collider.js";
@@ -49,8 +49,8 @@ export interface QueryOptions {
 const OPTIONS = ["maxDistance", "groups", "exclude", "sensors"];
 const NO_BODIES: readonly Body[] = [];
 
-function readHit(numbers: Float64Array, at: number): Hit | null {
-  const attachment = slotOwner<Attachment>(numbers[at + HIT.target]);
+function readHit(slots: SlotTable, numbers: Float64Array, at: number): Hit | null {
+  const attachment = slots.ownerOf<Attachment>(numbers[at + HIT.target]);
   const { Vector3 } = three();
   return (
     attachment && {
@@ -64,8 +64,6 @@ function readHit(numbers: Float64Array, at: number): Hit | null {
   );
 }
 
-const hitsOf = (count: number) => readHits(checkCount(count), readHit);
-
 function withShapeOf<T>(name: string, collider: Collider, work: (shape: number) => T): T {
   if (!(collider instanceof Collider))
     throw wrongType(`${name}: shape`, collider, "a convex collider, such as a SphereCollider");
@@ -74,8 +72,14 @@ function withShapeOf<T>(name: string, collider: Collider, work: (shape: number) 
 
 /** Queries against a world's colliders. They reflect a change at once, with no step. */
 export abstract class WorldQueries {
+  /** @internal */
+  abstract readonly slots: SlotTable;
   /** @internal Applies pending edits and returns the native world. Throws if the world is disposed of. */
   protected abstract ready(): Pointer<"km_world">;
+
+  #hitsOf(count: number): Hit[] {
+    return readHits(checkCount(count), (numbers, at) => readHit(this.slots, numbers, at));
+  }
 
   /** Sets up the native query's filter, and returns the distance limit. */
   #begin(name: string, options: QueryOptions): number {
@@ -88,7 +92,7 @@ export abstract class WorldQueries {
       setListedSlot(i, exclude[i].world?.address === world ? exclude[i].state.slot : 0);
     }
     const sensors = flag("sensors", options.sensors ?? false) ? QUERY_FLAG.sensors : 0;
-    native.queryBegin(0, world, address, exclude.length, mask("groups", options.groups ?? -1), 0, sensors);
+    native.queryBegin(0, world, address, exclude.length, mask("groups", options.groups ?? -1), 0, 0, sensors);
     return number("maxDistance", options.maxDistance ?? Infinity);
   }
 
@@ -103,25 +107,25 @@ export abstract class WorldQueries {
   /** The first surface along a ray, from either side. */
   castRay(origin: Vector3Like, direction: Vector3Like, options: QueryOptions = NO_OPTIONS): Hit | null {
     this.#writeRay("castRay", origin, direction, options);
-    return hitsOf(native.queryCast(CAST_MODE.closest))[0] ?? null;
+    return this.#hitsOf(native.queryCast(CAST_MODE.closest))[0] ?? null;
   }
 
   /** Whether a ray hits anything. */
   isRayBlocked(origin: Vector3Like, direction: Vector3Like, options: QueryOptions = NO_OPTIONS): boolean {
     this.#writeRay("isRayBlocked", origin, direction, options);
-    return hitsOf(native.queryCast(CAST_MODE.any)).length > 0;
+    return this.#hitsOf(native.queryCast(CAST_MODE.any)).length > 0;
   }
 
   /** Every hit along a ray, nearest first. */
   castRayAll(origin: Vector3Like, direction: Vector3Like, options: QueryOptions = NO_OPTIONS): Hit[] {
     this.#writeRay("castRayAll", origin, direction, options);
-    return hitsOf(native.queryCast(CAST_MODE.all));
+    return this.#hitsOf(native.queryCast(CAST_MODE.all));
   }
 
   /** Fills in the closest hit of each ray. */
   castRays(batch: RayBatch<Body>, options: QueryOptions = NO_OPTIONS): void {
     if (!(batch instanceof RayBatch)) throw wrongType("castRays: batch", batch, "a RayBatch");
-    batch.cast(this.#begin("castRays", options), (slot) => slotOwner<Attachment>(slot)?.body ?? null);
+    batch.cast(this.#begin("castRays", options), (slot) => this.slots.ownerOf<Attachment>(slot)?.body ?? null);
   }
 
   /**
@@ -137,7 +141,7 @@ export abstract class WorldQueries {
     return withShapeOf("sweep", shape, (address) => {
       this.#writeRay("sweep", position, direction, options, SWEEP.ray);
       writeQuaternion("quaternion", quaternion, io(), SWEEP.rotation);
-      return hitsOf(native.querySweep(address))[0] ?? null;
+      return this.#hitsOf(native.querySweep(address))[0] ?? null;
     });
   }
 
@@ -152,7 +156,7 @@ export abstract class WorldQueries {
       this.#begin("overlaps", options);
       writeVector("position", position, io(), POSE.position);
       writeQuaternion("quaternion", quaternion, io(), POSE.rotation);
-      return hitsOf(native.queryOverlaps(address));
+      return this.#hitsOf(native.queryOverlaps(address));
     });
   }
 
@@ -161,6 +165,6 @@ export abstract class WorldQueries {
     const maxDistance = this.#begin("closestPoint", options);
     writeVector("point", point, io(), POINT_QUERY.point);
     io()[POINT_QUERY.maxDistance] = maxDistance;
-    return hitsOf(native.queryClosestPoint())[0] ?? null;
+    return this.#hitsOf(native.queryClosestPoint())[0] ?? null;
   }
 }

@@ -1,13 +1,14 @@
 // World, the public class that owns the native world: its settings, stepping, plug-ins and disposal.
 import type { Vector3, Vector3Like } from "three";
 
+import { nextFrame } from "../mirror/frames.js";
 import { SceneMirror } from "../mirror/scene-mirror.js";
 import { NO_OPTIONS, flag, integer, knownOptions, number, writeVector, wrongType } from "../runtime/arguments.js";
-import { BODY_POSE, type Pointer, SCALAR, WORLD_ADDRESSES, WORLD_DEF } from "../runtime/binding.js";
+import { BODY_POSE, type Pointer, SCALAR, STATUS, WORLD_ADDRESSES, WORLD_DEF } from "../runtime/binding.js";
 import { check, checkCount } from "../runtime/errors.js";
 import { heap, io, native, scratchIndex } from "../runtime/native.js";
 import { newRecord, readShortFloats } from "../runtime/records.js";
-import { slotOwner } from "../runtime/slots.js";
+import type { SlotTable } from "../runtime/slots.js";
 import { three } from "../runtime/three.js";
 import { BodyRegistry } from "./body-registry.js";
 import type { BodyState } from "./body-state.js";
@@ -18,8 +19,13 @@ import { type ContactEvent, EventDispatcher, type EventType, type JointEvent, ty
 import { Joint } from "./joint.js";
 import type { Plugin } from "./plugin.js";
 import { type RestoreOptions, type Snapshot, SnapshotManager } from "./snapshot.js";
+import { type StepHook, StepHooks } from "./step-hooks.js";
 import { Vehicle } from "./vehicle.js";
+import { WorldMemory } from "./world-memory.js";
 import { WorldQueries } from "./world-queries.js";
+
+/** @internal */
+export const DEFAULT_GRAVITY: Vector3Like = { x: 0, y: -9.81, z: 0 };
 
 export interface WorldOptions {
   /** m/s²; default (0, -9.81, 0). */
@@ -34,14 +40,21 @@ export interface WorldOptions {
   sleep?: boolean;
 }
 
-/** Holds bodies and steps them through time. A World is the only object of the package that must be disposed of. */
+/** Holds bodies and steps them through time. `dispose` frees its memory without waiting for the collector. */
 export class World extends WorldQueries {
+  readonly isWorld = true;
   readonly timeStep: number;
   readonly maxSteps: number;
   /** @internal 0 once the world is disposed of. */
   address: Pointer<"km_world">;
   /** @internal */
   readonly mirror: SceneMirror;
+  /** @internal */
+  readonly slots: SlotTable;
+  /** @internal */
+  readonly memory: WorldMemory;
+  /** @internal */
+  readonly stepHooks = new StepHooks();
   /** @internal */
   readonly registry = new BodyRegistry(this);
   /** @internal */
@@ -62,7 +75,7 @@ export class World extends WorldQueries {
     knownOptions("World", options, ["gravity", "timeStep", "maxSteps", "hitSpeed", "sleep"]);
     const def = newRecord(WORLD_DEF);
     def[WORLD_DEF.timeStep] = this.timeStep = number("World: timeStep", options.timeStep ?? 1 / 60);
-    writeVector("World: gravity", options.gravity ?? { x: 0, y: -9.81, z: 0 }, def, WORLD_DEF.gravity);
+    writeVector("World: gravity", options.gravity ?? DEFAULT_GRAVITY, def, WORLD_DEF.gravity);
     this.#gravity = new (three().Vector3)().fromArray(def, WORLD_DEF.gravity);
     this.#appliedGravity = this.#gravity.clone();
     def[WORLD_DEF.maxSteps] = this.maxSteps = integer("World: maxSteps", options.maxSteps ?? 4, 1, 2 ** 31 - 1);
@@ -71,7 +84,10 @@ export class World extends WorldQueries {
     io().set(def);
     check(native.worldCreate());
     this.address = io()[WORLD_ADDRESSES.world] | 0;
-    this.mirror = new SceneMirror(io()[WORLD_ADDRESSES.scene] | 0, true);
+    const scene = { address: io()[WORLD_ADDRESSES.scene] | 0 };
+    this.mirror = new SceneMirror(scene, true);
+    this.slots = this.mirror.slots;
+    this.memory = new WorldMemory(this, this.address, scene, this.slots.pages);
   }
 
   /** m/s². The vector may be assigned or changed in place. A change wakes every body. */
@@ -136,6 +152,15 @@ export class World extends WorldQueries {
     plugin.attach?.(this);
     this.plugins = [...this.plugins, plugin];
     return plugin;
+  }
+
+  /**
+   * Has a function run before each fixed step, however many an update takes, and returns the function that stops it.
+   * It sees poses that are exact, and a force that it applies lasts for that step.
+   */
+  addStepHook(hook: StepHook): () => void {
+    this.ready();
+    return this.stepHooks.add(hook);
   }
 
   /**
@@ -212,7 +237,7 @@ export class World extends WorldQueries {
     for (const plugin of this.plugins) plugin.dispose?.();
     for (const body of this.registry.bodies) this.registry.remove(body);
     this.mirror.clear();
-    native.worldDestroy(this.address, this.mirror.scene);
+    this.memory.free();
     this.address = 0;
     this.plugins = [];
   }
@@ -263,26 +288,67 @@ export class World extends WorldQueries {
     this.ready();
     if (this.#stepping) throw new Error("World: it cannot be stepped from inside one of its own listeners or plug-ins");
     this.#stepping = true;
+    nextFrame();
     try {
       const { plugins } = this;
       for (let i = 0; i < plugins.length; i++) plugins[i].beforeStep?.();
-      const address = this.ready();
+      const isStepwise = !oneStep && !this.stepHooks.isEmpty;
+      this.ready();
+      if (oneStep && !this.#runHooks(true)) return;
       io()[SCALAR.value] = seconds;
-      check(oneStep ? native.sceneStep(this.mirror.scene) : native.sceneUpdate(this.mirror.scene));
-      const before = this.#stepCount;
-      this.#stepCount = native.worldStepCount(address);
-      this.#applyPoses();
+      if (isStepwise) this.#updateStepwise();
+      else check(oneStep ? native.sceneStep(this.mirror.scene) : native.sceneUpdate(this.mirror.scene));
+      if (!this.address) return;
+      const stepped = this.#readResults();
       for (let i = 0; i < plugins.length; i++) plugins[i].afterStep?.();
-      if (this.address) this.events.dispatchAll(this, this.#stepCount > before);
+      this.stepHooks.endUpdate();
+      if (this.address) this.events.dispatchAll(this, stepped);
     } finally {
       this.#stepping = false;
     }
+  }
+
+  /** Updates by the seconds in `io`, with the hooks before each step and its events after it. */
+  #updateStepwise(): void {
+    const { scene } = this.mirror;
+    const steps = checkCount(native.sceneBeginUpdate(scene));
+    let status: number = STATUS.OK;
+    try {
+      this.#applyPoses();
+      for (let i = 0; i < steps && this.address && this.#runHooks(i === 0); i++) {
+        check(native.sceneStep(scene));
+        this.events.dispatchAll(this, this.#readResults());
+      }
+    } finally {
+      this.stepHooks.endUpdate();
+      if (this.address) status = native.sceneEndUpdate(scene);
+    }
+    check(status);
+  }
+
+  /** Returns false if a hook has disposed of the world. */
+  #runHooks(isFirst: boolean): boolean {
+    this.flushEdits();
+    if (this.stepHooks.isEmpty) return true;
+    this.stepHooks.run(this, isFirst);
+    if (!this.address) return false;
+    this.flushEdits();
+    for (let i = 0; i < this.plugins.length; i++) this.plugins[i].syncObjects?.(false);
+    return true;
+  }
+
+  /** Returns whether a step has been taken since the last call. */
+  #readResults(): boolean {
+    const before = this.#stepCount;
+    this.#stepCount = native.worldStepCount(this.address);
+    this.#applyPoses();
+    return this.#stepCount > before;
   }
 
   #applyPoses(): void {
     const count = checkCount(native.worldPoses(this.address, this.mirror.scene));
     const { f64 } = heap();
     for (let i = 0, at = scratchIndex(); i < count; i++, at += BODY_POSE.SIZE)
-      slotOwner<Body>(f64[at + BODY_POSE.body])?.state.applyPose(f64, at);
+      this.slots.ownerOf<Body>(f64[at + BODY_POSE.body])?.state.applyPose(f64, at);
   }
 }

@@ -3,9 +3,8 @@
 // what has come back, and new wrappers are made for the rest.
 import { HANDLE_KIND, type Pointer, VEHICLE_DEF, type ValueOf } from "../runtime/binding.js";
 import { io, native } from "../runtime/native.js";
-import { allocateSlot } from "../runtime/slots.js";
 import { Body } from "./body.js";
-import type { Attachment } from "./collider.js";
+import { type Attachment, FittedCollider } from "./collider.js";
 import type { Constraint } from "./constraint.js";
 import { Joint, bodiesOfJoint, typeOfJoint } from "./joint.js";
 import { Vehicle } from "./vehicle.js";
@@ -15,11 +14,17 @@ export class WrapperMap {
   readonly bodies = new Map<number, Body>();
   readonly attachments = new Map<number, Attachment>();
   readonly constraints = new Map<number, Constraint>();
+  /** The shape that each fitted collider had, which a snapshot of that moment holds a reference to. */
+  readonly fittedShapes = new Map<FittedCollider, Pointer<"km_shape">>();
 
   constructor(world: World) {
     for (const body of world.registry.bodies) {
       this.bodies.set(body.id, body);
-      for (const attachment of body.attachments) this.attachments.set(native.slotId(attachment.slot), attachment);
+      for (const attachment of body.attachments) {
+        const { slot, collider } = attachment;
+        this.attachments.set(native.slotId(slot), attachment);
+        if (collider instanceof FittedCollider) this.fittedShapes.set(collider, collider.address);
+      }
       for (const constraint of body.constraints ?? []) this.constraints.set(native.slotId(constraint.slot), constraint);
     }
   }
@@ -56,7 +61,7 @@ function reconcileColliders(world: World, body: Body, saved: WrapperMap, shapes:
     else registry.link(attachment);
     attachment.createdAtStep = Math.min(attachment.createdAtStep, stepCount - 1);
     native.slotAssign(address, HANDLE_KIND.collider, attachment.slot, id);
-    attachment.collider.readDefinition(native.colliderRead(address, attachment.slot));
+    if (attachment.collider.readDefinition(native.colliderRead(address, attachment.slot))) registry.markChanged();
   }
   if (same && count === before.length) return;
   for (const attachment of before) if (!body.attachments.has(attachment)) registry.unlink(attachment);
@@ -74,7 +79,7 @@ function reconcileBodies(world: World, current: WrapperMap, saved: WrapperMap, s
   for (const body of registry.bodies) if (!staying.has(body)) registry.unregister(body);
   bodies.forEach((body, i) => {
     if (!body.world) {
-      body.state.slot = allocateSlot(body);
+      body.state.slot = world.slots.allocate(body);
       registry.register(body);
     }
     native.slotAssign(address, HANDLE_KIND.body, body.state.slot, ids[i]);
@@ -83,7 +88,7 @@ function reconcileBodies(world: World, current: WrapperMap, saved: WrapperMap, s
 }
 
 function jointFor(world: World, id: number, known: Constraint | undefined): Constraint {
-  const [bodyA, bodyB] = bodiesOfJoint(world.address, id);
+  const [bodyA, bodyB] = bodiesOfJoint(world, id);
   return known instanceof Joint && known.bodyA === bodyA && known.bodyB === bodyB
     ? known
     : new Joint({ type: typeOfJoint(world.address, id), bodyA, bodyB });
@@ -112,7 +117,7 @@ function reconcileConstraints(world: World, current: WrapperMap, saved: WrapperM
   for (const constraint of current.constraints.values()) if (!found.has(constraint)) constraint.onRemoved();
   for (const [constraint, id] of found) {
     if (!constraint.world) {
-      constraint.slot = allocateSlot(constraint);
+      constraint.slot = world.slots.allocate(constraint);
       constraint.onAdded(world);
     }
     if (native.slotId(constraint.slot) !== id) world.registry.markChanged();

@@ -153,6 +153,15 @@ km_frame km_plan_frame(const km_world *world, double seconds) {
                       maxd(in_steps - whole, 0) * world->time_step};
 }
 
+km_status km_report_poses(km_world *world, bool interpolating, km_error *error) {
+    if (!KM_RESERVE(&world->allocator, world->moved, world->moving_count))
+        return KM_NO_MEMORY(error, "update");
+    world->interpolating = interpolating;
+    km_clear_reports(world);
+    km_report_moved(world);
+    return KM_OK;
+}
+
 double km_world_limit_frame(const km_world *world, double seconds) {
     return world && seconds > world->max_steps * world->time_step
                ? world->max_steps * world->time_step

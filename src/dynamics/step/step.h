@@ -14,4 +14,8 @@ typedef struct km_frame {
 // The steps that km_world_update would take for a frame of this length.
 km_frame km_plan_frame(const km_world *world, double seconds);
 
+// Chooses whether drawn poses are interpolated, and starts the reports afresh with the awake
+// bodies.
+km_status km_report_poses(km_world *world, bool interpolating, km_error *error);
+
 #endif

@@ -15,6 +15,7 @@ typedef struct fitter {
     km_soup *soup;
     const km_allocator *allocator;
     km_mesh_analysis analysis;
+    bool made_convex;
     km_shape *hull;  // NULL if the mesh needs none or has none
     float best_fill; // the largest fraction of any round shape so far that the hull fills
     km_error *error;
@@ -127,12 +128,12 @@ static km_status classify(fitter *f, km_fit *fit) {
         if (fit->shape)
             return KM_OK;
         km_fit as_hull = {.shape = f->hull, .rotation = QUAT_IDENTITY};
-        float limit =
-            (f->hull->hull.reduced ? KM_FIT_REDUCED_CONVEX_TOLERANCE : KM_FIT_CONVEX_TOLERANCE) *
-            f->hull->outer_radius;
+        float limit = (f->hull->hull.reduced || f->made_convex ? KM_FIT_REDUCED_CONVEX_TOLERANCE
+                                                               : KM_FIT_CONVEX_TOLERANCE) *
+                      f->hull->outer_radius;
         if (km_surface_gap(f->soup, &as_hull, limit) > limit)
             fit->reason.kind = KM_REASON_CONCAVE;
-        else if (f->hull->hull.reduced)
+        else if (f->hull->hull.reduced && !f->made_convex)
             fit->reason.kind = KM_REASON_MANY_CORNERS;
     }
     return KM_OK;
@@ -195,7 +196,8 @@ static km_status choose(fitter *f, km_fit_request request, km_fit *fit) {
 
 km_status km_fit_collider(km_soup *soup, km_fit_request request, const km_allocator *allocator,
                           km_fit *fit, km_error *error) {
-    fitter f = {.soup = soup, .allocator = allocator, .error = error};
+    fitter f = {
+        .soup = soup, .allocator = allocator, .made_convex = request.convex, .error = error};
     KM_TRY(km_soup_check_values(soup, error));
     if (request.collider == KM_SHAPE_HEIGHTFIELD)
         return km_fit_heightfield(soup, allocator, fit, error);

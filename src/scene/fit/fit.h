@@ -33,6 +33,7 @@ typedef struct km_fit_request {
     bool dynamic, exact;
     float margin;          // metres: a triangle mesh's margin, or a decomposition's tolerance
     const km_tasks *tasks; // for building a triangle mesh; may be NULL, and never changes the fit
+    bool convex;           // as in km_mesh_def
 } km_fit_request;
 
 // A fitted shape, with its pose and mass properties in the mesh's space.

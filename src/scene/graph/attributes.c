@@ -12,7 +12,7 @@ enum { BODY_FLAGS = KM_ATTRIBUTE_SENSOR | KM_ATTRIBUTE_MOVES };
 km_attributes km_inherit_attributes(const km_scene *scene, const km_object_record *object) {
     const km_object_record *parent = scene_object(scene, object->parent);
     km_attributes result = object->own;
-    uint32_t inherited = KM_OBJECT_HIDDEN | KM_OBJECT_BOUNDS_ONLY;
+    uint32_t inherited = KM_OBJECT_HIDDEN | KM_OBJECT_BOUNDS_ONLY | KM_OBJECT_NO_BODY;
     // Hiding a collision-only mesh merely keeps a renderer from drawing it.
     if (result.flags & KM_OBJECT_COLLISION_ONLY)
         result.flags &= ~(uint32_t)KM_OBJECT_HIDDEN;

@@ -2,6 +2,8 @@
 // them.
 #include "scene/graph/meshes.h"
 
+#include "scene/graph/tree_sharing.h"
+
 void km_free_skin_weights(km_skin_weights *skin, const km_allocator *allocator) {
     km_free(allocator, skin->starts.items);
     km_free(allocator, skin->influences.items);
@@ -56,6 +58,7 @@ static km_status read_mesh(km_scene *scene, km_mesh_record *mesh, const km_mesh_
     if (def->voxels && (def->part_count > 0 || !shape_voxels(def->voxels)))
         return KM_INVALID(error, "mesh: voxels must be a block map, and goes with no parts");
     mesh->voxels = km_shape_retain(def->voxels);
+    mesh->convex = def->convex;
     for (uint32_t i = 0; i < def->part_count; i++) {
         km_status status =
             km_soup_add(&mesh->soup, &scene->allocator, def_at(def->parts, i), error);
@@ -112,6 +115,7 @@ km_status km_scene_remove_mesh(km_scene *scene, km_mesh handle, km_error *error)
     if (mesh->user_count > 0)
         return KM_INVALID(error, "mesh: %u objects still draw it", mesh->user_count);
     scene->stored_triangles -= mesh->soup.triangles.count;
+    km_stop_sharing_tree(scene, index);
     km_free_mesh(mesh, &scene->allocator);
     KM_SLOT_RELEASE(scene->meshes, index);
     km_fit_cache_trim(&scene->fits, &scene->allocator);

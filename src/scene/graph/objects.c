@@ -132,6 +132,8 @@ static void free_object(km_scene *scene, uint32_t index) {
     km_free_content(scene, object);
     km_free(&scene->allocator, object->name);
     km_free(&scene->allocator, object->rest_transforms.items);
+    km_free(&scene->allocator, object->given_markup);
+    object->given_markup = NULL;
     object->name = NULL;
     object->rest_transforms.items = NULL;
     object->generation = 0;

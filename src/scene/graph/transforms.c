@@ -8,8 +8,7 @@
 #include "scene/graph/playing_pose.h"
 #include "scene/graph/top_level_tree.h"
 
-// Records that a body must follow its object at the next update.
-static void mark_dirty(km_scene *scene, km_body body) {
+void km_mark_body_dirty(km_scene *scene, km_body body) {
     km_body_binding *binding = scene_body_binding(scene, body);
     if (!binding)
         return;
@@ -115,7 +114,7 @@ static void move_bodies_along(km_scene *scene, km_object_record *object, const a
     for (uint32_t instance = 0; object->bodies && instance < object_instance_count(object);
          instance++) {
         if (!leaves_dynamic || !km_has_dynamic_body(scene, object, instance)) {
-            mark_dirty(scene, object->bodies[instance]);
+            km_mark_body_dirty(scene, object->bodies[instance]);
             continue;
         }
         affine local = instance_local_transform(object, instance);
@@ -158,7 +157,7 @@ km_status km_scene_set_instance_transform(km_scene *scene, km_object handle, uin
     object->instances[instance] = *transform;
     km_top_level_update(scene, index, instance, true);
     if (object->bodies)
-        mark_dirty(scene, object->bodies[instance]);
+        km_mark_body_dirty(scene, object->bodies[instance]);
     return KM_OK;
 }
 

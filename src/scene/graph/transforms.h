@@ -22,4 +22,7 @@ void km_note_object_moved(km_scene *scene, uint32_t object);
 km_body_type km_type_of_body(const km_scene *scene, km_body body);
 bool km_has_dynamic_body(const km_scene *scene, const km_object_record *object, uint32_t instance);
 
+// Records that a body must follow its object at the next update.
+void km_mark_body_dirty(km_scene *scene, km_body body);
+
 #endif

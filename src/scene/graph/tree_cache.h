@@ -5,12 +5,20 @@
 
 #include "scene/scene.h"
 
-// Builds a mesh's tree and publishes it atomically; NULL if there is no memory. Several threads may
-// call this at once. `tasks` may be NULL.
+// Publishes a tree that has been built for a mesh, and returns the tree that the mesh then has. It
+// takes `built` over, and returns NULL if that is NULL.
+const km_triangle_tree *km_give_mesh_tree(const km_scene *scene, km_mesh_record *mesh,
+                                          km_triangle_tree *built);
+
+// Publishes the tree of a mesh's collider or twin, and returns it; NULL if there is none.
+const km_triangle_tree *km_borrow_mesh_tree(const km_scene *scene, km_mesh_record *mesh);
+
+// Borrows or builds a mesh's tree and publishes it atomically; NULL if there is no memory. Several
+// threads may call this at once. `tasks` may be NULL.
 const km_triangle_tree *km_build_mesh_tree(const km_scene *scene, km_mesh_record *mesh,
                                            const km_tasks *tasks);
 
-// Frees a mesh's tree, if it has one. No query may be running.
+// Lets go of a mesh's tree, whole or part built. No query may be running.
 void km_drop_mesh_tree(km_scene *scene, km_mesh_record *mesh);
 
 // Advances the cache's clock by one move, and does a share of any sweep for unused trees. No query

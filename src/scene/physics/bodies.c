@@ -97,8 +97,11 @@ static void unmake_bodies(km_scene *scene, km_object_record *object) {
     km_destroy_bodies(scene, object);
 }
 
-// Finishes make_bodies, once the call that it is part of cannot fail.
-static void commit_bodies(km_scene *scene, km_object_record *object) {
+// Finishes make_bodies, once the call that it is part of cannot fail. It takes over `given_markup`,
+// which may be NULL.
+static void commit_bodies(km_scene *scene, km_object_record *object, km_markup *given_markup) {
+    km_free(&scene->allocator, object->given_markup);
+    object->given_markup = given_markup;
     if (has_ragdoll(scene, object))
         km_commit_ragdoll(scene, object->ragdoll);
     else if (object->bodies)
@@ -156,7 +159,8 @@ static bool wants_body(const km_scene *scene, const km_object_record *object, bo
     if (object->bodies || object->skipped || has_ragdoll(scene, object))
         return false;
     return km_is_marked_as_body(scene, object) ||
-           (scenery && object_has_surface(scene, object) && !belongs_to_ancestor(scene, object));
+           (scenery && object_has_surface(scene, object) &&
+            !(object->attributes.flags & KM_OBJECT_NO_BODY) && !belongs_to_ancestor(scene, object));
 }
 
 // Makes either the ragdolls or the other bodies at and under `top`.
@@ -225,7 +229,7 @@ km_status km_scene_add_bodies(km_scene *scene, km_world *world, const km_bodies_
     const bool done = add_all(scene, &def, &tried, &joints, &cause) == KM_OK;
     if (done) {
         for (uint32_t i = 0; i < tried.count; i++)
-            commit_bodies(scene, scene_object(scene, tried.items[i]));
+            commit_bodies(scene, scene_object(scene, tried.items[i]), NULL);
     } else {
         roll_back(scene, &tried, &joints);
         km_warnings_truncate(&scene->warnings, warning_count);
@@ -274,16 +278,28 @@ km_status km_scene_add_body(km_scene *scene, km_world *world, km_object handle,
     markup.present = true;
 
     km_error cause;
-    if (make_bodies_and_joints(scene, index, markup, &cause) != KM_OK) {
+    km_markup *kept = physics ? KM_NEW(&scene->allocator, km_markup) : NULL;
+    if ((physics && !kept ? KM_NO_MEMORY(&cause, "body")
+                          : make_bodies_and_joints(scene, index, markup, &cause)) != KM_OK) {
+        km_free(&scene->allocator, kept);
         km_warnings_truncate(&scene->warnings, warning_count);
         return copy_error(&cause, error);
     }
-    commit_bodies(scene, object);
+    if (kept)
+        *kept = markup;
+    commit_bodies(scene, object, kept);
     object->owns_children = true;
+    object->skipped = false;
     km_set_markup_attributes(&object->own, &markup);
     km_propagate_attributes(scene, index);
     KM_VALIDATE(km_validate_small_scene(scene));
     return KM_OK;
+}
+
+bool km_scene_was_skipped(const km_scene *scene, km_object handle) {
+    uint32_t index;
+    return km_find_object(scene, handle, &index, NULL) == KM_OK &&
+           scene_object(scene, index)->skipped;
 }
 
 void km_forget_bodies(km_scene *scene, uint32_t index) {

@@ -11,6 +11,8 @@
 #include "scene/graph/object_warnings.h"
 #include "scene/graph/objects.h"
 #include "scene/graph/posing.h"
+#include "scene/graph/tree_sharing.h"
+#include "scene/physics/following.h"
 
 // A body that is being put together.
 typedef struct assembly {
@@ -66,7 +68,8 @@ static km_status visit_meshes(assembly *a, uint32_t top, uint32_t instance, mesh
     for (uint32_t index = km_next_object(a->scene, top, top, descend); index != KM_NONE;
          index = km_next_object(a->scene, index, top, descend)) {
         object = scene_object(a->scene, index);
-        descend = !object->markup.present && !object->markup.part && !object->bodies;
+        descend = !object->markup.present && !object->markup.part && !object->bodies &&
+                  !(object->own.flags & KM_OBJECT_NO_BODY);
         if (descend)
             KM_TRY(visit_instances(a, object, 0, object_instance_count(object), visit, context));
     }
@@ -119,14 +122,17 @@ static km_status fit_mesh(assembly *a, const mesh_instance *mesh) {
     const km_soup *soup = km_posed_soup(a->scene, mesh->object);
     if (!soup)
         return KM_NO_MEMORY(a->error, "posing");
+    km_fit_request request = a->request;
+    request.convex = mesh->record->convex;
     if (mesh->record->voxels)
-        KM_TRY(km_fit_voxels(mesh->record->voxels, stretch, a->request, &fit, a->error));
+        KM_TRY(km_fit_voxels(mesh->record->voxels, stretch, request, &fit, a->error));
     else if (mesh->object->deformer)
-        KM_TRY(km_fit_afresh(&a->scene->allocator, soup, stretch, a->request, &fit, a->error));
+        KM_TRY(km_fit_afresh(&a->scene->allocator, soup, stretch, request, &fit, a->error));
     else
         KM_TRY(km_cached_fit(&a->scene->fits, &a->scene->allocator,
-                             mesh_handle(a->scene, mesh->object->mesh).id, soup, stretch,
-                             a->request, &fit, a->error));
+                             mesh_handle(a->scene, mesh->object->mesh).id, soup, stretch, request,
+                             &fit, a->error));
+    km_offer_collider_tree(a->scene, mesh->object->mesh, fit.shape);
     return add_collider(a, mesh->object, mesh->instance, &fit, rotation,
                         mesh->transform.translation);
 }
@@ -174,9 +180,12 @@ static km_status fit_all_as_one(assembly *a, uint32_t object, uint32_t instance)
 // warning.
 static km_fit_request request_for(const assembly *a, uint32_t instance) {
     const km_markup *markup = a->markup;
-    km_fit_request request = {markup->collider, markup_type(a->body_markup) == KM_DYNAMIC,
-                              markup->exact, markup->margin,
-                              a->scene->tasks.thread_count > 1 ? &a->scene->tasks : NULL};
+    km_fit_request request = {markup->collider,
+                              markup_type(a->body_markup) == KM_DYNAMIC,
+                              markup->exact,
+                              markup->margin,
+                              a->scene->tasks.thread_count > 1 ? &a->scene->tasks : NULL,
+                              false};
     if (request.dynamic && kind_is_surface((km_shape_kind)request.collider)) {
         bool decomposes = markup->exact && request.collider != KM_SHAPE_PLANE;
         if (instance == 0)
@@ -246,7 +255,8 @@ static km_status fit_colliders(assembly *a, uint32_t top, uint32_t instance) {
     for (uint32_t index = km_next_object(a->scene, top, top, descend); index != KM_NONE;
          index = km_next_object(a->scene, index, top, descend)) {
         const km_object_record *object = scene_object(a->scene, index);
-        descend = !object->markup.present && !object->bodies;
+        descend =
+            !object->markup.present && !object->bodies && !(object->own.flags & KM_OBJECT_NO_BODY);
         if (descend && object->markup.part)
             KM_TRY(fit_marked_part(a, index));
     }
@@ -283,6 +293,12 @@ static km_status set_mass(const assembly *a, const km_body_binding *binding,
     return km_body_set_velocity(a->scene->world, binding->body, def->velocity, a->error);
 }
 
+void km_record_explanation(km_scene *scene, km_collider collider,
+                           const km_fitted_collider *fitted) {
+    scene->explanations.items[handle_index(collider.id)] = (km_explanation){
+        collider, fitted->reason, fitted->fit_number, fitted->fit_size, fitted->def.shape->hash};
+}
+
 // Records a new body's binding, and the reason for each of its colliders.
 static km_status bind_body(const assembly *a, km_body_binding binding) {
     km_scene *scene = a->scene;
@@ -291,10 +307,7 @@ static km_status bind_body(const assembly *a, km_body_binding binding) {
          i++, collider = km_collider_get_next(scene->world, collider)) {
         if (!KM_EXTEND(&scene->allocator, scene->explanations, handle_index(collider.id) + 1))
             return KM_NO_MEMORY(a->error, "body");
-        const km_fitted_collider *fitted = &a->colliders.items[i];
-        scene->explanations.items[handle_index(collider.id)] =
-            (km_explanation){collider, fitted->reason, fitted->fit_number, fitted->fit_size,
-                             fitted->def.shape->hash};
+        km_record_explanation(scene, collider, &a->colliders.items[i]);
     }
     uint32_t index = handle_index(binding.body.id);
     if (!KM_EXTEND(&scene->allocator, scene->body_bindings, index + 1) ||
@@ -340,6 +353,15 @@ static km_status add_given_collider(assembly *a, const km_object_record *object)
     return add_collider(a, object, 0, a->given_fit, QUAT_IDENTITY, DVEC3_ZERO);
 }
 
+// Keeps a kinematic body from colliding with the dynamic body that carries it, which it would
+// otherwise push along without end.
+static km_status spare_carrier(const assembly *a, const km_body_binding *binding) {
+    const km_body carrier = km_carrier_of(a->scene, binding->object);
+    return carrier.id
+               ? km_body_set_pair_collides(a->scene->world, binding->body, carrier, false, a->error)
+               : KM_OK;
+}
+
 // Fits the colliders, and then creates and binds the body. The caller releases the colliders.
 static km_status assemble(assembly *a, km_body_binding binding) {
     const km_object_record *object = scene_object(a->scene, binding.object);
@@ -364,6 +386,8 @@ static km_status assemble(assembly *a, km_body_binding binding) {
     def.user = object->user;
     KM_TRY(create_body(a, def, &binding.body));
     km_status status = set_mass(a, &binding, &def);
+    if (status == KM_OK && def.type == KM_KINEMATIC)
+        status = spare_carrier(a, &binding);
     if (status == KM_OK)
         status = bind_body(a, binding);
     if (status != KM_OK)
@@ -406,7 +430,7 @@ static void restretch(assembly *a, dmat3 stretch) {
 
 km_status km_fit_instance(km_scene *scene, uint32_t object, uint32_t instance,
                           const km_markup *markup, km_fit_source *source,
-                          km_fitted_colliders *colliders, km_error *error) {
+                          km_fitted_colliders *colliders, km_moments *moments, km_error *error) {
     km_pose pose;
     const uint32_t warning_count = km_scene_get_warning_count(scene);
     assembly a = {.scene = scene, .body_markup = markup, .error = error};
@@ -416,6 +440,8 @@ km_status km_fit_instance(km_scene *scene, uint32_t object, uint32_t instance,
     km_warnings_truncate(&scene->warnings, warning_count);
     *source = a.source;
     *colliders = a.colliders;
+    if (moments)
+        *moments = a.moments;
     return status;
 }
 
@@ -424,4 +450,12 @@ void km_release_fitted_colliders(km_fitted_colliders *colliders, const km_alloca
         km_shape_release(colliders->items[i].def.shape);
     km_free(allocator, colliders->items);
     *colliders = (km_fitted_colliders){0};
+}
+
+km_status km_set_fitted_mass(km_scene *scene, const km_body_binding *binding,
+                             const km_markup *markup, const km_moments *moments, km_error *error) {
+    km_body_def def = km_body_def_default();
+    KM_TRY(km_body_get_def(scene->world, binding->body, &def, error));
+    const assembly a = {.scene = scene, .body_markup = markup, .moments = *moments, .error = error};
+    return set_mass(&a, binding, &def);
 }

@@ -17,10 +17,17 @@ bool km_stretches_agree(dmat3 a, dmat3 b);
 
 // Fits one instance of an object as km_make_body would if the instance had `source->stretch`, and
 // fills in the rest of `source`. It makes no body and gives no warning. Release the colliders
-// whatever it returns. `error` must not be NULL.
+// whatever it returns. `moments` may be NULL, and `error` must not be.
 km_status km_fit_instance(km_scene *scene, uint32_t object, uint32_t instance,
                           const km_markup *markup, km_fit_source *source,
-                          km_fitted_colliders *colliders, km_error *error);
+                          km_fitted_colliders *colliders, km_moments *moments, km_error *error);
+
+// Gives a body, if it is dynamic, the mass properties that km_make_body would with these moments.
+km_status km_set_fitted_mass(km_scene *scene, const km_body_binding *binding,
+                             const km_markup *markup, const km_moments *moments, km_error *error);
+
+// Notes why a collider has its shape. The scene's `explanations` must reach to its index.
+void km_record_explanation(km_scene *scene, km_collider collider, const km_fitted_collider *fitted);
 
 // Releases their shapes, and frees and zeroes the array.
 void km_release_fitted_colliders(km_fitted_colliders *colliders, const km_allocator *allocator);

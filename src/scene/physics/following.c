@@ -72,8 +72,8 @@ static bool follow_object(km_scene *scene, km_body_binding *binding, km_frame fr
     double time = frame.steps * world->time_step + (binding->dirty ? frame.unspent_time : 0);
     km_velocity velocity = km_velocity_towards(body, target, time);
     km_body_set_velocity(world, binding->body, velocity, NULL);
-    binding->dirty = false;
-    return body_has_velocity(body);
+    binding->dirty &= scene->stepwise.frame.steps > 1;
+    return binding->dirty || body_has_velocity(body);
 }
 
 void km_move_bodies(km_scene *scene, km_frame frame) {
@@ -95,7 +95,7 @@ void km_move_bodies(km_scene *scene, km_frame frame) {
 static bool drawn_transform(const km_scene *scene, km_body body, affine *transform) {
     const km_body_binding *binding = scene_body_binding(scene, body);
     km_pose pose;
-    if (!binding || binding->follows_object ||
+    if (!binding || binding->follows_object || binding->dirty ||
         km_body_get_drawn_pose(scene->world, body, &pose, NULL) != KM_OK)
         return false;
     *transform = affine_of_pose(pose, binding->stretch);
@@ -112,14 +112,34 @@ static void move_instance_to_body(km_scene *scene, uint32_t index, uint32_t inst
     object->instances[instance] = matrix_from_affine(&local);
 }
 
-// Updates the transforms at and under `top`. An object that has a body goes where that is, and any
-// other goes with its parent.
+km_body km_carrier_of(const km_scene *scene, uint32_t index) {
+    while ((index = scene_object(scene, index)->parent) != KM_ROOT) {
+        const km_object_record *above = scene_object(scene, index);
+        if (above->bodies && !above->instances &&
+            km_type_of_body(scene, above->bodies[0]) != KM_KINEMATIC)
+            return km_has_dynamic_body(scene, above, 0) ? above->bodies[0] : (km_body){0};
+    }
+    return (km_body){0};
+}
+
+// Whether a body is kinematic and under a dynamic one. If so, it is set to follow its object.
+static bool carry_along(km_scene *scene, uint32_t index, uint32_t instance) {
+    const km_body body = scene_object(scene, index)->bodies[instance];
+    if (km_type_of_body(scene, body) != KM_KINEMATIC || km_carrier_of(scene, index).id == 0)
+        return false;
+    km_mark_body_dirty(scene, body);
+    return true;
+}
+
+// Updates the transforms at and under `top`. An object that has a body goes where that is, unless
+// it is carried, and any other goes with its parent.
 static void move_subtree_to_bodies(km_scene *scene, uint32_t top) {
     for (uint32_t index = top; index != KM_NONE; index = km_next_object(scene, index, top, true)) {
         km_object_record *object = scene_object(scene, index);
         const affine *parent = &scene_object(scene, object->parent)->world;
         affine from_world;
-        if (object->bodies && !object->instances) {
+        if (object->bodies && !object->instances &&
+            (index == top || !carry_along(scene, index, 0))) {
             drawn_transform(scene, object->bodies[0], &object->world);
             if (km_affine_inverse(parent, &from_world))
                 object->local = affine_mul(&from_world, &object->world);
@@ -127,7 +147,8 @@ static void move_subtree_to_bodies(km_scene *scene, uint32_t top) {
             object->world = affine_mul(parent, &object->local);
             for (uint32_t instance = 0; object->bodies && instance < object->instance_count;
                  instance++)
-                move_instance_to_body(scene, index, instance);
+                if (!carry_along(scene, index, instance))
+                    move_instance_to_body(scene, index, instance);
         }
         km_note_object_moved(scene, index);
     }

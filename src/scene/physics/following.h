@@ -9,6 +9,9 @@
 // have not arrived.
 void km_move_bodies(km_scene *scene, km_frame frame);
 
+// The dynamic body that an object is under, with only kinematic ones between; or else zero.
+km_body km_carrier_of(const km_scene *scene, uint32_t index);
+
 // Moves the objects of the bodies that the world has moved.
 void km_move_objects(km_scene *scene);
 

@@ -218,8 +218,8 @@ static void find_todays_colliders(refit *r) {
     km_error cause;
     const km_markup markup = markup_as_saved(r);
     r->todays_source = *r->saved_source;
-    const km_status status =
-        km_fit_instance(scene, object, r->instance, &markup, &r->todays_source, &r->today, &cause);
+    const km_status status = km_fit_instance(scene, object, r->instance, &markup, &r->todays_source,
+                                             &r->today, NULL, &cause);
     if (archive_has_memory(a, status != KM_OUT_OF_MEMORY) && status != KM_OK)
         refuse(r, "cannot be fitted again: ", cause.message);
 }

@@ -21,7 +21,7 @@ async function open(t, name) {
 
 test("the index links to every page", async (t) => {
   const page = await visit(t, await host(t, EXAMPLES), "/");
-  assert.equal(await page.locator("a").count(), 8);
+  assert.equal(await page.locator("a").count(), 9);
 });
 
 test("instances fall into the tray by themselves, and one is found under the pointer", async (t) => {

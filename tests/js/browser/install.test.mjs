@@ -1,9 +1,9 @@
 // The package as users get it: installed into an empty project, and run in each kind of place.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { after, test } from "node:test";
 
 import { build, createServer } from "vite";
@@ -39,7 +39,9 @@ const PAGE = '<!doctype html><link rel="icon" href="data:,">';
 const FILES = {
   "package.json": '{"type": "module"}',
   "node.js": `${IMPORTS} ${DROP} console.log(answer);`,
-  "typed.ts": `${IMPORTS} ${DROP} console.log(answer);`,
+  "typed.ts": `${IMPORTS} ${DROP} console.log(answer);
+    export * as core from "kinemesh/core"; export * as query from "kinemesh/query";
+    export * as level from "kinemesh/level"; export * as littlejs from "kinemesh/littlejs";`,
   "index.html": `${PAGE}<script type="module" src="/main.js"></script>`,
   "main.js": SHOW("worker.js"),
   "worker.js": `${IMPORTS} ${DROP} postMessage(answer);`,
@@ -78,6 +80,12 @@ test("the tarball runs with the oldest three: in Node, a plain page, a worker an
     "nodenext",
     "typed.ts",
   );
+  await t.test("no link in its pages is dead", () => {
+    const installed = join(root, "node_modules/kinemesh");
+    for (const page of readdirSync(installed, { recursive: true }).filter((name) => name.endsWith(".md")))
+      for (const [, path] of readFileSync(join(installed, page), "utf8").matchAll(/\]\((?!http)([^)#]+)/g))
+        assert.ok(existsSync(join(installed, dirname(page), path)), `${page}: ${path}`);
+  });
   await t.test("with an import map", async (each) => shows(each, await host(each, { "/": root }), "/plain.html"));
   await t.test("built by Vite", async (each) => {
     await build({ root, logLevel: "error" });

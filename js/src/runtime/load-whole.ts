@@ -1,0 +1,5 @@
+// Importing this file loads the whole module.
+import { packed } from "../binary/whole.js";
+import { loadModule } from "./native.js";
+
+loadModule("whole", packed);
