@@ -2,7 +2,7 @@
 import { readFileSync, readdirSync } from "node:fs";
 import { join, sep } from "node:path";
 
-// A source has this line if a step, a ray or a player's move spends its time there.
+// A source has this line if a step, a ray, a player's move or a tree's build spends its time there.
 const HOT_MARKER = /^#include "base\/hot\.h"/m;
 
 /** Returns `{ path, optimisation }` for each source, with paths relative to the checkout at `root`. */

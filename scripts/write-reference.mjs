@@ -37,7 +37,9 @@ function describePackage(entry) {
     return `| ${code.join("<br>").replaceAll("|", "\\|")} | ${about(symbol)} |`;
   };
   const exported = checker.getExportsOfModule(checker.getSymbolAtLocation(program.getSourceFile(entry)));
-  const symbols = exported.map((symbol) => checker.getAliasedSymbol(symbol)).sort((a, b) => (a.name < b.name ? -1 : 1));
+  const symbols = exported
+    .map((symbol) => (symbol.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(symbol) : symbol))
+    .sort((a, b) => (a.name < b.name ? -1 : 1));
   const isOurs = ({ declarations: [node] }) => !program.isSourceFileFromExternalLibrary(node.getSourceFile());
   const isShown = ({ declarations: [node] }) =>
     !(ts.getCombinedModifierFlags(node) & ts.ModifierFlags.NonPublicAccessibilityModifier) &&
@@ -90,7 +92,13 @@ Written from the package's declarations by \`make reference\`.
 ${describePackage("dist/index.d.ts")}
 ## kinemesh/level
 
-${describePackage("dist/level/index.d.ts")}`,
+${describePackage("dist/level/index.d.ts")}
+## kinemesh/littlejs
+
+${describePackage("dist/littlejs/index.d.ts")}
+## kinemesh/react
+
+${describePackage("dist/react/index.d.ts")}`,
 };
 
 for (const [path, text] of Object.entries(pages)) {

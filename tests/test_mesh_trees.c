@@ -1,6 +1,7 @@
 // Meshes' trees: built in slices, and shared between scenes and with colliders. And custom filters.
 #include "base/tuning.h"
 #include "geometry/bvh/triangle_tree_build.h"
+#include "geometry/bvh/triangle_tree_job.h"
 #include "scene/scene.h"
 #include "support/scenes.h"
 

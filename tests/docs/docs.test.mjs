@@ -17,7 +17,7 @@ function succeeds(command, words, options) {
 
 test("no sample is in a language that nothing checks", () => {
   for (const { page, language } of samples)
-    assert.ok(["c", "cpp", "js", "json", "sh", "cmake", "text"].includes(language), page);
+    assert.ok(["c", "cpp", "js", "jsx", "json", "sh", "cmake", "text"].includes(language), page);
 });
 
 test("the C and C++ samples compile", () => {
@@ -71,12 +71,13 @@ test("the JavaScript samples check against the package's types", () => {
     `${out}/surroundings.d.ts`,
     `import * as T from "three"; import * as K from "kinemesh"; import * as L from "kinemesh/level"; declare global { ${globals.join("\n")} }`,
   );
-  samplesIn("js").forEach(({ page, code }, i) =>
-    writeFileSync(`${out}/${page.replace("/", "-")}-${i}.js`, `${code}export {};`),
+  [...samplesIn("js"), ...samplesIn("jsx")].forEach(({ page, language, code }, i) =>
+    writeFileSync(`${out}/${page.replace("/", "-")}-${i}.${language}`, `${code}export {};`),
   );
   const compilerOptions = {
     checkJs: true,
     noEmit: true,
+    jsx: "react-jsx",
     strict: false,
     module: "nodenext",
     target: "es2022",

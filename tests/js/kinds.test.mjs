@@ -112,7 +112,8 @@ function randomScene(random) {
   return { scene, vector, change: () => pick(changes)(pick(objects)) };
 }
 
-// Three's own hits, with the one documented difference that these scenes show: an LOD is its first level, once.
+// Three's own hits, with the documented differences that these scenes show: an LOD is its first level, once, and a
+// `raycast` that returns false hides its children in any layer.
 function hitsOfThree(raycaster, scene) {
   const hits = [];
   scene.updateMatrixWorld(true);
@@ -121,7 +122,7 @@ function hitsOfThree(raycaster, scene) {
     const everywhere = new THREE.Sphere(v(), 1e4);
     if (object.isMesh) object.boundingSphere = object.geometry.boundingSphere = everywhere;
     if (object.isBatchedMesh) object.getBoundingSphereAt = (_, target) => target.copy(everywhere);
-    if (!object.isLOD && object.layers.test(raycaster.layers) && object.raycast(raycaster, hits) === false) return;
+    if (!object.isLOD && object.raycast(raycaster, object.layers.test(raycaster.layers) ? hits : []) === false) return;
     const farLevels = object.levels?.slice(1).map((level) => level.object) ?? [];
     for (const child of object.children) if (!farLevels.includes(child)) visit(child);
   })(scene);

@@ -1,6 +1,7 @@
 // Binned SAH splits (Wald 2007) on a sample of the items, and median splits for a cluster's leaves.
 #include "geometry/bvh/split.h"
 
+#include "base/hot.h"
 #include "base/tuning.h"
 
 typedef struct bin {

@@ -1,29 +1,14 @@
 // Builds a triangle BVH from the top down by the SAH. The subtrees under the root are built in
-// parallel, or a slice at a time, and then packed into one allocation.
+// parallel, and then packed into one allocation.
 #include "geometry/bvh/triangle_tree_build.h"
 
+#include "base/hot.h"
 #include "base/tuning.h"
 #include "geometry/bvh/ray_kernel.h"
+#include "geometry/bvh/subtree_builder.h"
 #include "geometry/bvh/triangle_tree_validate.h"
 
 enum { MAX_CLUSTER_VERTICES = 3 * KM_CLUSTER_SIZE, TABLE_SIZE = 256 };
-
-// Clusters vary in size, and each takes a whole number of these.
-typedef struct cluster_unit {
-    _Alignas(KM_CLUSTER_ALIGNMENT) char bytes[KM_CLUSTER_ALIGNMENT];
-} cluster_unit;
-
-// One subtree while it is built, with links that are relative to its own arrays.
-typedef struct builder {
-    const km_soup *soup;
-    const km_allocator *allocator;
-    km_tree_item *items;
-    KM_ARRAY(km_triangle_node) nodes;
-    KM_ARRAY(cluster_unit) clusters;
-    km_indices leaves;
-    uint32_t triangle_count;
-    bool for_refitting;
-} builder;
 
 km_quantized_boxes km_quantize_boxes(aabb whole, const km_item_range *parts, uint32_t count) {
     km_quantized_boxes boxes = {.origin = {whole.min.x, whole.min.y, whole.min.z},
@@ -71,10 +56,10 @@ static uint8_t vertex_index(vertex_table *table, vec3 v, uint32_t key) {
 }
 
 // Appends a cluster of the range's triangles, and sets `leaf` to it. False if there is no memory.
-static bool build_cluster(builder *b, km_item_range whole, uint32_t *leaf) {
+static bool build_cluster(km_subtree_builder *b, km_item_range whole, uint32_t *leaf) {
     const size_t max_size = sizeof(km_cluster) + KM_CLUSTER_SIZE * (3 + sizeof(uint32_t)) +
                             (MAX_CLUSTER_VERTICES + 3) * sizeof(vec3);
-    if (!KM_RESERVE_MORE(b->allocator, b->clusters, max_size / sizeof(cluster_unit) + 1) ||
+    if (!KM_RESERVE_MORE(b->allocator, b->clusters, max_size / sizeof(km_cluster_unit) + 1) ||
         !KM_RESERVE_MORE(b->allocator, b->leaves, 1))
         return false;
     km_item_range leaves[KM_NODE_WIDTH];
@@ -97,30 +82,20 @@ static bool build_cluster(builder *b, km_item_range whole, uint32_t *leaf) {
                              b->for_refitting ? b->soup->triangles.items[sources[i]].index[k] : 0);
     }
     cluster->vertex_count = table.count;
-    memset(table.vertices + table.count, 0, sizeof(cluster_unit));
+    memset(table.vertices + table.count, 0, sizeof(km_cluster_unit));
 
     KM_PUSH(b->leaves) = *leaf = KM_TREE_LEAF | b->clusters.count;
     size_t size = (size_t)((char *)(table.vertices + table.count) - (char *)cluster);
-    b->clusters.count += (uint32_t)((size - 1) / sizeof(cluster_unit) + 1);
+    b->clusters.count += (uint32_t)((size - 1) / sizeof(km_cluster_unit) + 1);
     b->triangle_count += whole.count;
     return true;
 }
 
-// A node whose items are being shared out among its children.
-typedef struct partition {
-    km_item_range whole, parts[KM_NODE_WIDTH];
-    int count, depth;
-} partition;
-
-static partition partition_of(km_item_range whole, int depth) {
-    return (partition){whole, {whole}, 1, depth};
+km_partition km_partition_of(km_item_range whole, int depth) {
+    return (km_partition){whole, {whole}, 1, depth};
 }
 
-// Splits one more of a node's parts, and returns how many items that had, or 0 if none is to be
-// split. Splitting evenly to the end would leave the lowest nodes with two or three clusters each.
-// So a part that one node can hold stays whole, unless there are slots here for all of its
-// clusters.
-static uint32_t split_next(builder *b, partition *p) {
+uint32_t km_split_next_part(km_subtree_builder *b, km_partition *p) {
     int chosen =
         p->count < KM_NODE_WIDTH
             ? km_range_to_split(p->parts, p->count, KM_NODE_WIDTH * KM_CLUSTER_SIZE, UINT32_MAX)
@@ -138,15 +113,12 @@ static uint32_t split_next(builder *b, partition *p) {
     return halves[0].count + halves[1].count;
 }
 
-static void split_all(builder *b, partition *p) {
-    while (split_next(b, p) > 0)
+static void split_all(km_subtree_builder *b, km_partition *p) {
+    while (km_split_next_part(b, p) > 0)
         continue;
 }
 
-// Fills in node `index` from its finished partition, and gives each child that is too large for a
-// cluster a node. Siblings are stored together, since a traversal that wants one often wants
-// another.
-static bool open_node(builder *b, uint32_t index, const partition *p) {
+bool km_open_tree_node(km_subtree_builder *b, uint32_t index, const km_partition *p) {
     if (!KM_RESERVE_MORE(b->allocator, b->nodes, KM_NODE_WIDTH))
         return false;
     km_triangle_node *node = &b->nodes.items[index];
@@ -157,27 +129,26 @@ static bool open_node(builder *b, uint32_t index, const partition *p) {
     return true;
 }
 
-static bool build_node(builder *b, uint32_t index, km_item_range whole, int depth);
+static bool build_node(km_subtree_builder *b, uint32_t index, km_item_range whole, int depth);
 
-static bool build_child(builder *b, uint32_t index, const partition *p, int slot) {
+bool km_build_tree_child(km_subtree_builder *b, uint32_t index, const km_partition *p, int slot) {
     uint32_t *child = &b->nodes.items[index].child[slot];
     return *child == KM_NONE ? build_cluster(b, p->parts[slot], child)
                              : build_node(b, *child, p->parts[slot], p->depth + 1);
 }
 
 // Builds the subtree over a range into node `index`; false if there is no memory.
-static bool build_node(builder *b, uint32_t index, km_item_range whole, int depth) {
-    partition p = partition_of(whole, depth);
+static bool build_node(km_subtree_builder *b, uint32_t index, km_item_range whole, int depth) {
+    km_partition p = km_partition_of(whole, depth);
     split_all(b, &p);
-    bool built = open_node(b, index, &p);
+    bool built = km_open_tree_node(b, index, &p);
     for (int slot = 0; built && slot < p.count; slot++)
-        built = build_child(b, index, &p, slot);
+        built = km_build_tree_child(b, index, &p, slot);
     return built;
 }
 
-// Appends an item for each usable triangle from `first` up to `end`, and returns their new count.
-static uint32_t list_usable_triangles(const builder *b, uint32_t first, uint32_t end,
-                                      uint32_t count) {
+uint32_t km_list_usable_triangles(const km_subtree_builder *b, uint32_t first, uint32_t end,
+                                  uint32_t count) {
     for (uint32_t i = first; i < end; i++) {
         vec3 corners[3];
         soup_corners(b->soup, i, corners);
@@ -195,69 +166,55 @@ static km_ray_kernel *widest_kernel(void) {
     return km_cast_ray_128;
 }
 
-static void free_builder(const builder *b) {
+static void free_builder(const km_subtree_builder *b) {
     km_free(b->allocator, b->nodes.items);
     km_free(b->allocator, b->clusters.items);
     km_free(b->allocator, b->leaves.items);
 }
 
-// The root's children, each with its own builder so that threads can build them at once.
-typedef struct subtrees {
-    partition root;
-    builder builders[KM_NODE_WIDTH];
-    uint32_t roots[KM_NODE_WIDTH]; // KM_NONE if there was no memory
-} subtrees;
-
-static subtrees subtrees_over(const builder *b, uint32_t item_count) {
-    subtrees s = {.root = partition_of(km_item_range_of(b->items, 0, item_count), 0)};
+km_subtrees km_subtrees_over(const km_subtree_builder *b, uint32_t item_count) {
+    km_subtrees s = {.root = km_partition_of(km_item_range_of(b->items, 0, item_count), 0)};
     s.root.count = item_count > 0;
     for (int i = 0; i < KM_NODE_WIDTH; i++)
         s.builders[i] = *b;
     return s;
 }
 
-static bool reserve_subtree(builder *b, km_item_range range) {
+bool km_reserve_subtree(km_subtree_builder *b, km_item_range range) {
     return KM_RESERVE(b->allocator, b->clusters, range.count / 2 + 64) &&
            KM_EXTEND(b->allocator, b->nodes, 1);
 }
 
-static void build_subtrees(void *context, uint32_t first, uint32_t end) {
-    subtrees *s = context;
+void km_build_subtrees(void *context, uint32_t first, uint32_t end) {
+    km_subtrees *s = context;
     for (uint32_t i = first; i < end; i++) {
-        builder *b = &s->builders[i];
+        km_subtree_builder *b = &s->builders[i];
         km_item_range range = s->root.parts[i];
         bool leaf = range.count <= KM_CLUSTER_SIZE;
         bool built = leaf ? build_cluster(b, range, &s->roots[i])
-                          : reserve_subtree(b, range) && build_node(b, 0, range, 1);
+                          : km_reserve_subtree(b, range) && build_node(b, 0, range, 1);
         s->roots[i] = built ? s->roots[i] : KM_NONE;
     }
 }
 
-static void free_subtrees(const subtrees *s) {
+void km_free_subtrees(const km_subtrees *s) {
     for (int i = 0; i < KM_NODE_WIDTH; i++)
         free_builder(&s->builders[i]);
 }
 
-// Where a subtree starts in each of the packed tree's arrays.
-typedef struct cursor {
-    uint32_t node, unit, leaf, triangle;
-} cursor;
-
-static const cursor FIRST_SUBTREE = {.node = 1};
-
 // Converts a child from its subtree's numbering to the packed tree's.
-static uint32_t relocate(uint32_t child, cursor at) {
+static uint32_t relocate(uint32_t child, km_subtree_start at) {
     return child + (tree_is_leaf(child) ? at.unit : at.node);
 }
 
-static cursor advance(cursor at, const builder *b) {
-    return (cursor){at.node + b->nodes.count, at.unit + b->clusters.count,
-                    at.leaf + b->leaves.count, at.triangle + b->triangle_count};
+static km_subtree_start advance(km_subtree_start at, const km_subtree_builder *b) {
+    return (km_subtree_start){at.node + b->nodes.count, at.unit + b->clusters.count,
+                              at.leaf + b->leaves.count, at.triangle + b->triangle_count};
 }
 
-// Copies the subtree in one of the root's slots, and returns where the next starts.
-static cursor copy_subtree(km_triangle_tree *tree, const subtrees *s, int index, cursor at) {
-    const builder *b = &s->builders[index];
+km_subtree_start km_copy_subtree(km_triangle_tree *tree, const km_subtrees *s, int index,
+                                 km_subtree_start at) {
+    const km_subtree_builder *b = &s->builders[index];
     tree->nodes[0].child[index] = relocate(s->roots[index], at);
     for (uint32_t i = 0; i < b->nodes.count; i++) {
         km_triangle_node *node = &tree->nodes[at.node + i];
@@ -265,8 +222,8 @@ static cursor copy_subtree(km_triangle_tree *tree, const subtrees *s, int index,
         for (int slot = 0; node->boxes.used >> slot & 1; slot++)
             node->child[slot] = relocate(node->child[slot], at);
     }
-    memcpy((cluster_unit *)tree->clusters + at.unit, b->clusters.items,
-           b->clusters.count * sizeof(cluster_unit));
+    memcpy((km_cluster_unit *)tree->clusters + at.unit, b->clusters.items,
+           b->clusters.count * sizeof(km_cluster_unit));
     for (uint32_t i = 0; i < b->leaves.count; i++) {
         uint32_t leaf = ((uint32_t *)tree->leaves)[at.leaf + i] = relocate(b->leaves.items[i], at);
         km_cluster *cluster = (km_cluster *)tree_cluster(tree, leaf);
@@ -276,20 +233,18 @@ static cursor copy_subtree(km_triangle_tree *tree, const subtrees *s, int index,
     return advance(at, b);
 }
 
-// Allocates a tree with its root, and room for the subtrees end to end. NULL if there is no memory,
-// now or for any subtree.
-static km_triangle_tree *allocate_tree(const subtrees *s, const km_allocator *allocator) {
-    const partition *root = &s->root;
+km_triangle_tree *km_allocate_tree(const km_subtrees *s, const km_allocator *allocator) {
+    const km_partition *root = &s->root;
     const aabb bounds =
         root->count > 0 ? quad_aabb_to_aabb(root->whole.box) : (aabb){VEC3_ZERO, VEC3_ZERO};
-    cursor end = FIRST_SUBTREE;
+    km_subtree_start end = KM_FIRST_SUBTREE;
     for (int i = 0; i < root->count; i++) {
         if (s->roots[i] == KM_NONE)
             return NULL;
         end = advance(end, &s->builders[i]);
     }
     size_t nodes_size = end.node * sizeof(km_triangle_node),
-           clusters_size = end.unit * sizeof(cluster_unit);
+           clusters_size = end.unit * sizeof(km_cluster_unit);
     size_t size =
         sizeof(km_triangle_tree) + nodes_size + clusters_size + end.leaf * sizeof(uint32_t);
     km_triangle_tree *tree = km_allocate(allocator, size, 1);
@@ -310,19 +265,21 @@ static km_triangle_tree *allocate_tree(const subtrees *s, const km_allocator *al
 
 static km_triangle_tree *build(const km_soup *soup, const km_tasks *tasks,
                                const km_allocator *allocator, bool for_refitting) {
-    builder root = {soup, allocator, KM_ALLOCATE(allocator, km_tree_item, soup->triangles.count),
-                    .for_refitting = for_refitting};
+    km_subtree_builder root = {soup, allocator,
+                               KM_ALLOCATE(allocator, km_tree_item, soup->triangles.count),
+                               .for_refitting = for_refitting};
     if (!root.items)
         return NULL;
-    subtrees s = subtrees_over(&root, list_usable_triangles(&root, 0, soup->triangles.count, 0));
+    km_subtrees s =
+        km_subtrees_over(&root, km_list_usable_triangles(&root, 0, soup->triangles.count, 0));
     split_all(&root, &s.root);
     km_run_parallel_for(s.root.whole.count >= KM_LARGE_TREE ? tasks : NULL, (uint32_t)s.root.count,
-                        1, build_subtrees, &s);
-    km_triangle_tree *tree = allocate_tree(&s, allocator);
-    cursor at = FIRST_SUBTREE;
+                        1, km_build_subtrees, &s);
+    km_triangle_tree *tree = km_allocate_tree(&s, allocator);
+    km_subtree_start at = KM_FIRST_SUBTREE;
     for (int i = 0; tree && i < s.root.count; i++)
-        at = copy_subtree(tree, &s, i, at);
-    free_subtrees(&s);
+        at = km_copy_subtree(tree, &s, i, at);
+    km_free_subtrees(&s);
     km_free(allocator, root.items);
     if (tree)
         KM_VALIDATE(km_validate_triangle_tree(tree, soup));
@@ -337,138 +294,4 @@ km_triangle_tree *km_triangle_tree_build(const km_soup *soup, const km_tasks *ta
 km_triangle_tree *km_triangle_tree_build_for_refitting(const km_soup *soup,
                                                        const km_allocator *allocator) {
     return build(soup, NULL, allocator, true);
-}
-
-// A node of a subtree that a job has begun: it is being split, or its children are being built.
-typedef struct open_partition {
-    partition partition;
-    uint32_t node;
-    int next_slot; // -1 while it is being split
-} open_partition;
-
-struct km_tree_job {
-    km_soup soup; // a copy of the caller's, whose arrays it borrows
-    builder root;
-    uint32_t listed, item_count; // the triangles looked at, and those of them that are usable
-    subtrees subtrees;
-    int built, copied; // how many subtrees are
-    KM_ARRAY(open_partition) stack;
-    km_triangle_tree *tree;
-    cursor at;
-    bool failed;
-};
-
-km_tree_job *km_tree_job_create(const km_soup *soup, const km_allocator *allocator) {
-    km_tree_job *job = KM_NEW(allocator, km_tree_job);
-    if (!job)
-        return NULL;
-    job->soup = *soup;
-    job->root = (builder){&job->soup, allocator,
-                          KM_ALLOCATE(allocator, km_tree_item, soup->triangles.count),
-                          .for_refitting = false};
-    job->subtrees = subtrees_over(&job->root, 0);
-    job->at = FIRST_SUBTREE;
-    job->failed = !job->root.items;
-    return job;
-}
-
-void km_tree_job_destroy(km_tree_job *job) {
-    if (!job)
-        return;
-    const km_allocator *allocator = job->root.allocator;
-    free_subtrees(&job->subtrees);
-    km_free(allocator, job->root.items);
-    km_free(allocator, job->stack.items);
-    km_free(allocator, job->tree);
-    km_free(allocator, job);
-}
-
-// Each of these does one piece of a job, and returns its cost in passes over an item.
-
-static uint32_t list_some(km_tree_job *job) {
-    const uint32_t total = job->soup.triangles.count, first = job->listed;
-    job->listed = minu(first + KM_TREE_JOB_PIECE, total);
-    job->item_count = list_usable_triangles(&job->root, first, job->listed, job->item_count);
-    if (job->listed < total)
-        return KM_TREE_JOB_PIECE;
-    job->subtrees = subtrees_over(&job->root, job->item_count);
-    return total;
-}
-
-static uint32_t push_node(km_tree_job *job, uint32_t node, km_item_range range, int depth) {
-    job->failed |= !KM_RESERVE_MORE(job->root.allocator, job->stack, 1);
-    if (!job->failed)
-        KM_PUSH(job->stack) = (open_partition){partition_of(range, depth), node, -1};
-    return 0;
-}
-
-static uint32_t begin_subtree(km_tree_job *job) {
-    const km_item_range range = job->subtrees.root.parts[job->built];
-    if (range.count > KM_TREE_JOB_PIECE) {
-        job->failed = !reserve_subtree(&job->subtrees.builders[job->built], range);
-        return push_node(job, 0, range, 1);
-    }
-    build_subtrees(&job->subtrees, (uint32_t)job->built, (uint32_t)job->built + 1);
-    job->built++;
-    return range.count * KM_TREE_JOB_PASSES;
-}
-
-static uint32_t continue_subtree(km_tree_job *job) {
-    builder *b = &job->subtrees.builders[job->built];
-    open_partition *top = &job->stack.items[job->stack.count - 1];
-    const partition *p = &top->partition;
-    if (top->next_slot < 0) {
-        const uint32_t split = split_next(b, &top->partition);
-        if (split == 0) {
-            job->failed = !open_node(b, top->node, p);
-            top->next_slot = 0;
-        }
-        return split;
-    }
-    if (top->next_slot == p->count) {
-        job->built += --job->stack.count == 0;
-        return 0;
-    }
-    const int slot = top->next_slot++;
-    if (p->parts[slot].count > KM_TREE_JOB_PIECE)
-        return push_node(job, b->nodes.items[top->node].child[slot], p->parts[slot], p->depth + 1);
-    job->failed = !build_child(b, top->node, p, slot);
-    return p->parts[slot].count * KM_TREE_JOB_PASSES;
-}
-
-static uint32_t pack_some(km_tree_job *job) {
-    if (!job->tree) {
-        km_free(job->root.allocator, job->root.items);
-        job->root.items = NULL;
-        job->tree = allocate_tree(&job->subtrees, job->root.allocator);
-        job->failed = !job->tree;
-        return 0;
-    }
-    job->at = copy_subtree(job->tree, &job->subtrees, job->copied, job->at);
-    return job->subtrees.root.parts[job->copied++].count;
-}
-
-static uint32_t do_piece(km_tree_job *job) {
-    if (job->listed < job->soup.triangles.count)
-        return list_some(job);
-    if (job->stack.count > 0)
-        return continue_subtree(job);
-    const uint32_t split = job->built == 0 ? split_next(&job->root, &job->subtrees.root) : 0;
-    if (split > 0)
-        return split;
-    return job->built < job->subtrees.root.count ? begin_subtree(job) : pack_some(job);
-}
-
-bool km_tree_job_continue(km_tree_job *job, int64_t *work, km_triangle_tree **tree) {
-    *tree = NULL;
-    while (!job->failed && !(job->tree && job->copied == job->subtrees.root.count)) {
-        if (*work <= 0)
-            return false;
-        *work -= do_piece(job) / KM_TREE_JOB_PASSES;
-    }
-    if (!job->failed) {
-        KM_VALIDATE(km_validate_triangle_tree(job->tree, &job->soup));
-        KM_SWAP(*tree, job->tree);
-    }
-    return true;
 }

@@ -4,6 +4,7 @@
 
 #include "base/check.h"
 #include "base/hash.h"
+#include "base/hot.h"
 
 static uint32_t position_size(km_position_format format) {
     static const uint8_t sizes[] = {

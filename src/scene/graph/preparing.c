@@ -2,7 +2,7 @@
 // or a slice at a time.
 #include "base/sort.h"
 #include "base/tuning.h"
-#include "geometry/bvh/triangle_tree_build.h"
+#include "geometry/bvh/triangle_tree_job.h"
 #include "scene/graph/objects.h"
 #include "scene/graph/posing.h"
 #include "scene/graph/top_level_tree.h"

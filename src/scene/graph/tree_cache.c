@@ -4,6 +4,7 @@
 
 #include "base/tuning.h"
 #include "geometry/bvh/triangle_tree_build.h"
+#include "geometry/bvh/triangle_tree_job.h"
 #include "scene/graph/deformer.h"
 #include "scene/graph/tree_sharing.h"
 

@@ -4,6 +4,7 @@ import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { test } from "node:test";
 
+import react from "@vitejs/plugin-react";
 import { build, createServer } from "vite";
 
 import { EXAMPLES, REACT_EXAMPLE } from "../../../js/examples/serve.mjs";
@@ -27,7 +28,8 @@ test("a hot reload keeps the world and the player's place, and doubles no listen
   rmSync(root, { recursive: true, force: true });
   cpSync(REACT_EXAMPLE.root, root, { recursive: true });
   cpSync("js/examples/style.css", `${root}/../style.css`);
-  const { default: react } = await import("@vitejs/plugin-react");
+  // A build in this process has left it as "production", in which an edit reloads the whole page.
+  process.env.NODE_ENV = "development";
   const options = { ...REACT_EXAMPLE, root, plugins: [react()], server: { host: "127.0.0.1", port: 0 } };
   const server = await (await createServer(options)).listen();
   t.after(() => server.close());
