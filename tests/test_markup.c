@@ -53,7 +53,7 @@ TEST(all_ways_of_typing_it_read_the_same) {
         def.extras = i % 2 ? &extras : NULL;
         OK(km_scene_add_mesh(
             s.scene,
-            &(km_mesh_def){sizeof(km_mesh_def), &geometry, 1, i % 2 ? NULL : &extras, NULL},
+            &(km_mesh_def){sizeof(km_mesh_def), &geometry, 1, i % 2 ? NULL : &extras, NULL, false},
             &def.mesh, &error));
         OK(km_scene_add_object(s.scene, &def, &object, &error));
         add_bodies(s);

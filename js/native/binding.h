@@ -15,7 +15,7 @@ static inline void *address_of_number(double number) { return (void *)(uintptr_t
 typedef enum handle_kind { HANDLE_KIND_BODY = 0, HANDLE_KIND_COLLIDER = 1, HANDLE_KIND_JOINT = 2, HANDLE_KIND_VEHICLE = 3 } handle_kind;
 
 // What passes through an object's own mesh, though not through those under it.
-typedef enum passes { PASSES_RAYS = 1, PASSES_PLAYERS = 2 } passes;
+typedef enum passer { PASSER_RAYS = 1, PASSER_PLAYERS = 2 } passer;
 
 typedef enum trs_part { TRS_PART_TRANSLATION = 1, TRS_PART_ROTATION = 2, TRS_PART_SCALE = 4 } trs_part;
 
@@ -636,7 +636,7 @@ void glue_mesh_remove(km_scene *scene, slot mesh);
 km_status glue_object_add(km_scene *scene, slot object, slot parent, const char *name, uint32_t batch_id, const matrix_record *transform);
 void glue_object_remove(km_scene *scene, slot object);
 km_status glue_object_set_content(km_scene *scene, slot object, slot mesh, const km_matrix *instances, uint32_t instance_count, const km_value *extras, uint32_t flags, uint32_t tags);
-// `passes` holds Passes bits.
+// `passes` holds Passer bits.
 void glue_object_set_filter(slot object, uint32_t layers, uint32_t passes);
 void glue_object_set_hidden(km_scene *scene, slot object, bool hidden);
 km_status glue_object_set_parent(km_scene *scene, slot object, slot parent);

@@ -19,7 +19,7 @@ typedef struct object_traits {
     const km_scene *scene; // that it is in
     uint32_t batch_id;     // the instance of a BatchedMesh that it stands for, or 0
     uint32_t layers;
-    uint32_t passes; // PASSES_* bits
+    uint32_t passes; // PASSER_* bits
 } object_traits;
 
 // Indexed by an object's slot.

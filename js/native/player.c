@@ -12,7 +12,7 @@ static bool is_part_of(slot avatar, km_object object) {
 // `context` is the slot of the player's avatar, or 0.
 static bool stops_player(void *context, km_object object, void *user, km_body body) {
     const slot avatar = slot_of(context);
-    if (user && traits[slot_of(user)].passes & PASSES_PLAYERS)
+    if (user && traits[slot_of(user)].passes & PASSER_PLAYERS)
         return false;
     if (avatar && object.id == 0)
         object = km_scene_get_body_object(traits[avatar].scene, body, NULL);

@@ -17,7 +17,7 @@ static bool stops_ray(void *layers, km_object object, void *user, km_body body) 
     (void)object;
     (void)body;
     const object_traits *own = &traits[slot_of(user)];
-    return !(own->passes & PASSES_RAYS) && (!layers || own->layers & *(const uint32_t *)layers);
+    return !(own->passes & PASSER_RAYS) && (!layers || own->layers & *(const uint32_t *)layers);
 }
 
 void glue_query_begin(const km_scene *scene, const km_world *world, double *slots, uint32_t count,

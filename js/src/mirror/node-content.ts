@@ -2,7 +2,7 @@
 import type { Mesh, Object3D } from "three";
 
 import { Arena } from "../runtime/arena.js";
-import { OBJECT_FLAG, PASSES } from "../runtime/binding.js";
+import { OBJECT_FLAG, PASSER } from "../runtime/binding.js";
 import { check } from "../runtime/errors.js";
 import { native } from "../runtime/native.js";
 import { writeValue } from "../runtime/values.js";
@@ -70,7 +70,7 @@ function sendFilter(object: Object3D, node: MirrorNode): number {
   node.raycast = Reflect.get(object, "raycast");
   node.layers = object.layers.mask;
   const raycast = raycastKindOf(node.raycast);
-  const passes = (raycast === "real" ? 0 : PASSES.rays) | (node.primitives?.areApart ? PASSES.players : 0);
+  const passes = (raycast === "real" ? 0 : PASSER.rays) | (node.primitives?.areApart ? PASSER.players : 0);
   native.objectSetFilter(node.slot, node.layers, passes);
   node.batch?.setFilter(node.layers, passes);
   return (isText(object) ? TAG.text : 0) | (raycast === "prunes" ? TAG.pruned : 0);

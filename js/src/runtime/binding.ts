@@ -153,7 +153,7 @@ export const AXIS_NAME = { x: 0, y: 1, z: 2, turnX: 3, turnY: 4, turnZ: 5, dista
 export const OBJECT_FLAG = { hidden: 1, noCollider: 2, noBody: 32 } as const;
 
 /** What passes through an object's own mesh, though not through those under it. */
-export const PASSES = { rays: 1, players: 2 } as const;
+export const PASSER = { rays: 1, players: 2 } as const;
 
 export const TRS_PART = { translation: 1, rotation: 2, scale: 4 } as const;
 
@@ -987,7 +987,7 @@ export interface Exports {
     flags: number,
     tags: number,
   ): ValueOf<typeof STATUS>;
-  /** `passes` holds Passes bits. */
+  /** `passes` holds Passer bits. */
   objectSetFilter(object: number, layers: number, passes: number): void;
   objectSetHidden(scene: Pointer<"km_scene">, object: number, hidden: boolean): void;
   objectSetParent(scene: Pointer<"km_scene">, object: number, parent: number): ValueOf<typeof STATUS>;

@@ -45,9 +45,9 @@ static void list_joints(km_world *world) {
 
 static void measure_joints(void *context, uint32_t first, uint32_t end) {
     const km_world *world = context;
-    for (km_joint_entry *entry = world->solver.joints.items + first; first < end;
-         first++, entry++) {
-        if (first + 4 < end)
+    for (uint32_t i = first; i < end; i++) {
+        km_joint_entry *entry = &world->solver.joints.items[i];
+        if (i + 4 < end)
             prefetch_bytes(entry[4].joint, offsetof(km_joint_record, user));
         entry->frames = km_get_joint_frames(world, entry->joint);
         entry->size = km_joint_size(world, entry->joint);
