@@ -1,9 +1,11 @@
-// Writes a small world's snapshot, for the JavaScript tests to compare theirs with.
-#include "support/models.h"
+// Writes a small world's snapshot, for the JavaScript tests to compare theirs with. As in
+// JavaScript, the world has a scene.
+#include "support/scenes.h"
 
 int main(void) {
-    km_world *world = new_world(true);
-    km_snapshot_def parts = km_snapshot_def_default(NULL, world);
+    const stage s = new_stage();
+    km_world *world = s.world;
+    km_snapshot_def parts = km_snapshot_def_default(s.scene, world);
     km_snapshot *snapshot;
     size_t size;
     add_body(world, KM_STATIC, plane_shape(), (spec){0});
@@ -15,6 +17,6 @@ int main(void) {
     const void *bytes = km_snapshot_get_bytes(snapshot, &size);
     bool written = fwrite(bytes, 1, size, stdout) == size;
     km_snapshot_destroy(snapshot);
-    km_world_destroy(world);
+    free_stage(s);
     return !written;
 }

@@ -115,7 +115,8 @@ TEST(round_bodies_stop_rocking_in_a_hollow) {
     add_body(world, KM_STATIC, mesh_shape(model_sheet(8, 8, 24, 24, dimples)), (spec){0});
     seed(5);
     for (int trial = 0; trial < 27; trial++) {
-        float size = 0.01f * powf(5, (float)(trial / 9));
+        const int scale = trial / 9;
+        float size = 0.01f * powf(5, (float)scale);
         vec3 at = random_vector(0.2f);
         km_body body = add_body(world, KM_DYNAMIC, convex_shape(kinds[trial % 3], size),
                                 (spec){.at = {1.05 + at.x, size, 1.05 + at.z},

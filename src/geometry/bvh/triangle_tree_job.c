@@ -136,7 +136,8 @@ bool km_tree_job_continue(km_tree_job *job, int64_t *work, km_triangle_tree **tr
     }
     if (!job->failed) {
         KM_VALIDATE(km_validate_triangle_tree(job->tree, &job->soup));
-        KM_SWAP(*tree, job->tree);
+        *tree = job->tree;
+        job->tree = NULL;
     }
     return true;
 }

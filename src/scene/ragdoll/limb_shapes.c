@@ -120,7 +120,9 @@ static km_status try_primitive(const km_limb_plan *limb, const km_shape *hull, k
     km_shape *shape;
     KM_TRY(km_primitive_shape(&primitive, allocator, &shape, error));
     if (!fit->shape || shape->moments.mass * KM_LIMB_SHAPE_HANDICAP < fit->shape->moments.mass) {
-        KM_SWAP(shape, fit->shape);
+        km_shape *const worse = fit->shape;
+        fit->shape = shape;
+        shape = worse;
         fit->offset = primitive.center;
         fit->rotation = km_quat_from_dmat3(primitive.axes);
     }

@@ -109,7 +109,7 @@ static void install_pose(km_transfer *t, const km_saved_pose *saved, const float
     playing->trs = saved->playing.trs;
     playing->has_trs = saved->playing.has_trs;
     playing->in_use = saved->playing.in_use || playing->ragdoll;
-    if (object->deformer && saved->weight_count > 0 &&
+    if (object->deformer && weights && saved->weight_count > 0 &&
         object->deformer->morph_weights.count == saved->weight_count) {
         memcpy(object->deformer->morph_weights.items, weights, saved->weight_count * sizeof(float));
         km_mark_deformer_stale(t->def.scene, object->deformer);
