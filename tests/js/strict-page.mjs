@@ -42,9 +42,9 @@ export async function serveStrictPage(t) {
     if (request.method === "POST") report((await request.toArray()).join(""));
     response.writeHead(200, {
       "Content-Type": isScript ? "text/javascript" : "text/html",
-      "Content-Security-Policy": "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'",
+      "Content-Security-Policy": "default-src 'self'; img-src data:; script-src 'self' 'wasm-unsafe-eval'",
     });
-    response.end(isScript ? code : '<!doctype html><script src="/main.js"></script>');
+    response.end(isScript ? code : '<!doctype html><link rel="icon" href="data:,"><script src="/main.js"></script>');
   });
   await new Promise((done) => server.listen(0, "127.0.0.1", done));
   t.after(() => server.close().closeAllConnections());

@@ -37,7 +37,6 @@ export function isContentCurrent(object: Object3D, node: MirrorNode): boolean {
     node.physics !== object.userData.physics ||
     node.collider !== colliderMarkup(object) ||
     node.boundsOnly !== boundsMarkup(object) ||
-    // eslint-disable-next-line @typescript-eslint/unbound-method -- It is only compared.
     node.raycast !== object.raycast ||
     node.layers !== object.layers.mask
   )
@@ -67,7 +66,7 @@ function sendFilter(object: Object3D, node: MirrorNode): number {
   node.physics = object.userData.physics;
   node.collider = colliderMarkup(object);
   node.boundsOnly = boundsMarkup(object);
-  node.raycast = Reflect.get(object, "raycast");
+  node.raycast = object.raycast;
   node.layers = object.layers.mask;
   const raycast = raycastKindOf(node.raycast);
   const passes = (raycast === "real" ? 0 : PASSER.rays) | (node.primitives?.areApart ? PASSER.players : 0);
