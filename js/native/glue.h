@@ -24,6 +24,8 @@ typedef struct object_traits {
 
 // Indexed by an object's slot.
 extern object_traits *traits;
+// Whether any object has ever let rays through. Until then, they need no filter.
+extern bool rays_pass_any;
 
 // Returns memory for results of any size, which is valid until the next call of this function.
 // Returns NULL and sets `error` if there is not enough.

@@ -37,7 +37,7 @@ void glue_query_begin(const km_scene *scene, const km_world *world, double *slot
     query.hidden = flags & QUERY_FLAG_HIDDEN;
     query.sensors = flags & QUERY_FLAG_SENSORS;
     query_layers = layers;
-    if (scene)
+    if (scene && (rays_pass_any || flags & QUERY_FLAG_LAYERS))
         query.custom_filter =
             (km_custom_filter){stops_ray, flags & QUERY_FLAG_LAYERS ? &query_layers : NULL};
     if (flags & QUERY_FLAG_FRUSTUM) {

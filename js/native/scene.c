@@ -104,6 +104,7 @@ km_status glue_object_set_content(km_scene *scene, slot object, slot mesh,
 void glue_object_set_filter(slot object, uint32_t layers, uint32_t passes) {
     traits[object].layers = layers;
     traits[object].passes = passes;
+    rays_pass_any |= passes & PASSER_RAYS;
 }
 
 void glue_object_set_hidden(km_scene *scene, slot object, bool hidden) {

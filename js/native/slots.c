@@ -5,6 +5,7 @@
 
 uint64_t *handles;
 object_traits *traits;
+bool rays_pass_any;
 
 bool glue_reserve_slots(uint32_t count) {
     uint64_t *grown = realloc(handles, count * sizeof(uint64_t));

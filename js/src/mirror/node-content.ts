@@ -69,7 +69,9 @@ function sendFilter(object: Object3D, node: MirrorNode): number {
   node.raycast = object.raycast;
   node.layers = object.layers.mask;
   const raycast = raycastKindOf(node.raycast);
-  const passes = (raycast === "real" ? 0 : PASSER.rays) | (node.primitives?.areApart ? PASSER.players : 0);
+  const passes =
+    (raycast === "real" || !(object as Mesh).isMesh ? 0 : PASSER.rays) |
+    (node.primitives?.areApart ? PASSER.players : 0);
   native.objectSetFilter(node.slot, node.layers, passes);
   node.batch?.setFilter(node.layers, passes);
   return (isText(object) ? TAG.text : 0) | (raycast === "prunes" ? TAG.pruned : 0);

@@ -214,7 +214,7 @@ export class Player {
     if (this.#movedIn === currentFrame()) nextFrame();
     this.#movedIn = currentFrame();
     mirror.beginPass();
-    if (this.#scene) mirror.syncIfDue(this.#scene, this.autoUpdate);
+    if (this.autoUpdate && this.#scene) mirror.syncIfDue(this.#scene, this.autoUpdate);
     const { position, momentum } = this;
     const state = this.#state;
     const launched = differs(momentum, state, PLAYER_STATE.momentum);
