@@ -1,6 +1,6 @@
 // Reads and rewrites the sections of a WebAssembly module.
 
-const SECTION = { custom: 0, exports: 7, code: 10 };
+const SECTION = { custom: 0, imports: 2, exports: 7, code: 10 };
 const FUNCTION_NAMES = 1;
 const FUNCTION_EXPORT = 0;
 // No locals, `unreachable`, `end`.
@@ -54,13 +54,19 @@ export function functionNames(module) {
   return new Map(names.list(() => [names.number(), names.block().toString()]));
 }
 
-/** Returns a module that has no imports with every function but those named in `kept` made a trap, and no longer exported. */
+/** Returns a module, which imports only functions, with all its own but those in `kept` made traps and not exported. */
 export function keepFunctions(module, kept) {
   const names = functionNames(module);
   const keeps = (index) => kept.has(names.get(index));
+  const imported =
+    sectionsOf(module)
+      .find(({ id }) => id === SECTION.imports)
+      ?.content.number() ?? 0;
   const rewrite = {
     [SECTION.code]: (code) =>
-      code.list((_, index) => [code.block(), index]).map(([body, index]) => writeBlock(keeps(index) ? body : TRAP)),
+      code
+        .list((_, index) => [code.block(), imported + index])
+        .map(([body, index]) => writeBlock(keeps(index) ? body : TRAP)),
     [SECTION.exports]: (exports) =>
       exports
         .list(() => {

@@ -131,7 +131,74 @@ TEST(a_sleeping_car_falls_when_its_ground_is_moved) {
     km_world_destroy(world);
 }
 
-RUN(CASE(a_car_lands_on_its_bump_stops_and_settles_at_its_ride_height),
+static void set_width(car c, float width) {
+    for (uint32_t i = 0; i < 4; i++) {
+        km_wheel_def def = km_wheel_def_default(VEC3_ZERO);
+        OK(km_vehicle_get_wheel_def(c.world, c.vehicle, i, &def, &error));
+        def.width = width;
+        OK(km_vehicle_set_wheel_def(c.world, c.vehicle, i, &def, &error));
+    }
+}
+
+TEST(a_wheel_with_a_width_rolls_round_a_kerb_and_rests_as_a_ray_does) {
+    for (int is_mesh = 0; is_mesh < 2; is_mesh++) {
+        car c = on_flat_ground(VEC3_ZERO);
+        add_body(c.world, KM_STATIC,
+                 is_mesh ? mesh_shape(model_box(20, 0.15f, 40)) : box_shape(20, 0.15f, 40),
+                 (spec){.at = {0, 0.075, -23}});
+        set_width(c, 0.25f);
+        for (int step = 0; step < 420; step++) {
+            control(c, 0, velocity_of(c.world, c.body).z > -1 ? 400 : 0, 0);
+            run_for(c.world, 1 / 60.0);
+            const dvec3 hub =
+                pose_compose(pose_of(c.world, c.body), wheel_of(c, 0).position, QUAT_IDENTITY)
+                    .position;
+            BELOW(0.34, hypot(hub.y - 0.15, maxd(hub.z + 3, 0)));
+        }
+        control(c, 0, 0, 2000);
+        run_for(c.world, 5);
+        NEAR(position_of(c.world, c.body).y, RIDE_HEIGHT + 0.15, 0.003);
+        assert_true(km_body_is_sleeping(c.world, c.body));
+        km_world_destroy(c.world);
+    }
+}
+
+TEST(a_belt_carries_a_braked_car_and_spins_the_wheels_of_a_free_one) {
+    for (int braked = 0; braked < 2; braked++) {
+        km_world *world = new_world(true);
+        add_body(world, KM_STATIC, plane_shape(), (spec){.belt = {0, 0, 0.7f}});
+        const car c = add_car(world, (spec){.at = {0, RIDE_HEIGHT, 0}});
+        control(c, 0, 0, braked ? 2000 : 0);
+        run_for(world, 4);
+        NEAR(velocity_of(world, c.body).z, braked ? 0.7 : 0, 0.005);
+        NEAR(wheel_of(c, 0).spin, braked ? 0 : 2, 0.02);
+        km_world_destroy(world);
+    }
+}
+
+TEST(wheels_land_on_a_one_way_platform_only_from_above) {
+    const float rises[] = {1.5f, 1.8f, 2.4f};
+    for (size_t i = 0; i < 2 * KM_COUNT_OF(rises); i++) {
+        const float rise = rises[i / 2];
+        const car c = on_flat_ground(v3(0, sqrtf(2 * (float)G * rise), 0));
+        set_width(c, i % 2 ? 0.25f : 0);
+        // The body is narrower than the gap between the two rails, so only the wheels meet them.
+        for (int side = -1; side <= 1; side += 2)
+            add_body(c.world, KM_STATIC, box_shape(1, 0.1f, 9),
+                     (spec){.at = {1.35 * side, 1.95, 0}, .one_way = true});
+        km_collider_def def = km_collider_def_default(box_shape(1, 0.4f, 4));
+        OK(km_collider_set_def(c.world, km_body_get_first_collider(c.world, c.body), &def, &error));
+        km_shape_release(def.shape);
+        run_for(c.world, 5);
+        NEAR(position_of(c.world, c.body).y, RIDE_HEIGHT + (rise > 2 ? 2 : 0), 0.005);
+        km_world_destroy(c.world);
+    }
+}
+
+RUN(CASE(a_wheel_with_a_width_rolls_round_a_kerb_and_rests_as_a_ray_does),
+    CASE(a_belt_carries_a_braked_car_and_spins_the_wheels_of_a_free_one),
+    CASE(wheels_land_on_a_one_way_platform_only_from_above),
+    CASE(a_car_lands_on_its_bump_stops_and_settles_at_its_ride_height),
     CASE(a_car_brakes_by_its_brakes_or_by_its_grip),
     CASE(a_car_drives_by_its_torque_and_steers_round_its_circle),
     CASE(a_braked_car_does_not_creep_on_a_slope),

@@ -58,6 +58,7 @@ bool walk_command(simulation *sim) {
     def.step_height = (float)o->step;
     def.max_slope = (float)(fmin(o->slope, MAX_SLOPE_DEGREES) * M_PI / 180);
     def.pushes = o->push;
+    def.physical = o->physical;
     walk_state w = {sim, NULL, km_player_state_default()};
     bool ready = km_player_create(&def, &w.player, &sim->error) == KM_OK &&
                  km_player_set_momentum(w.player, (km_vec3){0, (float)o->velocity.y, 0},

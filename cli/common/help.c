@@ -60,6 +60,7 @@ const char help_text[] =
     "  --step H          the most that it steps up or follows the ground down (default 0.45)\n"
     "  --slope DEGREES   the steepest ground that it walks on (default 45)\n"
     "  --push            let it push bodies\n"
+    "  --physical        give it weight too: it presses on what it stands on, and can be thrown\n"
     "\n"
     "Flags for render and view, which take --drop too:\n"
 

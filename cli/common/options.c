@@ -81,6 +81,7 @@ static const flag flags[] = {
     {"step", 0, WALK, NUMBER, AT(step), 0, 1000},
     {"slope", 0, WALK, NUMBER, AT(slope), 0, 90},
     {"push", 0, WALK, SWITCH, AT(push), 0, 0},
+    {"physical", 0, WALK, SWITCH, AT(physical), 0, 0},
     {"to", 0, RENDER | VIEW, VECTOR, AT(to), -MAX_COORDINATE, MAX_COORDINATE},
     {"fov", 0, RENDER | VIEW, NUMBER, AT(field_of_view), 1, 170},
     {"size", 0, RENDER | VIEW, SIZE, AT(size), 1, 8192},

@@ -30,7 +30,7 @@ typedef struct type_registration {
 typedef struct options {
     verb verb;
     char *path, *output_path, *trace_path, *rays_path;
-    bool help, version, json, scenery, strict, no_sleep, only_colliders, push, profile,
+    bool help, version, json, scenery, strict, no_sleep, only_colliders, push, physical, profile,
         allow_outside_files;
     bool no_colliders, contacts;
     double rate, seconds, start_time, field_of_view;

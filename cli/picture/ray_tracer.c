@@ -29,13 +29,17 @@ static vector offset_origin(const km_hit *hit, double side) {
     return add_scaled(hit->point, widen(hit->normal), side * 1e-4 * (1 + hit->distance / 10));
 }
 
-// Finds the first surface that passes the alpha test, so that rays go through leaves and glass.
-static bool first_surface(const trace_job *j, km_ray ray, km_hit *hit, km_color *color) {
+// Finds the first surface that passes the alpha test, so that rays go through leaves and glass. It
+// sets `is_wet` if the ray crosses a fluid's surface on the way.
+static bool first_surface(const trace_job *j, km_ray ray, km_hit *hit, km_color *color,
+                          bool *is_wet) {
     for (int layer = 0; layer < MAX_LAYERS; layer++) {
         if (km_query_closest_hit(&j->query, &ray, hit, NULL) != KM_OK || !hit->found)
             return false;
         *color = km_paint_get_color(j->drawable->paint, hit->object, hit->triangle, hit->u, hit->v);
-        if (color->a >= 0.5f)
+        const bool is_fluid = km_scene_get_fluid_density(j->query.scene, hit->object) > 0;
+        *is_wet |= is_fluid;
+        if (color->a >= 0.5f && !is_fluid)
             return true;
         ray.origin = offset_origin(hit, -1);
     }
@@ -61,13 +65,13 @@ static vector lamplight(const km_level *level, const km_hit *hit) {
 
 // The colour and depth at a point of the picture: hemisphere light, the sun with its shadow, lamps
 // and fog.
-static vector shade(const trace_job *j, double x, double y, float *depth) {
+static vector shade_solids(const trace_job *j, double x, double y, float *depth, bool *is_wet) {
     const km_look *look = &j->drawable->look;
     const km_ray ray = ray_through(j->view, x, y);
     km_hit hit, blocker;
     km_color color, ignored;
     *depth = INFINITY;
-    if (!first_surface(j, ray, &hit, &color))
+    if (!first_surface(j, ray, &hit, &color, is_wet))
         return sky_color(look, widen(ray.direction));
     *depth = (float)to_view_space(j->view, hit.point).z;
 
@@ -75,7 +79,7 @@ static vector shade(const trace_job *j, double x, double y, float *depth) {
         lerp(rgb_of(look->ambient_below), rgb_of(look->ambient_above), (hit.normal.y + 1) / 2);
     double facing = dot(widen(hit.normal), widen(look->sun_direction));
     if (facing > 0 && !first_surface(j, km_ray_default(offset_origin(&hit, 1), look->sun_direction),
-                                     &blocker, &ignored))
+                                     &blocker, &ignored, &(bool){false}))
         light = add_scaled(light, rgb_of(look->sun_color), 0.8 * facing);
     light = add_scaled(light, lamplight(km_file_get_level(j->drawable->sim->file), &hit), 1);
     // A little headlight, since shapes in shadow would otherwise look flat.
@@ -88,6 +92,12 @@ static vector shade(const trace_job *j, double x, double y, float *depth) {
                      ? (distance - look->fog_start) / fmax(look->fog_end - look->fog_start, 1e-9)
                      : 0;
     return lerp(lit, rgb_of(look->fog_color), clamp(fog, 0, 1));
+}
+
+static vector shade(const trace_job *j, double x, double y, float *depth) {
+    bool is_wet = false;
+    const vector color = shade_solids(j, x, y, depth, &is_wet);
+    return is_wet ? lerp(color, rgb_of(FLUID_COLOR), FLUID_COLOR.a) : color;
 }
 
 static bool is_on_an_edge(const trace_job *j, int x, int y) {

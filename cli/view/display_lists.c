@@ -12,9 +12,11 @@ static void add_triangle(const drawable_scene *drawable, km_object object, uint3
     vector normal = normalized(cross(between(widen(corners[0]), widen(corners[1])),
                                      between(widen(corners[0]), widen(corners[2]))));
     glNormal3d(normal.x, normal.y, normal.z);
+    const bool is_fluid = km_scene_get_fluid_density(drawable->sim->scene, object) > 0;
     for (int k = 0; k < 3; k++) {
-        km_color color = km_paint_get_color(drawable->paint, object, number, barycentrics[k][0],
-                                            barycentrics[k][1]);
+        km_color color = is_fluid ? FLUID_COLOR
+                                  : km_paint_get_color(drawable->paint, object, number,
+                                                       barycentrics[k][0], barycentrics[k][1]);
         glColor4fv(&color.r);
         glVertex3fv(&corners[k].x);
     }
@@ -92,10 +94,11 @@ bool make_display_lists(display_lists *cache, const drawable_scene *drawable) {
         km_scene_get_object(scene, object, &def, NULL);
         if (!is_drawn(scene, def))
             continue;
-        const bool is_deformed = km_scene_is_deformed(scene, object);
+        const bool is_fluid = km_scene_get_fluid_density(scene, object) > 0,
+                   is_unlisted = is_fluid || km_scene_is_deformed(scene, object);
         cache->items[cache->count] = (struct drawn_object){
-            object, is_deformed ? 0 : list_for(cache, drawable, object, def.mesh)};
-        if (cache->items[cache->count++].list == 0 && !is_deformed)
+            object, is_unlisted ? 0 : list_for(cache, drawable, object, def.mesh), is_fluid};
+        if (cache->items[cache->count++].list == 0 && !is_unlisted)
             return false;
     }
     glNewList(cache->static_lines, GL_COMPILE);
@@ -120,7 +123,7 @@ static bool mirrors(const double m[16]) {
                (vector){m[8], m[9], m[10]}) < 0;
 }
 
-// A deformed object has no list, and is drawn afresh.
+// A deformed object or a fluid has no list, and is drawn afresh.
 static void draw_object(const drawable_scene *drawable, const struct drawn_object *drawn_object) {
     if (drawn_object->list != 0) {
         glCallList(drawn_object->list);
@@ -131,10 +134,13 @@ static void draw_object(const drawable_scene *drawable, const struct drawn_objec
     glEnd();
 }
 
-void draw_display_lists(const display_lists *cache, const drawable_scene *drawable, vector eye) {
+static void draw_objects(const display_lists *cache, const drawable_scene *drawable, vector eye,
+                         bool fluids) {
     const km_scene *scene = drawable->sim->scene;
     for (const struct drawn_object *drawn_object = cache->items;
          drawn_object < cache->items + cache->count; drawn_object++) {
+        if (drawn_object->is_fluid != fluids)
+            continue;
         km_object_def def = km_object_def_default();
         km_matrix world;
         km_scene_get_object(scene, drawn_object->object, &def, NULL);
@@ -154,6 +160,17 @@ void draw_display_lists(const display_lists *cache, const drawable_scene *drawab
             glPopMatrix();
         }
     }
+}
+
+void draw_display_lists(const display_lists *cache, const drawable_scene *drawable, vector eye) {
+    draw_objects(cache, drawable, eye, false);
+    glPushAttrib(GL_ENABLE_BIT | GL_DEPTH_BUFFER_BIT | GL_COLOR_BUFFER_BIT);
+    glDisable(GL_ALPHA_TEST);
+    glEnable(GL_BLEND);
+    glBlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
+    glDepthMask(GL_FALSE);
+    draw_objects(cache, drawable, eye, true);
+    glPopAttrib();
 }
 
 static void add_line(void *origin, km_position from, km_position to, km_line_kind kind) {

@@ -11,6 +11,7 @@ typedef struct display_lists {
     struct drawn_object {
         km_object object;
         GLuint list;
+        bool is_fluid;
     } *items;
     size_t count;
     json_t *lists;       // every list, keyed by mesh and colour so that objects share them
@@ -21,8 +22,8 @@ typedef struct display_lists {
 bool make_display_lists(display_lists *cache, const drawable_scene *drawable);
 void free_display_lists(display_lists *cache);
 
-// Draws every object where it is now. Positions are made relative to the eye first, since OpenGL
-// keeps only floats.
+// Draws every object where it is now, with fluids last and translucent. Positions are made relative
+// to the eye first, since OpenGL keeps only floats.
 void draw_display_lists(const display_lists *cache, const drawable_scene *drawable, vector eye);
 
 // Draws the kinds of debug line in the mask, relative to `origin`.

@@ -68,6 +68,16 @@ typedef struct km_collider_def {
     km_filter filter;
     bool sensor; // reports overlaps and pushes nothing
     void *user;
+
+    // The rest default to zero. Their vectors are in the body's space.
+    km_vec3 surface_velocity; // m/s at which friction carries things along it, as on a belt
+    // The way that a one-way platform's top faces. It is solid only to what comes down on that.
+    km_vec3 one_way;
+    // kg/m³. Above 0 it is a sensor that is full of fluid, which lifts and drags what is in it.
+    float fluid_density;
+    km_vec3 flow;    // the fluid's velocity, in m/s
+    bool has_inside; // its mesh is closed, so what is wholly within it overlaps it too
+    bool hooked;     // its contacts go through the world's km_contact_hook
 } km_collider_def;
 
 static inline km_collider_def km_collider_def_default(km_shape *shape) {
@@ -79,9 +89,35 @@ static inline km_collider_def km_collider_def_default(km_shape *shape) {
                            {0.5f, 0, 0, 0, KM_COMBINE_DEFAULT, KM_COMBINE_DEFAULT},
                            {1, UINT32_MAX},
                            false,
-                           NULL};
+                           NULL,
+                           {0, 0, 0},
+                           {0, 0, 0},
+                           0,
+                           {0, 0, 0},
+                           false,
+                           false};
     return def;
 }
+
+// Materials for the triangles of a mesh or a heightfield.
+typedef struct km_triangle_materials {
+    uint32_t size;
+    const km_material *materials;
+    uint32_t material_count; // from 1 to 256
+    const uint8_t *indices;  // into `materials`, for each triangle as a km_hit numbers them
+    uint32_t index_count;    // triangles beyond these have material 0
+} km_triangle_materials;
+
+static inline km_triangle_materials km_triangle_materials_default(void) {
+    km_triangle_materials def = {sizeof(km_triangle_materials), NULL, 0, NULL, 0};
+    return def;
+}
+
+// A copy of a mesh or heightfield whose triangles have materials, which replace that of a collider.
+// It shares the original's triangles, and cannot be scaled.
+KM_API km_status km_shape_create_with_materials(km_shape *original,
+                                                const km_triangle_materials *materials,
+                                                km_shape **shape, km_error *error);
 
 // Mass properties, in the body's space.
 typedef struct km_mass {
@@ -114,6 +150,8 @@ typedef struct km_body_def {
     uint32_t locks;      // KM_LOCK_* bits; default none
     bool bullet;         // kept and reported, but has no effect: every body is swept
     void *user;
+    km_sleep_threshold sleep_threshold; // a field that is 0, as by default, is the world's
+    bool disabled;                      // see km_body_set_enabled
 } km_body_def;
 
 static inline km_body_def km_body_def_default(void) {
@@ -128,7 +166,9 @@ static inline km_body_def km_body_def_default(void) {
                        1,
                        0,
                        false,
-                       NULL};
+                       NULL,
+                       {0, 0},
+                       false};
     return def;
 }
 
@@ -194,6 +234,11 @@ KM_API km_status km_body_set_gravity_scale(km_world *world, km_body body, float 
                                            km_error *error);
 KM_API km_status km_body_set_locks(km_world *world, km_body body, uint32_t locks, km_error *error);
 KM_API km_status km_body_set_bullet(km_world *world, km_body body, bool bullet, km_error *error);
+KM_API km_status km_body_set_sleep_threshold(km_world *world, km_body body,
+                                             km_sleep_threshold threshold, km_error *error);
+// A disabled body stays where it is, as if asleep. Nothing collides with it, queries and players
+// pass through its colliders, and its joints hold nothing. It keeps those, and its velocity.
+KM_API km_status km_body_set_enabled(km_world *world, km_body body, bool enabled, km_error *error);
 KM_API km_status km_body_set_user(km_world *world, km_body body, void *user, km_error *error);
 // NULL for an invalid handle.
 KM_API void *km_body_get_user(const km_world *world, km_body body);

@@ -5,6 +5,7 @@
 #include "animation.h"
 #include "base.h"
 #include "body.h"
+#include "contact.h"
 #include "debug.h"
 #include "events.h"
 #include "joint.h"

@@ -1,6 +1,6 @@
 // A player: a character controller with an upright capsule, which walks on a scene's drawn meshes,
-// a world's colliders, or both. Every move is swept, so it never tunnels at any speed. Up is +Y,
-// and lengths are in metres.
+// a world's colliders, or both. Every move is swept, so it never tunnels at any speed. Lengths are
+// in metres. Up, down and height are along the player's own up, which is +Y unless it is set.
 //
 // Each frame, update the scene or world and then move the player. A move counts as a change to
 // both, so no query may run at the same time.
@@ -38,6 +38,10 @@ typedef struct km_player_def {
     // The player passes through what this refuses, such as its own avatar, and sensors that it
     // refuses give no events.
     km_custom_filter custom_filter;
+    km_vec3 up; // of any length but zero; default +Y
+    // If true, it `pushes`, and its capsule is a dynamic body of its `mass`. It weighs on what it
+    // stands on, and what hits it throws it. Default false.
+    bool physical;
 } km_player_def;
 
 static inline km_player_def km_player_def_default(km_scene *scene, km_world *world) {
@@ -56,7 +60,9 @@ static inline km_player_def km_player_def_default(km_scene *scene, km_world *wor
                          80,
                          false,
                          500,
-                         {NULL, NULL}};
+                         {NULL, NULL},
+                         {0, 1, 0},
+                         false};
     return def;
 }
 
@@ -71,7 +77,7 @@ typedef struct km_player_state {
     bool grounded;
     bool hit_wall, hit_ceiling;
     bool squeezed; // it was crushed, or deep inside something, with no short way out
-    km_body body;  // the kinematic capsule, or zero without `pushes`
+    km_body body;  // the capsule, or zero without `pushes`
 
     // What the player stands on, identified as in a km_hit. All are zero unless it is grounded.
     km_object ground_object;
@@ -81,7 +87,14 @@ typedef struct km_player_state {
     km_position ground_point;
     km_vec3 ground_normal;
     km_vec3 ground_velocity;
-    float ground_turn; // radians that the ground turned about +Y; add it to your heading
+    float ground_turn; // radians that the ground turned about up; add it to your heading
+
+    km_collider fluid;        // the one that it is deepest in, or zero
+    float fluid_depth;        // metres from that fluid's surface down to the player's feet
+    km_vec3 fluid_velocity;   // m/s
+    uint32_t ground_material; // see km_shape_create_with_materials
+    uint32_t touch_count;     // see km_player_get_touch
+    km_vec3 up;               // of unit length
 } km_player_state;
 
 static inline km_player_state km_player_state_default(void) {
@@ -103,19 +116,41 @@ static inline km_player_state km_player_state_default(void) {
                              {0, 0, 0},
                              {0, 0, 0},
                              {0, 0, 0},
-                             0};
+                             0,
+                             {0},
+                             0,
+                             {0, 0, 0},
+                             0,
+                             0,
+                             {0, 1, 0}};
     return state;
+}
+
+// Something that the player stood on, ran into or was pushed by, identified as in a km_hit.
+typedef struct km_player_touch {
+    uint32_t size;
+    uint32_t instance;
+    km_object object;
+    km_body body;
+    km_collider collider;
+    km_position point;
+    km_vec3 normal; // towards the player
+} km_player_touch;
+
+static inline km_player_touch km_player_touch_default(void) {
+    km_player_touch touch = {sizeof(km_player_touch), 0, {0}, {0}, {0}, {0, 0, 0}, {0, 0, 0}};
+    return touch;
 }
 
 // Creates a player, and places it as km_player_set_position does. It uses the scene's allocator, or
 // with no scene the world's.
 KM_API km_status km_player_create(const km_player_def *def, km_player **player, km_error *error);
-// Destroys the player and its kinematic capsule. Accepts NULL.
+// Destroys the player and its capsule. Accepts NULL.
 KM_API void km_player_destroy(km_player *player);
 
 // Moves the player through one frame, dropping any time beyond a second. `velocity` is in m/s along
-// the world's axes, relative to the ground. Its x and z apply in full on slopes and in the air. Its
-// y is for ladders and flying, and is usually 0.
+// the world's axes, relative to the ground. Its level part applies in full on slopes and in the
+// air. Its upward part is for ladders, swimming and flying, and is usually 0.
 KM_API km_status km_player_move(km_player *player, km_vec3 velocity, double seconds,
                                 km_error *error);
 
@@ -123,8 +158,16 @@ KM_API km_status km_player_move(km_player *player, km_vec3 velocity, double seco
 KM_API km_status km_player_jump(km_player *player, float speed, km_error *error);
 
 // Sets the velocity, in m/s, that is added to each move's own. Jumping, falling and leaving a
-// moving platform also give momentum. Walls and ceilings absorb it, and landing clears it.
+// moving platform also give momentum. Walls and ceilings absorb it, and landing clears it. A
+// physical player skids to a stop instead.
 KM_API km_status km_player_set_momentum(km_player *player, km_vec3 momentum, km_error *error);
+
+// Drops through the one-way platform that the player stands on, if it does, at the next move.
+KM_API km_status km_player_drop_through(km_player *player, km_error *error);
+
+// Turns the player to a new up, of any length but zero, at once. It pivots on the lower end of its
+// capsule, or in a turn of over 90° nearer the middle, so its position changes too.
+KM_API km_status km_player_set_up(km_player *player, km_vec3 up, km_error *error);
 
 // The player crouches at the next move, or stands at the first move with headroom. Its feet stay
 // where they are.
@@ -144,9 +187,14 @@ KM_API km_position km_player_get_position(const km_player *player);
 KM_API km_status km_player_get_state(const km_player *player, km_player_state *state,
                                      km_error *error);
 
+// Fills in `touch`, which must start from km_player_touch_default, with one of the state's
+// `touch_count` things that the last move touched. The ground is first. A restore clears them.
+KM_API km_status km_player_get_touch(const km_player *player, uint32_t index,
+                                     km_player_touch *touch, km_error *error);
+
 // A KM_SENSOR_ENTER or KM_SENSOR_EXIT for each sensor that the player entered or left in its last
 // move or teleport, and both for one that it went right through. Index 0 of an event is the sensor,
-// and index 1 is the player's kinematic capsule or zero. The list is valid until the next move or
+// and index 1 is the player's capsule or zero. The list is valid until the next move or
 // teleport.
 KM_API km_events km_player_get_events(const km_player *player);
 

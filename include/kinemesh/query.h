@@ -30,6 +30,7 @@ typedef struct km_hit {
     // index in the skin. `body` is then the one that the bone is part of, such as a ragdoll's limb.
     km_object bone;
     uint32_t bone_index;
+    uint32_t material; // of a collider's triangle; see km_shape_create_with_materials
 } km_hit;
 
 // A filter of the game's own, which is asked last about each mesh or collider that a query comes

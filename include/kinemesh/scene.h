@@ -242,6 +242,9 @@ KM_API km_body km_scene_get_body(const km_scene *scene, km_object object, uint32
 // The object that a body was made for, or zero. `instance` may be NULL.
 KM_API km_object km_scene_get_body_object(const km_scene *scene, km_body body, uint32_t *instance);
 
+// The density in kg/m³ of the fluid that an object's mesh stands for, or 0 if it is no fluid.
+KM_API float km_scene_get_fluid_density(const km_scene *scene, km_object object);
+
 // Teleports a body, static or not, and takes its object there at once.
 KM_API km_status km_scene_set_body_pose(km_scene *scene, km_body body, km_pose pose,
                                         km_error *error);

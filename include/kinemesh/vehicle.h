@@ -1,6 +1,6 @@
-// Raycast vehicles: a dynamic body on wheels that are rays. The wheels hit every collider that the
-// vehicle's filter allows, except sensors, and push back on what they stand on. The world steps
-// them.
+// Raycast vehicles: a dynamic body on wheels that are rays or swept cylinders. The wheels hit every
+// collider that the vehicle's filter allows, except sensors, and push back on what they stand on.
+// The world steps them.
 //
 // In the body's space up is +Y and forwards is -Z, unless a wheel says otherwise. Destroying the
 // body destroys its vehicle.
@@ -30,11 +30,14 @@ typedef struct km_wheel_def {
     float steering; // radians; positive turns left
     float drive;    // N m; positive drives forwards
     float brake;    // N m
+
+    // Metres. A wheel with a width is swept as a cylinder, and rolls up a kerb. Default 0: a ray.
+    float width;
 } km_wheel_def;
 
 static inline km_wheel_def km_wheel_def_default(km_vec3 position) {
     km_wheel_def def = {sizeof(km_wheel_def),     position, {0, 1, 0}, {0, 0, -1}, 0.35f, 0.3f,
-                        km_spring_at(1.5f, 0.5f), 1,        0,         0,          0};
+                        km_spring_at(1.5f, 0.5f), 1,        0,         0,          0,     0};
     return def;
 }
 
@@ -65,11 +68,23 @@ typedef struct km_wheel_state {
     km_vec3 normal;
     float load;   // N
     bool sliding; // the tyre needs more grip than it has
+    km_body ground_body;
+    uint32_t material; // of the ground's triangle; see km_shape_create_with_materials
 } km_wheel_state;
 
 static inline km_wheel_state km_wheel_state_default(void) {
-    km_wheel_state state = {
-        sizeof(km_wheel_state), {0, 0, 0}, {0, 0, 0, 1}, 0, 0, {0}, {0, 0, 0}, {0, 0, 0}, 0, false};
+    km_wheel_state state = {sizeof(km_wheel_state),
+                            {0, 0, 0},
+                            {0, 0, 0, 1},
+                            0,
+                            0,
+                            {0},
+                            {0, 0, 0},
+                            {0, 0, 0},
+                            0,
+                            false,
+                            {0},
+                            0};
     return state;
 }
 

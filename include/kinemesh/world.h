@@ -62,6 +62,19 @@ KM_API double km_world_limit_frame(const km_world *world, double seconds);
 KM_API km_status km_world_set_gravity(km_world *world, km_vec3 gravity, km_error *error);
 KM_API km_vec3 km_world_get_gravity(const km_world *world);
 
+// When a body sleeps. Bodies that touch or are jointed sleep once all of them may.
+typedef struct km_sleep_threshold {
+    // m/s. A body whose surface is slower than this is at rest. With 0, the default, rest is told
+    // from slow motion by how far the body goes.
+    float speed;
+    float time; // seconds at rest before it sleeps, or INFINITY for never; 0 for the default, 0.5
+} km_sleep_threshold;
+
+// Sets the threshold of the bodies that have none of their own, and wakes every body.
+KM_API km_status km_world_set_sleep_threshold(km_world *world, km_sleep_threshold threshold,
+                                              km_error *error);
+KM_API km_sleep_threshold km_world_get_sleep_threshold(const km_world *world);
+
 KM_API double km_world_get_time_step(const km_world *world);
 
 // Steps taken since the world was made.

@@ -328,6 +328,16 @@ void unpack_world_def(km_world_def *to, const world_def_record *from) {
     to->sleep = from->sleep != 0;
 }
 
+void pack_sleep_threshold(sleep_threshold_record *to, const km_sleep_threshold *from) {
+    to->speed = from->speed;
+    to->time = from->time;
+}
+
+void unpack_sleep_threshold(km_sleep_threshold *to, const sleep_threshold_record *from) {
+    to->speed = (float)from->speed;
+    to->time = (float)from->time;
+}
+
 void pack_event(event_record *to, const km_event *from) {
     pack_position(&to->point, &from->point);
     pack_vec3(&to->normal, &from->normal);
@@ -346,6 +356,9 @@ void pack_body_def(body_def_record *to, const km_body_def *from) {
     to->gravity_scale = from->gravity_scale;
     to->locks = from->locks;
     to->bullet = from->bullet;
+    to->sleep_speed = from->sleep_threshold.speed;
+    to->sleep_time = from->sleep_threshold.time;
+    to->disabled = from->disabled;
 }
 
 void unpack_body_def(km_body_def *to, const body_def_record *from) {
@@ -359,6 +372,9 @@ void unpack_body_def(km_body_def *to, const body_def_record *from) {
     to->gravity_scale = (float)from->gravity_scale;
     to->locks = (uint32_t)from->locks;
     to->bullet = from->bullet != 0;
+    to->sleep_threshold.speed = (float)from->sleep_speed;
+    to->sleep_threshold.time = (float)from->sleep_time;
+    to->disabled = from->disabled != 0;
 }
 
 void pack_mass_properties(mass_properties_record *to, const km_mass *from) {
@@ -379,6 +395,12 @@ void pack_collider_def(collider_def_record *to, const km_collider_def *from) {
     to->collision_groups = from->filter.groups;
     to->collides_with = from->filter.collides_with;
     to->sensor = from->sensor;
+    pack_vec3(&to->surface_velocity, &from->surface_velocity);
+    pack_vec3(&to->one_way, &from->one_way);
+    to->fluid = from->fluid_density;
+    pack_vec3(&to->flow, &from->flow);
+    to->has_inside = from->has_inside;
+    to->hooked = from->hooked;
 }
 
 void unpack_collider_def(km_collider_def *to, const collider_def_record *from) {
@@ -394,6 +416,51 @@ void unpack_collider_def(km_collider_def *to, const collider_def_record *from) {
     to->filter.groups = (uint32_t)from->collision_groups;
     to->filter.collides_with = (uint32_t)from->collides_with;
     to->sensor = from->sensor != 0;
+    unpack_vec3(&to->surface_velocity, &from->surface_velocity);
+    unpack_vec3(&to->one_way, &from->one_way);
+    to->fluid_density = (float)from->fluid;
+    unpack_vec3(&to->flow, &from->flow);
+    to->has_inside = from->has_inside != 0;
+    to->hooked = from->hooked != 0;
+}
+
+void unpack_material(km_material *to, const material_record *from) {
+    to->friction = (float)from->friction;
+    to->restitution = (float)from->restitution;
+    to->rolling_resistance = (float)from->rolling_resistance;
+    to->static_friction = (float)from->static_friction;
+    to->friction_combine = (km_combine)from->friction_combine;
+    to->restitution_combine = (km_combine)from->restitution_combine;
+}
+
+void pack_body_contact(body_contact_record *to, const km_body_contact *from) {
+    pack_position(&to->point, &from->point);
+    pack_vec3(&to->normal, &from->normal);
+    to->impulse = from->impulse;
+    to->material = from->material;
+}
+
+void pack_contact_terms(contact_terms_record *to, const km_contact_terms *from) {
+    pack_position(&to->point, &from->point);
+    pack_vec3(&to->normal, &from->normal);
+    to->friction = from->friction;
+    to->restitution = from->restitution;
+    pack_vec3(&to->surface_velocity, &from->surface_velocity);
+}
+
+void unpack_contact_terms(km_contact_terms *to, const contact_terms_record *from) {
+    unpack_position(&to->point, &from->point);
+    unpack_vec3(&to->normal, &from->normal);
+    to->friction = (float)from->friction;
+    to->restitution = (float)from->restitution;
+    unpack_vec3(&to->surface_velocity, &from->surface_velocity);
+}
+
+void unpack_explosion(km_explosion *to, const explosion_record *from) {
+    unpack_position(&to->position, &from->position);
+    to->radius = (float)from->radius;
+    to->impulse = (float)from->impulse;
+    to->groups = (uint32_t)from->groups;
 }
 
 void pack_spring_def(spring_def_record *to, const km_spring *from) {
@@ -502,6 +569,7 @@ void pack_wheel_def(wheel_def_record *to, const km_wheel_def *from) {
     to->steering = from->steering;
     to->drive = from->drive;
     to->brake = from->brake;
+    to->width = from->width;
 }
 
 void unpack_wheel_def(km_wheel_def *to, const wheel_def_record *from) {
@@ -515,6 +583,7 @@ void unpack_wheel_def(km_wheel_def *to, const wheel_def_record *from) {
     to->steering = (float)from->steering;
     to->drive = (float)from->drive;
     to->brake = (float)from->brake;
+    to->width = (float)from->width;
 }
 
 void pack_wheel_state(wheel_state_record *to, const km_wheel_state *from) {
@@ -526,6 +595,7 @@ void pack_wheel_state(wheel_state_record *to, const km_wheel_state *from) {
     pack_vec3(&to->normal, &from->normal);
     to->load = from->load;
     to->sliding = from->sliding;
+    to->material = from->material;
 }
 
 void unpack_trs(km_trs *to, const trs_record *from) {
@@ -560,6 +630,7 @@ void pack_hit(hit_record *to, const km_hit *from) {
     pack_position(&to->point, &from->point);
     pack_vec3(&to->normal, &from->normal);
     to->bone_index = from->bone_index;
+    to->material = from->material;
 }
 
 void unpack_player_def(km_player_def *to, const player_def_record *from) {
@@ -573,6 +644,8 @@ void unpack_player_def(km_player_def *to, const player_def_record *from) {
     to->mass = (float)from->mass;
     to->pushes = from->pushes != 0;
     to->push_force = (float)from->push_force;
+    unpack_vec3(&to->up, &from->up);
+    to->physical = from->physical != 0;
     to->filter.groups = (uint32_t)from->collision_groups;
     to->filter.collides_with = (uint32_t)from->collides_with;
 }
@@ -590,6 +663,17 @@ void pack_player_state(player_state_record *to, const km_player_state *from) {
     pack_vec3(&to->ground_normal, &from->ground_normal);
     pack_vec3(&to->ground_velocity, &from->ground_velocity);
     to->ground_turn = from->ground_turn;
+    to->fluid_depth = from->fluid_depth;
+    pack_vec3(&to->fluid_velocity, &from->fluid_velocity);
+    to->ground_material = from->ground_material;
+    to->touch_count = from->touch_count;
+    pack_vec3(&to->up, &from->up);
+}
+
+void pack_player_touch(player_touch_record *to, const km_player_touch *from) {
+    to->instance = from->instance;
+    pack_position(&to->point, &from->point);
+    pack_vec3(&to->normal, &from->normal);
 }
 
 void pack_rig_node(rig_node_record *to, const km_rig_node *from) {
@@ -709,6 +793,8 @@ EXPORT int shapeDecompose(const float *positions, uint32_t vertex_count, const u
 EXPORT km_status worldCreate(void) { return glue_world_create(&io.world_def, &io.world_addresses); }
 EXPORT void worldDestroy(km_world *world, km_scene *scene) { glue_world_destroy(world, scene); }
 EXPORT km_status worldSetGravity(km_world *world) { return glue_world_set_gravity(world, &io.vec3); }
+EXPORT km_status worldSetSleepThreshold(km_world *world) { return glue_world_set_sleep_threshold(world, &io.sleep_threshold); }
+EXPORT void worldSleepThreshold(const km_world *world) { glue_world_sleep_threshold(world, &io.sleep_threshold); }
 EXPORT void worldGravity(const km_world *world) { glue_world_gravity(world, &io.vec3); }
 EXPORT double worldStepCount(const km_world *world) { return glue_world_step_count(world); }
 EXPORT uint64_t worldHash(const km_world *world) { return glue_world_hash(world); }
@@ -737,8 +823,15 @@ EXPORT km_status colliderCreate(km_world *world, slot body, km_shape *shape, slo
 EXPORT void colliderDestroy(km_world *world, slot collider) { glue_collider_destroy(world, collider); }
 EXPORT km_shape *colliderRead(const km_world *world, slot collider) { return glue_collider_read(world, collider, &io.collider_def); }
 EXPORT km_status colliderWrite(km_world *world, slot collider) { return glue_collider_write(world, collider, &io.collider_def); }
+EXPORT km_status colliderSetShape(km_world *world, slot collider, km_shape *shape) { return glue_collider_set_shape(world, collider, shape); }
+EXPORT km_shape *shapeWithMaterials(km_shape *original, material_record *materials, uint32_t material_count, const uint8_t *indices, uint32_t index_count) { return glue_shape_with_materials(original, materials, material_count, indices, index_count); }
 EXPORT double colliderNext(const km_world *world, slot body, double previous) { return glue_collider_next(world, body, previous); }
 EXPORT const char *colliderExplain(const km_scene *scene, slot collider) { return glue_collider_explain(scene, collider); }
+EXPORT int bodyContacts(const km_world *world, slot body) { return glue_body_contacts(world, body); }
+EXPORT void worldSetHooked(km_world *world, bool hooked) { glue_world_set_hooked(world, hooked); }
+EXPORT void termsRead(const km_world *world) { glue_terms_read(world, &io.contact_terms); }
+EXPORT void termsWrite(void) { glue_terms_write(&io.contact_terms); }
+EXPORT km_status worldExplode(km_world *world) { return glue_world_explode(world, &io.explosion); }
 EXPORT void jointDefaults(km_joint_kind type) { glue_joint_defaults(type, &io.joint_def); }
 EXPORT km_status jointCreate(km_world *world, slot joint, slot a, slot b) { return glue_joint_create(world, joint, a, b, &io.joint_def); }
 EXPORT void jointDestroy(km_world *world, slot joint) { glue_joint_destroy(world, joint); }
@@ -812,6 +905,9 @@ EXPORT km_status playerMove(km_player *player) { return glue_player_move(player,
 EXPORT km_status playerJump(km_player *player, float speed) { return glue_player_jump(player, speed); }
 EXPORT km_status playerSetPosition(km_player *player) { return glue_player_set_position(player, &io.position); }
 EXPORT km_status playerSetMomentum(km_player *player) { return glue_player_set_momentum(player, &io.vec3); }
+EXPORT km_status playerSetUp(km_player *player) { return glue_player_set_up(player, &io.vec3); }
+EXPORT void playerDropThrough(km_player *player) { glue_player_drop_through(player); }
+EXPORT void playerTouch(const km_player *player, const km_scene *scene, const km_world *world, uint32_t index) { glue_player_touch(player, scene, world, index, &io.player_touch); }
 EXPORT km_status playerSetCrouching(km_player *player, bool crouching) { return glue_player_set_crouching(player, crouching); }
 EXPORT km_status playerSetGravity(km_player *player) { return glue_player_set_gravity(player, &io.scalar); }
 EXPORT void playerRead(const km_player *player, const km_scene *scene, const km_world *world) { glue_player_read(player, scene, world, &io.player_state); }

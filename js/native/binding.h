@@ -118,6 +118,11 @@ typedef struct body_pose_record {
     matrix_record transform;
 } body_pose_record;
 
+typedef struct sleep_threshold_record {
+    double speed;
+    double time;
+} sleep_threshold_record;
+
 // A collider that has been destroyed has slot 0, and is known only by its id.
 typedef struct event_record {
     double colliders[2];
@@ -140,6 +145,9 @@ typedef struct body_def_record {
     double gravity_scale;
     double locks;
     double bullet;
+    double sleep_speed;
+    double sleep_time;
+    double disabled;
 } body_def_record;
 
 typedef struct mass_properties_record {
@@ -171,7 +179,47 @@ typedef struct collider_def_record {
     double collision_groups;
     double collides_with;
     double sensor;
+    vec3_record surface_velocity;
+    vec3_record one_way;
+    double fluid;
+    vec3_record flow;
+    double has_inside;
+    double hooked;
 } collider_def_record;
+
+typedef struct material_record {
+    double friction;
+    double restitution;
+    double rolling_resistance;
+    double static_friction;
+    double friction_combine;
+    double restitution_combine;
+} material_record;
+
+typedef struct body_contact_record {
+    double own_collider;
+    double collider;
+    position_record point;
+    vec3_record normal;
+    double impulse;
+    double material;
+} body_contact_record;
+
+typedef struct contact_terms_record {
+    double colliders[2];
+    position_record point;
+    vec3_record normal;
+    double friction;
+    double restitution;
+    vec3_record surface_velocity;
+} contact_terms_record;
+
+typedef struct explosion_record {
+    position_record position;
+    double radius;
+    double impulse;
+    double groups;
+} explosion_record;
 
 // Users store JointDef as `userData.physicsJoint.values`, so its layout, with those of the records inside it, is a file format. New fields go at the end of JointDef.
 typedef struct spring_def_record {
@@ -236,6 +284,7 @@ typedef struct wheel_def_record {
     double steering;
     double drive;
     double brake;
+    double width;
 } wheel_def_record;
 
 typedef struct wheel_state_record {
@@ -248,6 +297,7 @@ typedef struct wheel_state_record {
     vec3_record normal;
     double load;
     double sliding;
+    double material;
 } wheel_state_record;
 
 typedef struct trs_record {
@@ -293,6 +343,7 @@ typedef struct hit_record {
     position_record point;
     vec3_record normal;
     double bone_index;
+    double material;
 } hit_record;
 
 typedef struct player_def_record {
@@ -306,6 +357,8 @@ typedef struct player_def_record {
     double mass;
     double pushes;
     double push_force;
+    vec3_record up;
+    double physical;
     double collision_groups;
     double collides_with;
 } player_def_record;
@@ -327,7 +380,22 @@ typedef struct player_state_record {
     vec3_record ground_normal;
     vec3_record ground_velocity;
     double ground_turn;
+    double fluid;
+    double fluid_depth;
+    vec3_record fluid_velocity;
+    double ground_material;
+    double touch_count;
+    vec3_record up;
 } player_state_record;
+
+typedef struct player_touch_record {
+    double object;
+    double instance;
+    double body;
+    double collider;
+    position_record point;
+    vec3_record normal;
+} player_touch_record;
 
 typedef struct player_move_record {
     vec3_record velocity;
@@ -426,6 +494,7 @@ typedef union io_buffer {
     world_def_record world_def;
     world_addresses_record world_addresses;
     vec3_record vec3;
+    sleep_threshold_record sleep_threshold;
     event_record event;
     collider_def_record collider_def;
     body_def_record body_def;
@@ -434,6 +503,8 @@ typedef union io_buffer {
     pose_record pose;
     load_record load;
     body_object_record body_object;
+    contact_terms_record contact_terms;
+    explosion_record explosion;
     joint_def_record joint_def;
     joint_bodies_record joint_bodies;
     joint_state_record joint_state;
@@ -451,6 +522,7 @@ typedef union io_buffer {
     camera_record camera;
     player_def_record player_def;
     player_move_record player_move;
+    player_touch_record player_touch;
     player_state_record player_state;
     bytes_record bytes;
     rig_node_record rig_node;
@@ -482,12 +554,19 @@ void unpack_color(km_color *to, const color_record *from);
 void pack_geometry(geometry_record *to, const km_geometry *from);
 void pack_triangle(triangle_record *to, const km_triangle *from);
 void unpack_world_def(km_world_def *to, const world_def_record *from);
+void pack_sleep_threshold(sleep_threshold_record *to, const km_sleep_threshold *from);
+void unpack_sleep_threshold(km_sleep_threshold *to, const sleep_threshold_record *from);
 void pack_event(event_record *to, const km_event *from);
 void pack_body_def(body_def_record *to, const km_body_def *from);
 void unpack_body_def(km_body_def *to, const body_def_record *from);
 void pack_mass_properties(mass_properties_record *to, const km_mass *from);
 void pack_collider_def(collider_def_record *to, const km_collider_def *from);
 void unpack_collider_def(km_collider_def *to, const collider_def_record *from);
+void unpack_material(km_material *to, const material_record *from);
+void pack_body_contact(body_contact_record *to, const km_body_contact *from);
+void pack_contact_terms(contact_terms_record *to, const km_contact_terms *from);
+void unpack_contact_terms(km_contact_terms *to, const contact_terms_record *from);
+void unpack_explosion(km_explosion *to, const explosion_record *from);
 void pack_spring_def(spring_def_record *to, const km_spring *from);
 void unpack_spring_def(km_spring *to, const spring_def_record *from);
 void pack_motor(motor_record *to, const km_motor *from);
@@ -509,6 +588,7 @@ void unpack_ray(km_ray *to, const ray_record *from);
 void pack_hit(hit_record *to, const km_hit *from);
 void unpack_player_def(km_player_def *to, const player_def_record *from);
 void pack_player_state(player_state_record *to, const km_player_state *from);
+void pack_player_touch(player_touch_record *to, const km_player_touch *from);
 void pack_rig_node(rig_node_record *to, const km_rig_node *from);
 void pack_rig_part(rig_part_record *to, const km_rig_part *from);
 void unpack_block_type(km_block_type *to, const block_type_record *from);
@@ -552,6 +632,8 @@ int glue_shape_decompose(const float *positions, uint32_t vertex_count, const ui
 km_status glue_world_create(const world_def_record *def, world_addresses_record *made);
 void glue_world_destroy(km_world *world, km_scene *scene);
 km_status glue_world_set_gravity(km_world *world, const vec3_record *gravity);
+km_status glue_world_set_sleep_threshold(km_world *world, const sleep_threshold_record *threshold);
+void glue_world_sleep_threshold(const km_world *world, sleep_threshold_record *threshold);
 void glue_world_gravity(const km_world *world, vec3_record *gravity);
 double glue_world_step_count(const km_world *world);
 uint64_t glue_world_hash(const km_world *world);
@@ -588,10 +670,19 @@ void glue_collider_destroy(km_world *world, slot collider);
 // Returns the collider's shape, without a new reference.
 km_shape *glue_collider_read(const km_world *world, slot collider, collider_def_record *def);
 km_status glue_collider_write(km_world *world, slot collider, const collider_def_record *def);
+km_status glue_collider_set_shape(km_world *world, slot collider, km_shape *shape);
+// `materials` is overwritten.
+km_shape *glue_shape_with_materials(km_shape *original, material_record *materials, uint32_t material_count, const uint8_t *indices, uint32_t index_count);
 // The body's collider after `previous`, which is 0 for the first. 0 if none.
 double glue_collider_next(const km_world *world, slot body, double previous);
 // Why the scene chose the collider's shape, or "".
 const char *glue_collider_explain(const km_scene *scene, slot collider);
+int glue_body_contacts(const km_world *world, slot body);
+// With `hooked`, a step calls the module's one import for each contact. The next two are for use within that.
+void glue_world_set_hooked(km_world *world, bool hooked);
+void glue_terms_read(const km_world *world, contact_terms_record *terms);
+void glue_terms_write(const contact_terms_record *terms);
+km_status glue_world_explode(km_world *world, const explosion_record *explosion);
 void glue_joint_defaults(km_joint_kind type, joint_def_record *def);
 // A body's slot is 0 for the world.
 km_status glue_joint_create(km_world *world, slot joint, slot a, slot b, const joint_def_record *def);
@@ -689,6 +780,9 @@ km_status glue_player_move(km_player *player, const player_move_record *move);
 km_status glue_player_jump(km_player *player, float speed);
 km_status glue_player_set_position(km_player *player, const position_record *position);
 km_status glue_player_set_momentum(km_player *player, const vec3_record *momentum);
+km_status glue_player_set_up(km_player *player, const vec3_record *up);
+void glue_player_drop_through(km_player *player);
+void glue_player_touch(const km_player *player, const km_scene *scene, const km_world *world, uint32_t index, player_touch_record *touch);
 km_status glue_player_set_crouching(km_player *player, bool crouching);
 km_status glue_player_set_gravity(km_player *player, const scalar_record *gravity);
 void glue_player_read(const km_player *player, const km_scene *scene, const km_world *world, player_state_record *state);

@@ -75,6 +75,11 @@ km_status glue_body_write(km_world *world, km_scene *scene, slot body, uint32_t 
         return km_body_set_locks(world, handle, def.locks, &error);
     case BODY_FIELD(bullet):
         return km_body_set_bullet(world, handle, def.bullet, &error);
+    case BODY_FIELD(sleep_speed):
+    case BODY_FIELD(sleep_time):
+        return km_body_set_sleep_threshold(world, handle, def.sleep_threshold, &error);
+    case BODY_FIELD(disabled):
+        return km_body_set_enabled(world, handle, !def.disabled, &error);
     default: // linear or angular damping
         return km_body_set_damping(world, handle, def.damping, &error);
     }
@@ -135,6 +140,13 @@ km_status glue_collider_write(km_world *world, slot collider, const collider_def
     km_collider_def def = km_collider_def_default(NULL);
     km_collider_get_def(world, collider_at(collider), &def, NULL);
     unpack_collider_def(&def, record);
+    return km_collider_set_def(world, collider_at(collider), &def, &error);
+}
+
+km_status glue_collider_set_shape(km_world *world, slot collider, km_shape *shape) {
+    km_collider_def def = km_collider_def_default(NULL);
+    km_collider_get_def(world, collider_at(collider), &def, NULL);
+    def.shape = shape;
     return km_collider_set_def(world, collider_at(collider), &def, &error);
 }
 

@@ -46,6 +46,11 @@ static inline km_body body_at(slot s) { return (km_body){handles[s]}; }
 static inline km_collider collider_at(slot s) { return (km_collider){handles[s]}; }
 static inline km_object object_at(slot s) { return (km_object){handles[s]}; }
 
+// Returns 0 for the null handle, and for a collider that has been destroyed.
+static inline slot collider_slot(const km_world *world, km_collider collider) {
+    return collider.id ? slot_of(km_collider_get_user(world, collider)) : 0;
+}
+
 // These return by value what the generated unpack functions write.
 km_vec3 vec3_from(const vec3_record *record);
 km_position position_from(const position_record *record);

@@ -48,6 +48,12 @@ km_status glue_player_set_momentum(km_player *player, const vec3_record *momentu
     return km_player_set_momentum(player, vec3_from(momentum), &error);
 }
 
+km_status glue_player_set_up(km_player *player, const vec3_record *up) {
+    return km_player_set_up(player, vec3_from(up), &error);
+}
+
+void glue_player_drop_through(km_player *player) { km_player_drop_through(player, NULL); }
+
 km_status glue_player_set_crouching(km_player *player, bool crouching) {
     return km_player_set_crouching(player, crouching, &error);
 }
@@ -60,6 +66,18 @@ static slot body_slot(const km_world *world, km_body body) {
     return body.id ? slot_of(km_body_get_user(world, body)) : 0;
 }
 
+void glue_player_touch(const km_player *player, const km_scene *scene, const km_world *world,
+                       uint32_t index, player_touch_record *record) {
+    km_player_touch touch = km_player_touch_default();
+    km_player_get_touch(player, index, &touch, NULL);
+    pack_player_touch(record, &touch);
+    const slot object = object_slot(scene, touch.object);
+    record->object = object;
+    record->instance += object ? traits[object].batch_id : 0;
+    record->body = body_slot(world, touch.body);
+    record->collider = collider_slot(world, touch.collider);
+}
+
 void glue_player_read(const km_player *player, const km_scene *scene, const km_world *world,
                       player_state_record *record) {
     km_player_state state = km_player_state_default();
@@ -68,6 +86,7 @@ void glue_player_read(const km_player *player, const km_scene *scene, const km_w
     record->gravity = km_player_get_gravity(player);
     record->body = body_slot(world, state.body);
     record->ground_object = object_slot(scene, state.ground_object);
+    record->fluid = collider_slot(world, state.fluid);
     record->ground_body = body_slot(world, state.ground_body);
 }
 

@@ -2,6 +2,8 @@
 // on failure.
 #include "glue.h"
 
+#include <string.h>
+
 km_shape *glue_shape_sphere(float radius) {
     km_shape *shape = NULL;
     km_shape_create_sphere(NULL, radius, &shape, &error);
@@ -113,4 +115,19 @@ int glue_shape_decompose(const float *positions, uint32_t vertex_count, const ui
     for (uint32_t part = 0; part < hull_count; part++)
         km_shape_release(hulls[part]);
     return total;
+}
+
+km_shape *glue_shape_with_materials(km_shape *original, material_record *materials,
+                                    uint32_t material_count, const uint8_t *indices,
+                                    uint32_t index_count) {
+    km_material *unpacked = (void *)materials;
+    for (uint32_t i = 0; i < material_count; i++) {
+        km_material material;
+        unpack_material(&material, &materials[i]);
+        memcpy(&unpacked[i], &material, sizeof(material));
+    }
+    const km_triangle_materials def = {sizeof(def), unpacked, material_count, indices, index_count};
+    km_shape *shape = NULL;
+    km_shape_create_with_materials(original, &def, &shape, &error);
+    return shape;
 }

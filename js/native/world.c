@@ -33,6 +33,17 @@ void glue_world_gravity(const km_world *world, vec3_record *record) {
     pack_vec3(record, &gravity);
 }
 
+km_status glue_world_set_sleep_threshold(km_world *world, const sleep_threshold_record *record) {
+    km_sleep_threshold threshold;
+    unpack_sleep_threshold(&threshold, record);
+    return km_world_set_sleep_threshold(world, threshold, &error);
+}
+
+void glue_world_sleep_threshold(const km_world *world, sleep_threshold_record *record) {
+    const km_sleep_threshold threshold = km_world_get_sleep_threshold(world);
+    pack_sleep_threshold(record, &threshold);
+}
+
 double glue_world_step_count(const km_world *world) {
     return (double)km_world_get_step_count(world);
 }

@@ -717,6 +717,8 @@ enum { KM_ACTIVE_SET_SWEEPS = 2 };
 
 // The cosine between the ground's normal and the suspension, below which the ground is a wall.
 #define KM_WHEEL_MIN_NORMAL_COSINE 0.25f
+// Radii by which a tyre must meet the ground before its ray does, to count in its place.
+#define KM_WHEEL_TYRE_LEAD 0.005f
 // A wheel's mass as a fraction of what it carries, which sets how fast it spins up in the air.
 #define KM_WHEEL_MASS_FRACTION 0.04f
 // rad/s at most, so that a driven wheel in the air does not spin up without end.
@@ -930,6 +932,31 @@ enum {
 enum { KM_REGION_SIZE = 1024, KM_MAX_SMALL_REGION = 3072 };
 // Batches of contacts beyond which their rows outgrow the caches, and prefetching pays.
 enum { KM_CACHED_BATCHES = 3000 };
+
+// Fluids and one-way platforms
+
+// A round shape that a fluid's surface cuts has this many segments round its axis, and a round end
+// has this many bands.
+#define KM_SUBMERSION_SEGMENTS 16
+#define KM_SUBMERSION_CAP_BANDS 4
+// Radii of a collider: the least distance from a fluid's surface at which its inside is tested.
+#define KM_FLUID_SOUNDING_CLEARANCE 0.02f
+// The drag coefficient of a blunt body, on its silhouette.
+#define KM_FLUID_DRAG 0.8f
+// Drag in proportion to speed, which brings things to rest: the displaced fluid's momentum times
+// this times √(gravity / radius).
+#define KM_FLUID_VISCOUS_DRAG 0.2f
+// Drag on spin: the displaced fluid's angular momentum times this times the spin.
+#define KM_FLUID_SPIN_DRAG 0.25f
+// The damping ratio of bobbing that stands for the waves that a floating body makes. With the
+// viscous drag, it lengthens the period by about 1%.
+#define KM_FLUID_WAVE_DAMPING 0.08f
+// A body is stepped with at least this many times the inertia that its fluid's damping and
+// stiffness need to be stable. Each of its six coordinates is tested alone, so this covers their
+// coupling.
+#define KM_FLUID_INERTIA_MARGIN 2
+// A one-way platform holds only a contact whose normal is within this cosine (60°) of its top.
+#define KM_ONE_WAY_COSINE 0.5f
 
 // ---- Scenes and levels --------------------------------------------------------------------------
 
@@ -1319,5 +1346,22 @@ enum {
 // Otherwise its infinite mass would press on a body underfoot.
 #define KM_PLAYER_BODY_CLEARANCE 0.05f
 #define KM_PLAYER_BODY_CLEARANCE_DIVISOR 4
+// Where up is not +Y, a velocity that is within this sine (0.6°) of level counts as level.
+#define KM_MOVER_LEVEL_SINE 0.01
+// m/s at which players that start inside each other part.
+#define KM_CROWD_PARTING_SPEED 1.0
+// Query tolerances: a capsule that is deeper than this in a one-way platform is passing through.
+#define KM_MOVER_ONE_WAY_TOLERANCES 4
+// The y of a normal. While a capsule passes through one platform, another holds it only this
+// squarely. Otherwise it would catch on the edge of the next tile.
+#define KM_MOVER_ONE_WAY_SQUARE_NORMAL_Y 0.999
+// A physical player's friction, on what it stands on and as it skids.
+#define KM_PLAYER_FRICTION 0.8f
+// m/s. A physical player that stands keeps its feet against a lesser blow.
+#define KM_PLAYER_LEAST_KNOCK 0.5f
+// Metres and m/s by which a physical player's capsule may differ from it and be left alone to
+// sleep.
+#define KM_PLAYER_BODY_SLOP 0.003f
+#define KM_PLAYER_BODY_SPEED_SLOP 0.02f
 
 #endif

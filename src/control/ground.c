@@ -15,8 +15,8 @@ dvec3 km_surface_normal_behind(const km_mover *mover, dvec3 point, dvec3 contact
 
 // Records the mover's ground contact. Always returns true, for its callers to pass on.
 static bool set_ground_contact(km_mover *mover, const km_mover_hit *hit, dvec3 normal) {
-    mover->ground_contact =
-        (km_ground_contact){true, hit->gap.point, normal, hit->gap.normal, hit->id, false};
+    mover->ground_contact = (km_ground_contact){
+        true, hit->gap.point, normal, hit->gap.normal, hit->id, false, hit->triangle};
     return true;
 }
 

@@ -18,9 +18,18 @@ typedef struct km_ground_contact {
     dvec3 contact_normal; // of the capsule's contact, which differs from the surface's at an edge
     uint32_t id;          // of the query target
     bool mid_step;        // the capsule has left this ground, and is part of the way up a step
+    uint32_t triangle;    // as in a km_hit
 } km_ground_contact;
 
-enum { KM_MAX_WALLS = 4 };
+enum { KM_MAX_WALLS = 4, KM_MAX_GRAZES = 4 };
+
+// Where the capsule slid along something that it did not walk into, such as a ceiling or a
+// platform.
+typedef struct km_graze {
+    dvec3 point;
+    vec3 normal;
+    uint32_t id; // of the query target
+} km_graze;
 
 typedef struct km_mover {
     km_obstacle_cache *cache;
@@ -29,6 +38,8 @@ typedef struct km_mover {
     km_ground_contact ground_contact;
     km_mover_hit walls[KM_MAX_WALLS]; // the first hit on each of the first targets walked into
     uint32_t wall_count;
+    uint32_t graze_count;
+    km_graze grazes[KM_MAX_GRAZES]; // likewise
 } km_mover;
 
 static inline bool is_walkable(const km_mover *mover, dvec3 normal) {

@@ -1,192 +1,9 @@
-// Fills the cache of convex leaves round a player, and tests the capsule against them. Each leaf
+// Tests the capsule against the cache of convex leaves round a player. Each leaf
 // keeps its last separating plane, which culls it from most later tests in the move.
 #include "control/obstacle_cache.h"
 
 #include "base/assert.h"
 #include "base/tuning.h"
-#include "dynamics/objects/body.h"
-
-// Collects one target's leaves into the cache.
-typedef struct cache_filler {
-    km_leaf_collector collector; // first, so that the callback can cast it to the whole
-    km_obstacle_cache *cache;
-    uint32_t id;
-    bool yields;
-    bool may_be_dense;
-} cache_filler;
-
-static km_bounds leaf_bounds(const km_convex_leaf *leaf) {
-    if (leaf->kind == KM_LEAF_TRIANGLE) {
-        km_bounds box = {leaf->corners[0], leaf->corners[0]};
-        return bounds_pad(bounds_include(bounds_include(box, leaf->corners[1]), leaf->corners[2]),
-                          leaf->convex_radius);
-    }
-    if (leaf->kind == KM_LEAF_HALF_SPACE)
-        return (km_bounds){BOUNDS_EMPTY.max, BOUNDS_EMPTY.min};
-    mat3 rotation = mat3_from_quat(leaf->convex.pose.rotation);
-    aabb box = km_shape_bounds(leaf->convex.shape, &rotation);
-    return (km_bounds){d3_offset(leaf->convex.pose.position, box.min),
-                       d3_offset(leaf->convex.pose.position, box.max)};
-}
-
-static void cache_leaf(km_leaf_collector *collector, const km_convex_leaf *leaf) {
-    const cache_filler *filler = (cache_filler *)collector;
-    km_obstacle_cache *cache = filler->cache;
-    km_bounds box = leaf_bounds(leaf);
-    if (!bounds_overlap(box, cache->covered))
-        return;
-    collector->is_full =
-        filler->may_be_dense && cache->obstacles.count >= KM_MOVER_MAX_CACHED_LEAVES;
-    if (collector->is_full)
-        return;
-    if (!KM_RESERVE_MORE(cache->search.allocator, cache->obstacles, 1)) {
-        cache->search.out_of_memory = true;
-        return;
-    }
-    km_obstacle *obstacle = &KM_PUSH(cache->obstacles);
-    obstacle->leaf = *leaf;
-    obstacle->box = box;
-    obstacle->normal = DVEC3_ZERO;
-    obstacle->low = -DBL_MAX;
-    obstacle->high = DBL_MAX;
-    obstacle->gap_shape = NULL;
-    obstacle->id = filler->id;
-    obstacle->yields = filler->yields;
-    if (leaf->kind == KM_LEAF_TRIANGLE) {
-        obstacle->normal = d3_normalize(corners_area_vector(leaf->corners));
-        obstacle->low = d3_dot(leaf->corners[0], obstacle->normal) - leaf->convex_radius;
-        obstacle->high = d3_dot(leaf->corners[0], obstacle->normal) + leaf->convex_radius;
-    }
-}
-
-km_body_record *km_obstacles_dynamic_body(const km_obstacle_cache *cache, uint32_t id) {
-    const km_query *query = &cache->search.query;
-    km_body_record *body;
-    km_hit hit;
-    km_search_identify(&cache->search, id, &hit);
-    bool exists =
-        hit.body.id != 0 && km_find_body(query->world ? query->world : query->scene->world,
-                                         hit.body, &body, NULL) == KM_OK;
-    return exists && body->type == KM_DYNAMIC ? body : NULL;
-}
-
-bool km_obstacles_target_yields(const km_obstacle_cache *cache, uint32_t id) {
-    const km_body_record *body = km_obstacles_dynamic_body(cache, id);
-    return body && body->mass.mass < cache->yielding_mass;
-}
-
-bool km_obstacles_target_encloses(km_obstacle_cache *cache, uint32_t id, dvec3 position) {
-    km_query_target target;
-    return km_search_target(&cache->search, id, &target) &&
-           km_target_encloses(&target, raised(position, capsule_half_height(&cache->capsule)));
-}
-
-// The gap below which the capsule is passing through a yielding body. Such a body is left out of
-// the cache, so that it cannot trap the player.
-static double passing_gap(const km_obstacle_cache *cache) {
-    bool pushes = cache->yielding_mass == INFINITY;
-    return pushes ? -cache->capsule.shape->convex_radius / KM_MOVER_SOFT_CONTACT_DIVISOR
-                  : -2 * KM_QUERY_TOLERANCE;
-}
-
-// Whether the capsule is passing through the obstacles from `first_obstacle` on.
-static bool is_passing_through(const km_obstacle_cache *cache, uint32_t first_obstacle,
-                               dvec3 center) {
-    for (uint32_t i = first_obstacle; i < cache->obstacles.count; i++)
-        if (km_leaf_gap(&cache->obstacles.items[i].leaf, &cache->capsule, center).distance <
-            passing_gap(cache))
-            return true;
-    return false;
-}
-
-static void add_dense_mesh(km_obstacle_cache *cache, km_dense_mesh mesh, dvec3 center) {
-    const km_gap passing = {.distance = passing_gap(cache)};
-    if (mesh.yields && km_dense_mesh_least_gap(&mesh, &cache->capsule, center, passing).distance <
-                           passing.distance)
-        return;
-    if (KM_RESERVE_MORE(cache->search.allocator, cache->dense_meshes, 1))
-        KM_PUSH(cache->dense_meshes) = mesh;
-    else
-        cache->search.out_of_memory = true;
-}
-
-static void cache_target(km_obstacle_cache *cache, uint32_t id, const km_region *region) {
-    km_query_target target;
-    if (!km_search_target(&cache->search, id, &target))
-        return;
-    cache_filler filler = {{.add_leaf = cache_leaf},
-                           cache,
-                           id,
-                           id != cache->ground_id && km_obstacles_target_yields(cache, id),
-                           target_has_tree(&target)};
-    uint32_t first = cache->obstacles.count;
-    km_target_find_leaves(&target, region, &filler.collector);
-    if (filler.collector.is_full)
-        add_dense_mesh(cache, km_dense_mesh_of(&target, id, filler.yields), region->inner_point);
-    if (filler.collector.is_full ||
-        (filler.yields && is_passing_through(cache, first, region->inner_point)))
-        cache->obstacles.count = first;
-}
-
-static bool is_dense(const km_obstacle_cache *cache, uint32_t id) {
-    for (uint32_t i = 0; i < cache->dense_meshes.count; i++)
-        if (cache->dense_meshes.items[i].id == id)
-            return true;
-    return false;
-}
-
-// Keeps the dense meshes that are among `target_ids`, so that a refill need not count their
-// triangles again.
-static void keep_near_dense_meshes(km_obstacle_cache *cache) {
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < cache->dense_meshes.count; i++)
-        for (uint32_t k = 0; k < cache->target_ids.count; k++)
-            if (cache->dense_meshes.items[i].id == key_low(cache->target_ids.items[k])) {
-                cache->dense_meshes.items[kept++] = cache->dense_meshes.items[i];
-                break;
-            }
-    cache->dense_meshes.count = kept;
-}
-
-// Whether a leaf is a triangle that lies straight above or below a point.
-static bool is_in_line_with(const km_convex_leaf *leaf, dvec3 point) {
-    if (leaf->kind != KM_LEAF_TRIANGLE)
-        return false;
-    int turns = 0;
-    for (int k = 0; k < 3; k++)
-        turns +=
-            d3_cross(d3_sub(leaf->corners[k], point), d3_sub(leaf->corners[(k + 1) % 3], point)).y >
-            0;
-    return turns % 3 == 0;
-}
-
-// Has sweeps start with the triangle underfoot. It ends a downward sweep soonest, which culls the
-// others.
-static void put_ground_first(km_obstacle_cache *cache, dvec3 position) {
-    for (uint32_t i = 0; i < cache->obstacles.count; i++)
-        if (cache->obstacles.items[i].box.min.y <= position.y &&
-            is_in_line_with(&cache->obstacles.items[i].leaf, position)) {
-            cache->first_swept = i;
-            return;
-        }
-    cache->first_swept = 0;
-}
-
-void km_obstacles_cover(km_obstacle_cache *cache, dvec3 position, km_bounds box) {
-    if (bounds_contain(cache->covered, box))
-        return;
-    cache->covered = box =
-        bounds_pad(box, cache->capsule.shape->convex_radius / KM_MOVER_CACHE_PADDING_DIVISOR);
-    cache->obstacles.count = 0;
-    const km_region region =
-        overlap_region(box, raised(position, capsule_half_height(&cache->capsule)));
-    km_search_ids(&cache->search, box, false, &cache->target_ids);
-    keep_near_dense_meshes(cache);
-    for (uint32_t i = 0; i < cache->target_ids.count; i++)
-        if (!is_dense(cache, key_low(cache->target_ids.items[i])))
-            cache_target(cache, key_low(cache->target_ids.items[i]), &region);
-    put_ground_first(cache, position);
-}
 
 km_bounds km_obstacles_capsule_box(const km_obstacle_cache *cache, dvec3 position) {
     double radius = cache->capsule.shape->convex_radius;
@@ -209,6 +26,15 @@ void km_obstacles_filter_add(km_obstacle_cache *cache, uint32_t id) {
         KM_PUSH(cache->filter) = id;
     else
         cache->search.out_of_memory = true;
+}
+
+// Whether an obstacle is solid to the capsule at a normal, when the capsule is `distance` from it.
+static bool is_solid_to(const km_obstacle_cache *cache, const km_obstacle *obstacle, dvec3 normal,
+                        double distance) {
+    return !obstacle->is_one_way || (one_way_holds(obstacle->top, v3_from(normal), (float)distance,
+                                                   one_way_allowance(cache, obstacle->id)) &&
+                                     (!cache->is_passing || obstacle->id == cache->ground_id ||
+                                      normal.y > KM_MOVER_ONE_WAY_SQUARE_NORMAL_Y));
 }
 
 // A straight path of the capsule's centre, with the box round all that the capsule passes through.
@@ -271,9 +97,26 @@ static bool cast_at_leaf(sweep_search *sweep, const km_convex_leaf *leaf, uint32
                             sweep->max_distance, start, &cast) ||
         (sweep->first.found && cast.sort_distance >= sweep->max_distance))
         return false;
-    sweep->first = (km_mover_hit){true, cast.distance / sweep->length, cast.gap, id, false};
+    sweep->first =
+        (km_mover_hit){true, cast.distance / sweep->length, cast.gap, id, false, leaf->triangle};
     sweep->max_distance = cast.sort_distance;
     return true;
+}
+
+// The same for an obstacle. A hit on a one-way platform that does not hold is taken back.
+static bool cast_at_obstacle(const km_obstacle_cache *cache, sweep_search *sweep,
+                             km_obstacle *obstacle, const capsule_path *path) {
+    const km_gap start = cached_gap(cache, obstacle, path);
+    if (!obstacle->is_one_way)
+        return cast_at_leaf(sweep, &obstacle->leaf, obstacle->id, start);
+    const km_mover_hit first = sweep->first;
+    const double max_distance = sweep->max_distance;
+    if (cast_at_leaf(sweep, &obstacle->leaf, obstacle->id, start) &&
+        is_solid_to(cache, obstacle, sweep->first.gap.normal, start.distance))
+        return true;
+    sweep->first = first;
+    sweep->max_distance = max_distance;
+    return false;
 }
 
 static void cast_at_dense_triangle(km_leaf_collector *collector, const km_convex_leaf *leaf) {
@@ -303,8 +146,7 @@ static km_mover_hit sweep_segment(km_obstacle_cache *cache, dvec3 position, dvec
             &cache->obstacles.items[i == 0 ? cache->first_swept : i - (i <= cache->first_swept)];
         if (may_come_within(cache, obstacle, &path, graze) &&
             is_in_filter(cache, obstacle->id) == cache->invert_filter &&
-            cast_at_leaf(&sweep, &obstacle->leaf, obstacle->id,
-                         cached_gap(cache, obstacle, &path))) {
+            cast_at_obstacle(cache, &sweep, obstacle, &path)) {
             path.translation = d3_scale(sweep.direction, sweep.max_distance);
             path.box = bounds_sweep(km_obstacles_capsule_box(cache, position), path.translation);
         }
@@ -346,7 +188,7 @@ typedef struct contact_search {
 
 // The contact competes with one whose normal is nearly the same, or in a full list with the most
 // alike, and the deeper of the two stays.
-static void add_contact(contact_search *search, km_gap gap, uint32_t id) {
+static void add_contact(contact_search *search, km_gap gap, uint32_t id, uint32_t triangle) {
     if (gap.distance > 2 * gap.tolerance)
         return;
     km_mover_hit *contacts = search->contacts;
@@ -361,7 +203,7 @@ static void add_contact(contact_search *search, km_gap gap, uint32_t id) {
         search->count++;
     else if (gap.distance >= contacts[most_alike].gap.distance)
         return;
-    contacts[most_alike] = (km_mover_hit){true, 0, gap, id, false};
+    contacts[most_alike] = (km_mover_hit){true, 0, gap, id, false, triangle};
 }
 
 // Every small triangle inside the capsule has a normal of its own, though the surface that they
@@ -372,7 +214,7 @@ static void add_dense_contact(km_leaf_collector *collector, const km_convex_leaf
     km_gap gap = km_leaf_gap(leaf, search->base.query, search->base.center);
     if (!gap_overlaps(&gap) || gap.distance < search->least_distance ||
         km_triangle_faces(leaf, gap.normal, KM_MOVER_FACING_COSINE))
-        add_contact(search, gap, search->base.mesh->id);
+        add_contact(search, gap, search->base.mesh->id, leaf->triangle);
     if (gap.distance < search->least_distance && gap.distance <= 2 * gap.tolerance)
         km_dense_skip_behind_face(&search->base, leaf, &gap);
     search->least_distance = mind(search->least_distance, gap.distance);
@@ -387,8 +229,11 @@ uint32_t km_obstacles_contacts(km_obstacle_cache *cache, dvec3 position, double 
                              .contacts = contacts};
     for (uint32_t i = 0; i < cache->obstacles.count; i++) {
         km_obstacle *obstacle = &cache->obstacles.items[i];
-        if (may_come_within(cache, obstacle, &path, max_gap))
-            add_contact(&search, cached_gap(cache, obstacle, &path), obstacle->id);
+        if (!may_come_within(cache, obstacle, &path, max_gap))
+            continue;
+        const km_gap gap = cached_gap(cache, obstacle, &path);
+        if (is_solid_to(cache, obstacle, gap.normal, gap.distance))
+            add_contact(&search, gap, obstacle->id, obstacle->leaf.triangle);
     }
     for (uint32_t i = 0; i < cache->dense_meshes.count; i++) {
         search.least_distance = DBL_MAX;
@@ -404,8 +249,13 @@ static km_mover_hit overlap_with(const km_obstacle_cache *cache, km_obstacle *ob
         return (km_mover_hit){0};
     km_gap gap = cached_gap(cache, obstacle, path);
     return (km_mover_hit){gap.distance < -KM_MOVER_OVERLAP_FRACTION * gap.tolerance &&
-                              !obstacle->yields,
-                          0, gap, obstacle->id, obstacle->leaf.kind != KM_LEAF_TRIANGLE};
+                              !obstacle->yields &&
+                              is_solid_to(cache, obstacle, gap.normal, gap.distance),
+                          0,
+                          gap,
+                          obstacle->id,
+                          obstacle->leaf.kind != KM_LEAF_TRIANGLE,
+                          obstacle->leaf.triangle};
 }
 
 // The same for the deepest of a dense mesh's triangles.
@@ -415,7 +265,7 @@ static km_mover_hit overlap_with_dense(const km_obstacle_cache *cache, const km_
                               -KM_MOVER_OVERLAP_FRACTION * query_shape_tolerance(&cache->capsule)};
     km_gap gap =
         mesh->yields ? touch : km_dense_mesh_least_gap(mesh, &cache->capsule, center, touch);
-    return (km_mover_hit){gap.distance < touch.distance, 0, gap, mesh->id, false};
+    return (km_mover_hit){gap.distance < touch.distance, 0, gap, mesh->id, false, KM_NONE};
 }
 
 km_mover_hit km_obstacles_deepest_overlap(km_obstacle_cache *cache, dvec3 position) {

@@ -10,7 +10,18 @@
 // The documented limit on `max_slope` of 89°, with room for the rounding of a float.
 #define MAX_SLOPE (89.001 * KM_PI / 180)
 
-static km_status check_def(const km_player_def *def, km_error *error) {
+static km_status read_up(vec3 *up, km_error *error) {
+    KM_TRY(km_check_vector(*up, KM_MAX_QUANTITY, "player: up", error));
+    *up = v3_from(d3_normalize(d3_from(*up)));
+    return v3_length_sq(*up) > 0 ? KM_OK
+                                 : KM_INVALID(error, "player: up is zero; it must be a direction");
+}
+
+static km_status check_def(km_player_def *def, km_error *error) {
+    if (def->physical && !def->world)
+        return KM_INVALID(error, "player: physical is set, but it has no world");
+    def->pushes |= def->physical;
+    KM_TRY(read_up(&def->up, error));
     if (!def->scene && !def->world)
         return KM_INVALID(error, "player: it has neither a scene nor a world");
     if (def->pushes && !def->world)
@@ -26,7 +37,8 @@ static km_status check_def(const km_player_def *def, km_error *error) {
     KM_TRY(km_check_range(def->step_height, 0, 1000, "player: step_height", error));
     KM_TRY(km_check_range(def->max_slope, 0, MAX_SLOPE, "player: max_slope", error));
     KM_TRY(km_check_range(def->gravity, 0, KM_MAX_GRAVITY, "player: gravity", error));
-    KM_TRY(km_check_range(def->mass, 0, KM_MAX_MASS, "player: mass", error));
+    KM_TRY(km_check_range(def->mass, def->physical ? KM_MIN_MASS : 0, KM_MAX_MASS, "player: mass",
+                          error));
     return km_check_range(def->push_force, 0, KM_MAX_QUANTITY, "player: push_force", error);
 }
 
@@ -62,6 +74,7 @@ km_status km_player_create(const km_player_def *given, km_player **player, km_er
         return KM_NO_MEMORY(error, "player");
     made->allocator = *allocator;
     made->def = def;
+    made->motion.up = def.up;
     made->settings = mover_settings_of(&def);
     km_status status = set_up(made, error);
     if (status == KM_OK)
@@ -103,7 +116,8 @@ km_status km_player_move(km_player *player, km_vec3 velocity, double seconds, km
 km_status km_player_set_position(km_player *player, km_position position, km_error *error) {
     KM_REQUIRE(player, "player", error);
     KM_TRY(km_check_position(position, "player: position", error));
-    km_player_motion motion = {.position = position, .crouching = player->motion.crouching};
+    km_player_motion motion = {
+        .position = position, .up = player->motion.up, .crouching = player->motion.crouching};
     return km_player_advance(player, motion, DVEC3_ZERO, 0, false, error);
 }
 
@@ -119,8 +133,36 @@ km_status km_player_set_momentum(km_player *player, km_vec3 momentum, km_error *
 km_status km_player_jump(km_player *player, float speed, km_error *error) {
     KM_REQUIRE(player, "player", error);
     KM_TRY(km_check_range(speed, 0, KM_MAX_SPEED, "player: speed", error));
-    if (player->motion.ground_contact.found)
-        player->motion.momentum.y = player->state.momentum.y = speed;
+    km_player_motion *motion = &player->motion;
+    if (!motion->ground_contact.found)
+        return KM_OK;
+    const km_upright upright = km_upright_for(motion->up);
+    dvec3 momentum = upright_from_world(&upright, motion->momentum);
+    momentum.y = speed;
+    motion->momentum = upright_to_world(&upright, momentum);
+    player->state.momentum = v3_from(d3_add(motion->momentum, motion->inherited_velocity));
+    return KM_OK;
+}
+
+km_status km_player_drop_through(km_player *player, km_error *error) {
+    KM_REQUIRE(player, "player", error);
+    player->motion.wants_to_drop = true;
+    return KM_OK;
+}
+
+km_status km_player_set_up(km_player *player, km_vec3 up, km_error *error) {
+    KM_REQUIRE(player, "player", error);
+    KM_TRY(read_up(&up, error));
+    km_player_motion *motion = &player->motion;
+    const km_shape *capsule = player->capsules[motion->crouching];
+    const float pivot =
+        capsule->convex_radius + capsule->half_length * maxf(-v3_dot(up, motion->up), 0);
+    player->state.position = motion->position =
+        bounds_clamp(bounds_pad((km_bounds){DVEC3_ZERO, DVEC3_ZERO}, KM_MAX_POSITION),
+                     d3_offset(motion->position, v3_scale(v3_sub(motion->up, up), pivot)));
+    player->state.up = motion->up = up;
+    motion->ground_contact.found &=
+        d3_dot(motion->ground_contact.normal, d3_from(up)) >= player->settings.max_slope_cosine;
     return KM_OK;
 }
 
@@ -146,6 +188,15 @@ km_position km_player_get_position(const km_player *player) {
 km_status km_player_get_state(const km_player *player, km_player_state *state, km_error *error) {
     KM_REQUIRE(player, "player", error);
     return km_write_def(&player->state, state, "player state", error);
+}
+
+km_status km_player_get_touch(const km_player *player, uint32_t index, km_player_touch *touch,
+                              km_error *error) {
+    KM_REQUIRE(player, "player", error);
+    if (index >= player->state.touch_count)
+        return KM_INVALID(error, "player: there is no touch %u; it has %u", index,
+                          player->state.touch_count);
+    return km_write_def(&player->touches[index], touch, "player: touch", error);
 }
 
 km_events km_player_get_events(const km_player *player) {

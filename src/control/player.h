@@ -16,7 +16,7 @@ typedef struct km_anchor {
 typedef KM_ARRAY(km_anchor) km_anchors;
 
 // All that one move hands on to the next. A move works on a copy, so one that fails changes
-// nothing.
+// nothing. It is kept in the world's space, and the copy is turned into the player's own.
 typedef struct km_player_motion {
     dvec3 position; // of the capsule's lowest point
     dvec3 momentum; // m/s, from jumping, falling or being launched
@@ -25,8 +25,12 @@ typedef struct km_player_motion {
     dvec3 inherited_velocity;
     km_ground_contact ground_contact;
     km_anchor ground_anchor;  // on the ground, at the player's position
-    km_anchor heading_anchor; // a metre along +X from that, to measure the ground's turn
+    km_anchor heading_anchor; // a metre to the side of that, to measure the ground's turn
+    vec3 up;                  // of unit length
+    // Of a physical player: its capsule's velocity and its ground's, as the last move left them.
+    vec3 body_velocity, footing_velocity;
     bool crouching;
+    bool wants_to_drop; // through the one-way platform underfoot
 } km_player_motion;
 
 struct km_player {
@@ -37,6 +41,7 @@ struct km_player {
     bool wants_to_crouch;
     km_player_motion motion;
     km_player_state state;
+    km_player_touch touches[1 + KM_MAX_WALLS + KM_MAX_GRAZES];
     km_obstacle_cache cache;
 
     // Double buffers: [0] is from the last move, and the next move fills [1] and then swaps them.

@@ -5,19 +5,24 @@
 
 #include "base/assert.h"
 #include "base/tuning.h"
+#include "control/crowd.h"
 #include "control/depenetration.h"
 #include "control/ground.h"
 #include "control/platforms.h"
 #include "control/pushing.h"
+#include "control/report.h"
 #include "control/sensors.h"
 #include "control/slide.h"
+#include "control/targets.h"
+#include "control/weight.h"
 
-// A move in progress.
+// A move in progress, in the player's own space.
 typedef struct move {
     km_mover mover;
     dvec3 velocity; // that the caller asked for
     dvec3 momentum;
     double gravity;
+    bool skids;            // momentum outlasts a landing
     km_player_state state; // becomes the player's if the move succeeds
 } move;
 
@@ -68,36 +73,17 @@ static void substep(move *m, double seconds) {
         substep_in_air(m, translation, seconds);
     else if (!km_walk(mover, translation, true))
         km_snap_to_ground(mover, translation, seconds);
-    if (mover->ground_contact.found)
-        m->momentum = DVEC3_ZERO;
+    if (!mover->ground_contact.found)
+        return;
+    const dvec3 skid = horizontal(m->momentum);
+    const double speed = d3_length(skid), loss = KM_PLAYER_FRICTION * m->gravity * seconds;
+    m->momentum = m->skids && speed > loss ? d3_scale(skid, 1 - loss / speed) : DVEC3_ZERO;
 }
 
 // Whether a crouching player has room to stand.
 static bool has_headroom(const km_player *player, km_mover mover) {
     double growth = 2.0 * (player->capsules[0]->half_length - player->capsules[1]->half_length);
     return !km_obstacles_sweep(mover.cache, &mover.position, d3(0, growth, 0)).found;
-}
-
-static void fill_state(const km_player *player, const km_player_motion *motion,
-                       km_player_state *state) {
-    state->position = motion->position;
-    state->momentum = v3_from(d3_add(motion->momentum, motion->inherited_velocity));
-    state->height = 2 * (float)capsule_half_height(&player->cache.capsule);
-    state->crouching = motion->crouching;
-    state->grounded = motion->ground_contact.found;
-    if (!state->grounded) {
-        state->ground_velocity = VEC3_ZERO;
-        state->ground_turn = 0;
-        return;
-    }
-    state->ground_point = motion->ground_contact.point;
-    state->ground_normal = v3_from(motion->ground_contact.normal);
-    km_hit ground;
-    km_search_identify(&player->cache.search, motion->ground_contact.id, &ground);
-    state->ground_object = ground.object;
-    state->ground_instance = ground.instance;
-    state->ground_body = ground.body;
-    state->ground_collider = ground.collider;
 }
 
 // The player's own part of a move: depenetration, standing up, and then walking or falling.
@@ -117,6 +103,8 @@ static void run_substeps(km_player *player, move *m, km_player_motion *motion, d
                 bounds_sweep(km_obstacles_capsule_box(cache, mover->position), translation),
                 d3(0, -player->settings.step_height - d3_length(translation), 0)));
     m->state.squeezed = !km_depenetrate(mover);
+    if (cache->in_crowd)
+        m->velocity = km_part_from_crowd(player, mover, m->velocity, seconds);
     if (motion->crouching && !player->wants_to_crouch && has_headroom(player, *mover)) {
         motion->crouching = false;
         cache->capsule.shape = player->capsules[0];
@@ -132,39 +120,119 @@ static void run_substeps(km_player *player, move *m, km_player_motion *motion, d
             mover->ground_contact.found ? DVEC3_ZERO : d3_from(m->state.ground_velocity);
 }
 
+// A belt adds to the player's own velocity. A player that drops is put part-way through its
+// platform.
+static void use_ground_effects(move *m, bool drops) {
+    km_mover *mover = &m->mover;
+    km_obstacle_cache *cache = mover->cache;
+    const km_collider_effects effects = km_target_effects(&cache->search, mover->ground_contact.id);
+    const dvec3 normal = mover->ground_contact.normal;
+    if (v3_length_sq(effects.surface_velocity) > 0) {
+        dvec3 belt = upright_from_world(&cache->upright, d3_from(effects.surface_velocity));
+        belt = d3_add_scaled(belt, normal, -d3_dot(belt, normal));
+        m->velocity = d3_add(m->velocity, horizontal(belt));
+        m->state.ground_velocity = v3_add(m->state.ground_velocity, v3_from(belt));
+    }
+    if (drops && v3_length_sq(effects.one_way) > 0) {
+        mover->position = d3_add_scaled(mover->position, mover->ground_contact.contact_normal,
+                                        -2 * KM_MOVER_ONE_WAY_TOLERANCES * KM_QUERY_TOLERANCE);
+        mover->ground_contact.found = false;
+        m->momentum = d3_offset(m->momentum, m->state.ground_velocity);
+        cache->ground_id = KM_NONE;
+        obstacles_clear(cache);
+    }
+}
+
+// Turning a level velocity leaves it a hair off level, which must not lift the player off the
+// ground.
+static dvec3 leveled(const km_upright *upright, dvec3 velocity) {
+    return upright->is_turned && fabs(velocity.y) < KM_MOVER_LEVEL_SINE * d3_length(velocity)
+               ? horizontal(velocity)
+               : velocity;
+}
+
+static void turn_motion(km_player_motion *motion, const km_upright *upright,
+                        dvec3 (*turn)(const km_upright *, dvec3)) {
+    dvec3 *const vectors[] = {&motion->position,
+                              &motion->momentum,
+                              &motion->inherited_velocity,
+                              &motion->ground_contact.point,
+                              &motion->ground_contact.normal,
+                              &motion->ground_contact.contact_normal};
+    for (size_t i = 0; upright->is_turned && i < KM_COUNT_OF(vectors); i++)
+        *vectors[i] = turn(upright, *vectors[i]);
+}
+
+// After a teleport no body yields, so the player is moved out of them all.
+static void prepare_cache(km_player *player, const km_player_motion *motion, bool continuing) {
+    km_obstacle_cache *cache = &player->cache;
+    const km_player_def *def = &player->def;
+    cache->upright = km_upright_for(motion->up);
+    cache->has_body = def->pushes;
+    cache->yielding_mass = def->pushes && !def->physical ? INFINITY : def->mass;
+    cache->yielding_mass = continuing ? cache->yielding_mass : 0;
+    cache->ground_id = motion->ground_contact.found ? motion->ground_contact.id : KM_NONE;
+    cache->capsule = (km_query_shape){player->capsules[motion->crouching], MAT3_IDENTITY};
+}
+
+// Does all of a move that is in the player's own space, and leaves `motion` in the world's again.
+static void move_upright(km_player *player, move *m, km_player_motion *motion, double seconds,
+                         bool continuing) {
+    const km_upright *upright = &player->cache.upright;
+    dvec3 struck = DVEC3_ZERO;
+    const bool is_struck = m->skids && km_take_blows(player, motion, &struck);
+    turn_motion(motion, upright, upright_from_world);
+    const dvec3 start = m->mover.position = motion->position;
+    m->mover.ground_contact = motion->ground_contact;
+    m->momentum = leveled(upright, motion->momentum);
+    if (continuing && !km_ride_platforms(player, &m->mover, seconds, &m->state)) {
+        m->momentum = d3_add(m->momentum, motion->inherited_velocity);
+        motion->inherited_velocity = DVEC3_ZERO;
+    }
+    if (m->mover.ground_contact.found)
+        use_ground_effects(m, motion->wants_to_drop);
+    dvec3 inherited = upright_to_world(upright, motion->inherited_velocity);
+    const bool was_grounded = m->mover.ground_contact.found;
+    run_substeps(player, m, motion, seconds);
+    KM_ASSERT(player->cache.filter.count == 0 && !player->cache.invert_filter);
+
+    motion->position = m->mover.position;
+    motion->momentum = m->momentum;
+    motion->ground_contact = m->mover.ground_contact;
+    motion->wants_to_drop = false;
+    km_set_anchors(player, motion);
+    km_find_sensor_events(player, continuing ? start : motion->position, motion->position,
+                          &m->state);
+    turn_motion(motion, upright, upright_to_world);
+    motion->position = bounds_clamp(
+        bounds_pad((km_bounds){DVEC3_ZERO, DVEC3_ZERO}, KM_MAX_POSITION), motion->position);
+    m->state.ground_velocity =
+        v3_from(upright_to_world(upright, d3_from(m->state.ground_velocity)));
+    if (is_struck) {
+        motion->momentum = d3_add_scaled(struck, d3_from(motion->up), -m->gravity * seconds);
+        motion->inherited_velocity = inherited = DVEC3_ZERO;
+    }
+    if (m->skids && !was_grounded && motion->ground_contact.found)
+        km_land_physically(player, motion, inherited);
+}
+
 km_status km_player_advance(km_player *player, km_player_motion motion, dvec3 velocity,
                             double seconds, bool continuing, km_error *error) {
     km_obstacle_cache *cache = &player->cache;
     KM_TRY(begin_search(player, error));
-    // After a teleport nothing yields, so the player is moved out of every body.
-    cache->yielding_mass = player->def.pushes ? INFINITY : player->def.mass;
-    cache->yielding_mass = continuing ? cache->yielding_mass : 0;
-    cache->ground_id = motion.ground_contact.found ? motion.ground_contact.id : KM_NONE;
     motion.crouching |= player->wants_to_crouch;
-    cache->capsule = (km_query_shape){player->capsules[motion.crouching], MAT3_IDENTITY};
-    move m = {{cache, &player->settings, motion.position, motion.ground_contact, .wall_count = 0},
-              velocity,
-              motion.momentum,
-              player->def.gravity,
-              {.size = sizeof(km_player_state), .body = player->state.body}};
-    dvec3 start = motion.position;
-    if (continuing && !km_ride_platforms(player, &m.mover, seconds, &m.state)) {
-        m.momentum = d3_add(m.momentum, motion.inherited_velocity);
-        motion.inherited_velocity = DVEC3_ZERO;
-    }
-    run_substeps(player, &m, &motion, seconds);
-    KM_ASSERT(cache->filter.count == 0 && !cache->invert_filter);
-
-    motion.position = bounds_clamp(bounds_pad((km_bounds){DVEC3_ZERO, DVEC3_ZERO}, KM_MAX_POSITION),
-                                   m.mover.position);
-    motion.momentum = m.momentum;
-    motion.ground_contact = m.mover.ground_contact;
+    prepare_cache(player, &motion, continuing);
+    move m = {.mover = {.cache = cache, .settings = &player->settings},
+              .velocity = leveled(&cache->upright, upright_from_world(&cache->upright, velocity)),
+              .gravity = player->def.gravity,
+              .skids = player->def.physical && continuing,
+              .state = {.size = sizeof(km_player_state), .body = player->state.body}};
+    const dvec3 start = motion.position;
+    move_upright(player, &m, &motion, seconds, continuing);
     m.state.hit_wall = m.mover.wall_count > 0;
     m.state.velocity =
         seconds > 0 ? v3_from(d3_scale(d3_sub(motion.position, start), 1 / seconds)) : VEC3_ZERO;
-    fill_state(player, &motion, &m.state);
-    km_set_anchors(player, &motion);
-    km_find_sensor_events(player, continuing ? start : motion.position, motion.position);
+    km_report_motion(player, &motion, &m.state);
     if (cache->search.out_of_memory || !km_move_player_body(player, &motion, continuing))
         return KM_NO_MEMORY(error, "player");
 
@@ -172,6 +240,7 @@ km_status km_player_advance(km_player *player, km_player_motion motion, dvec3 ve
     km_push_bodies(player, &m.mover, velocity, seconds);
     player->motion = motion;
     player->state = m.state;
+    km_report_touches(player, &m.mover);
     KM_SWAP(player->platforms[0], player->platforms[1]);
     KM_SWAP(player->events[0], player->events[1]);
     KM_SWAP(player->sensors[0], player->sensors[1]);

@@ -2,6 +2,8 @@
 // those that it ends in with those that it was in before.
 #include "control/sensors.h"
 
+#include "geometry/shapes/volume.h"
+
 // Tests the capsule's path against the leaves of one sensor.
 typedef struct sensor_test {
     km_leaf_collector collector; // first, so that the callback can cast it to the whole
@@ -38,7 +40,40 @@ static void add_event(km_player *player, km_event_array *list, km_event event, k
         player->cache.search.out_of_memory = true;
 }
 
-void km_find_sensor_events(km_player *player, dvec3 from, dvec3 to) {
+// Whether a point of the world is wholly inside a sensor's closed mesh.
+static bool encloses(const km_world *world, uint32_t sensor, dvec3 point) {
+    const km_posed_shape *posed = &world_proxy(world, sensor)->posed;
+    return world_collider(world, sensor)->features & KM_COLLIDER_HAS_INSIDE &&
+           shape_is_mesh(posed->shape) &&
+           km_shape_contains(posed->shape, pose_to_local(&posed->pose, point));
+}
+
+// Makes a sensor the state's fluid, if it is one and the feet are deeper in it than in the last.
+// The depth is sounded from a little above the feet, since a fluid often ends at the floor.
+static void sound_fluid(const km_player *player, uint32_t sensor, dvec3 position,
+                        km_player_state *state) {
+    const km_world *world = player->def.world;
+    const km_upright *upright = &player->cache.upright;
+    const km_posed_shape *posed = &world_proxy(world, sensor)->posed;
+    const km_collider_effects effects = world_effects(world, sensor);
+    const float lift = KM_FLUID_SOUNDING_CLEARANCE * player->def.radius;
+    const dvec3 point = upright_to_world(upright, raised(position, lift)),
+                local = pose_to_local(&posed->pose, point);
+    if (effects.fluid_density == 0 || !km_shape_contains(posed->shape, local))
+        return;
+    const vec3 up = quat_unrotate(posed->pose.rotation, v3_from(upright->axes.y));
+    const float depth =
+        minf(km_shape_first_hit(posed->shape, local, up).distance, KM_MAX_SIZE) + lift;
+    if (depth <= state->fluid_depth)
+        return;
+    state->fluid = collider_handle(world, sensor);
+    state->fluid_depth = depth;
+    state->fluid_velocity =
+        v3_add(effects.flow,
+               body_velocity_at(world_body(world, world_collider(world, sensor)->body), point));
+}
+
+void km_find_sensor_events(km_player *player, dvec3 from, dvec3 to, km_player_state *state) {
     km_obstacle_cache *cache = &player->cache;
     km_world *world = player->def.world;
     km_event_array *events = &player->events[1], *before = &player->sensors[0],
@@ -59,16 +94,21 @@ void km_find_sensor_events(km_player *player, dvec3 from, dvec3 to) {
     km_bounds box = bounds_sweep(km_obstacles_capsule_box(cache, from), d3_sub(to, from));
     double half_height = capsule_half_height(&cache->capsule);
     const km_region region = overlap_region(box, raised(to, half_height));
-    km_search_ids(&search, box, false, &cache->target_ids);
+    km_upright_ids(&cache->upright, &search, box, false, &cache->target_ids);
     cache->search.out_of_memory |= search.out_of_memory;
     for (uint32_t i = 0; i < cache->target_ids.count; i++) {
         uint32_t id = key_low(cache->target_ids.items[i]);
         sensor_test test = {{.add_leaf = test_leaf}, &cache->capsule, raised(from, half_height),
                             raised(to, half_height), false,           false};
-        km_query_target target;
-        if (!km_search_target(&search, id, &target))
+        km_seen_target seen;
+        if (!km_upright_target(&cache->upright, &search, id, &seen))
             continue;
-        km_target_find_leaves(&target, &region, &test.collector);
+        km_target_find_leaves(&seen.target, &region, &test.collector);
+        if (!test.inside &&
+            encloses(world, id & ~KM_COLLIDER_BIT, upright_to_world(&cache->upright, test.to)))
+            test.inside = test.touched = true;
+        if (test.inside)
+            sound_fluid(player, id & ~KM_COLLIDER_BIT, to, state);
         km_hit sensor;
         km_search_identify(&search, id, &sensor);
         km_event event = {

@@ -58,6 +58,15 @@ static km_mover_hit sweep_for_slide(km_mover *mover, plane_set *planes, dvec3 tr
     return hit;
 }
 
+static void record_graze(km_mover *mover, const km_mover_hit *hit) {
+    for (uint32_t i = 0; i < mover->graze_count; i++)
+        if (mover->grazes[i].id == hit->id)
+            return;
+    if (mover->graze_count < KM_MAX_GRAZES)
+        mover->grazes[mover->graze_count++] =
+            (km_graze){hit->gap.point, v3_from(hit->gap.normal), hit->id};
+}
+
 bool km_slide(km_mover *mover, dvec3 translation, km_slide_stop *stop, double threshold) {
     plane_set planes = {.count = 0};
     for (int i = 0; i < KM_MAX_MOVER_HITS; i++) {
@@ -65,7 +74,10 @@ bool km_slide(km_mover *mover, dvec3 translation, km_slide_stop *stop, double th
             mover, &planes, km_clip_to_planes(translation, planes.normals, planes.count));
         if (!hit.found)
             return false;
-        if (stop && stop(mover, &hit, threshold))
+        const bool stops = stop && stop(mover, &hit, threshold);
+        if (!stops || hit.gap.normal.y <= 0 || !mover->ground_contact.found)
+            record_graze(mover, &hit);
+        if (stops)
             return true;
         translation = d3_scale(translation, 1 - hit.fraction);
         add_plane(&planes, hit.gap.normal);

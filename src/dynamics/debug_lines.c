@@ -50,7 +50,7 @@ static void draw_joints_and_wheels(const km_world *world, const km_body_record *
         const km_joint_record *joint = world_joint(world, edge_joint(edge));
         km_joint_frames frames = km_get_joint_frames(world, joint);
         dvec3 anchor = d3_offset(body->center, frames.arms[edge_side(edge)]);
-        if (joint->broken)
+        if (joint->idle)
             continue;
         p->draw(p->user, body->center, anchor, KM_LINE_JOINT);
         p->draw(p->user, anchor,
@@ -75,7 +75,7 @@ void km_world_draw_lines(const km_world *world, uint32_t kinds, km_line_callback
     line_drawer p = {.draw = draw, .user = user, .kinds = kinds};
     for (uint32_t i = 0; world && draw && i < world->bodies.count; i++) {
         const km_body_record *body = world_body(world, i);
-        if (body->generation == 0)
+        if (body->generation == 0 || body->disabled)
             continue;
         KM_EACH_COLLIDER (index, world, body) {
             const km_posed_shape *posed = &world_proxy(world, index)->posed;

@@ -1,4 +1,4 @@
-// Creating and destroying a world, its gravity, and the hash of its state.
+// Creating and destroying a world, its settings, and the hash of its state.
 #include "dynamics/world.h"
 
 #include "dynamics/objects/edits.h"
@@ -53,6 +53,7 @@ void km_world_destroy(km_world *world) {
     km_free(&allocator, world->edits.items);
     km_free(&allocator, world->block_watches.items);
     km_free(&allocator, world->fixed_masses.items);
+    km_free(&allocator, world->effects.items);
     km_free(&allocator, world->collider_links.items);
     KM_SLOTS_FREE(&allocator, world->bodies);
     KM_SLOTS_FREE(&allocator, world->colliders);
@@ -86,13 +87,36 @@ void km_world_destroy(km_world *world) {
         km_free(&allocator, arrays[i]);
 }
 
+static void wake_all(km_world *world) {
+    for (uint32_t i = 0; i < world->bodies.count; i++)
+        if (world_body(world, i)->generation != 0)
+            km_wake(world, world_body(world, i));
+}
+
 km_status km_world_set_gravity(km_world *world, km_vec3 gravity, km_error *error) {
     KM_REQUIRE(world, "world", error);
     KM_TRY(km_check_vector(gravity, KM_MAX_GRAVITY, "world: gravity", error));
     world->gravity = gravity;
-    for (uint32_t i = 0; i < world->bodies.count; i++)
-        if (world_body(world, i)->generation != 0)
-            km_wake(world, world_body(world, i));
+    wake_all(world);
+    return KM_OK;
+}
+
+km_status km_world_set_sleep_threshold(km_world *world, km_sleep_threshold threshold,
+                                       km_error *error) {
+    KM_REQUIRE(world, "world", error);
+    KM_TRY(km_check_sleep_threshold(threshold, "world", error));
+    world->sleep_threshold = threshold;
+    wake_all(world);
+    return KM_OK;
+}
+
+km_sleep_threshold km_world_get_sleep_threshold(const km_world *world) {
+    return world ? world->sleep_threshold : (km_sleep_threshold){0, 0};
+}
+
+km_status km_world_set_contact_hook(km_world *world, km_contact_hook hook, km_error *error) {
+    KM_REQUIRE(world, "world", error);
+    world->contact_hook = hook;
     return KM_OK;
 }
 

@@ -16,6 +16,7 @@
 #include "dynamics/records/island.h"
 #include "dynamics/records/motion.h"
 #include "dynamics/solver/solver.h"
+#include "kinemesh/contact.h"
 #include "kinemesh/events.h"
 #include "kinemesh/profile.h"
 #include "space/space.h"
@@ -59,6 +60,9 @@ struct km_world {
     uint32_t max_steps;
     float hit_speed;
     bool sleep;
+    km_sleep_threshold sleep_threshold;
+    km_contact_hook contact_hook;
+    uint32_t features; // each KM_COLLIDER_* bit that a collider has ever had
     uint64_t step_count;
     uint32_t overflow_bound;      // solver_overflow_bound, summed over the dynamic bodies
     uint32_t most_joint_rows;     // no joint has more rows than this
@@ -75,6 +79,7 @@ struct km_world {
     km_space space;
     KM_ARRAY(km_edge_links) collider_links; // by contact edge
     KM_ARRAY(km_mass) fixed_masses;         // by body, as far as the last that has been given one
+    KM_ARRAY(km_collider_effects) effects;  // by collider, likewise
     km_table ignored_pairs;                 // see objects/ignored_pairs.c
     KM_ARRAY(km_kinematic_target) targets;
     KM_ARRAY(km_block_watch) block_watches;   // by collider; set only for block maps
@@ -144,6 +149,24 @@ static inline km_block_watch *world_block_watch(const km_world *world, uint32_t 
     return &world->block_watches.items[collider];
 }
 
+// A collider's effects, with their vectors in the world's axes.
+static inline km_collider_effects world_effects(const km_world *world, uint32_t index) {
+    const km_collider_record *collider = world_collider(world, index);
+    if (!(collider->features & KM_COLLIDER_EFFECTS))
+        return (km_collider_effects){.fluid_density = 0};
+    const km_collider_effects *own = &world->effects.items[index];
+    const quat rotation = world_body(world, collider->body)->rotation;
+    return (km_collider_effects){quat_rotate(rotation, own->surface_velocity),
+                                 quat_rotate(rotation, own->one_way),
+                                 quat_rotate(rotation, own->flow), own->fluid_density};
+}
+
+// The KM_COLLIDER_* bits of either of two colliders.
+static inline uint32_t pair_features(const km_world *world, const uint32_t colliders[2]) {
+    return world_collider(world, colliders[0])->features |
+           world_collider(world, colliders[1])->features;
+}
+
 // Whether an index, which may be out of range, names a slot that is in use.
 
 static inline bool world_has_body(const km_world *world, uint32_t index) {
@@ -211,10 +234,17 @@ static inline km_layer layer_of(km_body_type type) {
     for (uint32_t index = (vehicle)->first_wheel; (index) != KM_NONE; \
          (index) = (world)->wheels.items[index].next)
 
-// The body at the far end of a joint edge. NULL if that is the world, or the joint is broken.
+static inline void update_idle(const km_world *world, km_joint_record *joint) {
+    joint->idle = joint->broken;
+    for (int side = 0; side < 2; side++)
+        joint->idle |=
+            joint->bodies[side] != KM_NONE && world_body(world, joint->bodies[side])->disabled;
+}
+
+// The body at the far end of a joint edge. NULL if that is the world, or the joint is idle.
 static inline km_body_record *jointed_body(const km_world *world, uint32_t edge) {
     const km_joint_record *joint = world_joint(world, edge_joint(edge));
-    return joint->broken ? NULL : world_body_or_null(world, joint->bodies[1 - edge_side(edge)]);
+    return joint->idle ? NULL : world_body_or_null(world, joint->bodies[1 - edge_side(edge)]);
 }
 
 #endif

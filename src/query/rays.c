@@ -81,7 +81,7 @@ KM_INLINE void make_hit(const ray_cast *c, uint32_t id, const km_query_target *t
     hit->triangle = ray_hit->triangle;
     hit->u = ray_hit->u + 0.0f; // turns -0 into 0
     hit->v = ray_hit->v + 0.0f;
-    search_name_bone(c->search, hit);
+    search_finish_hit(c->search, hit);
 }
 
 // Keeps a hit and shortens the ray to it, or for ANY ends the traversal. Ties go to the lower id

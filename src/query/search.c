@@ -127,7 +127,8 @@ static bool accepts_instance(const km_search *search, const km_instance *instanc
 static bool accepts_collider(const km_search *search, uint32_t index) {
     const km_query *query = &search->query;
     const km_collider_record *collider = world_collider(query->world, index);
-    if (collider->sensor ? !query->sensors : search->only_sensors)
+    if ((collider->sensor ? !query->sensors : search->only_sensors) ||
+        collider->features & KM_COLLIDER_DISABLED)
         return false;
     if (!passes_groups(search, collider->filter) ||
         (query->scene && scene_made_collider(query->scene, collider_handle(query->world, index))))

@@ -64,11 +64,16 @@ void km_search_leaves(km_search *search, const km_region *region, km_search_coll
 // Marks a hit as found, and fills in the target's object, instance, body and collider.
 void km_search_identify(const km_search *search, uint32_t id, km_hit *hit);
 
-// The slow path of search_name_bone.
+// The slow path of search_finish_hit.
 void km_search_name_bone(const km_search *search, km_hit *hit);
 
-// Fills in the bone of a hit on a skin, once it has its object and its place on a triangle.
-static inline void search_name_bone(const km_search *search, km_hit *hit) {
+// Fills in a hit's material and bone, once it is identified and has its place on a triangle.
+static inline void search_finish_hit(const km_search *search, km_hit *hit) {
+    hit->material = 0;
+    if (hit->collider.id != 0 && hit->triangle != KM_NO_TRIANGLE)
+        hit->material = material_of_triangle(
+            world_collider(search->query.world, handle_index(hit->collider.id))->shape,
+            hit->triangle);
     if (search->query.scene && search->query.scene->bone_count > 0)
         km_search_name_bone(search, hit);
 }

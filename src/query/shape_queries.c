@@ -72,7 +72,7 @@ static km_hit best_hit(const shape_query *q) {
     hit.point = q->best.gap.point;
     hit.normal = v3_add(v3_from(q->best.gap.normal), VEC3_ZERO); // turns -0 into 0
     hit.distance = (float)q->best.distance;
-    search_name_bone(&q->search, &hit);
+    search_finish_hit(&q->search, &hit);
     return hit;
 }
 

@@ -31,7 +31,8 @@ enum {
     KM_ATTRIBUTE_MOVES = 1 << 18, // its body is kinematic or dynamic
     KM_ATTRIBUTE_PART =
         1 << 19, // a part of a body: only its filter and its sensor flag are its own
-    KM_ATTRIBUTE_DEFORMED = 1 << 20 // only in the top-level tree: the object has a deformer
+    KM_ATTRIBUTE_DEFORMED = 1 << 20, // only in the top-level tree: the object has a deformer
+    KM_ATTRIBUTE_EFFECTS = 1 << 21   // it is marked as a belt, a one-way platform or a fluid
 };
 
 // What queries and the player filter an object by. Objects inherit attributes from their parents.

@@ -27,6 +27,33 @@ static void run_ahead_and_rewind(const simulation *run) {
     km_snapshot_destroy(snapshot);
 }
 
+// The other laws are for passive solids, so this one alone is checked with effects. They go on the
+// room of one scenario in this many.
+enum { EFFECTS_INTERVAL = 3 };
+
+static void add_effects(const simulation *run) {
+    const scenario *plan = run->plan;
+    const float speed = plan->size / natural_time(plan);
+    seed(plan->seed);
+    for (km_collider c = km_body_get_first_collider(run->world, run->bodies[ROOM]); c.id;
+         c = km_collider_get_next(run->world, c)) {
+        km_collider_def def = km_collider_def_default(NULL);
+        OK(km_collider_get_def(run->world, c, &def, &error));
+        def.surface_velocity = random_vector(speed);
+        def.one_way.y = uniform(0, 1) < 0.5f;
+        OK(km_collider_set_def(run->world, c, &def, &error));
+    }
+    km_shape *sea;
+    OK(km_shape_create_plane(NULL, &sea, &error));
+    km_collider_def def = km_collider_def_default(sea);
+    def.offset.y = plan->bodies[plan->body_count - 1].position.y;
+    def.filter.groups = UINT32_MAX;
+    def.fluid_density = uniform(100, 3000);
+    def.flow = random_vector(speed);
+    OK(km_collider_create(run->world, run->bodies[ROOM], &def, NULL, &error));
+    km_shape_release(sea);
+}
+
 verdict check_bits(const scenario *plan) {
     bool crowded = plan->seed % CROWD_INTERVAL == 0;
     km_world_def def = km_world_def_default();
@@ -39,6 +66,10 @@ verdict check_bits(const scenario *plan) {
     simulation plain, varied;
     start_simulation(&plain, plan, NULL);
     start_simulation(&varied, plan, &def);
+    if (plan->seed % EFFECTS_INTERVAL == 0) {
+        add_effects(&plain);
+        add_effects(&varied);
+    }
     for (int group = 1; group < CROWD_COPIES && crowded; group++) {
         add_copy(&plain, group);
         add_copy(&varied, group);

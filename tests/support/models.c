@@ -204,6 +204,13 @@ km_body add_body(km_world *world, km_body_type type, km_shape *shape, spec s) {
                                       .restitution = s.restitution,
                                       .rolling_resistance = s.rolling_resistance};
     collider.sensor = s.sensor;
+    collider.density = s.density > 0 ? s.density : collider.density;
+    collider.surface_velocity = s.belt;
+    collider.one_way.y = s.one_way;
+    collider.fluid_density = s.fluid;
+    collider.flow = s.flow;
+    collider.has_inside = s.has_inside;
+    collider.hooked = s.hooked;
     km_body_def def = km_body_def_default();
     def.type = type;
     def.pose = (km_pose){s.at, quat_dot(s.rotation, s.rotation) > 0 ? s.rotation : QUAT_IDENTITY};

@@ -50,6 +50,9 @@ typedef struct spec {
     float mass, restitution, rolling_resistance;
     float friction; // 0 means the default, and a negative value means no friction
     bool weightless, sensor;
+    float density, fluid; // a density of 0 means the default
+    vec3 belt, flow;
+    bool one_way, has_inside, hooked;
 } spec;
 
 km_world *new_world(bool sleep);

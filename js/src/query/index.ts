@@ -12,6 +12,7 @@ export { memorySize } from "../runtime/native.js";
 export { RayBatch } from "../world/ray-batch.js";
 export type { MeshIntersection } from "./intersection.js";
 export { Player, type PlayerEvent, type PlayerOptions } from "./player.js";
+export type { PlayerTouch } from "./player-touches.js";
 export { Pointers, type PointersOptions } from "./pointers.js";
 export { type IntersectOptions, Raycaster, type RaycasterOptions } from "./raycaster.js";
 export { TreeCache } from "./tree-cache.js";

@@ -18,6 +18,7 @@ import { isWorld } from "../world/is-world.js";
 import type { World } from "../world/world.js";
 import { autoUpdateOption } from "./auto-update.js";
 import { PlayerResources } from "./player-resources.js";
+import { type PlayerTouch, readTouch } from "./player-touches.js";
 
 export interface PlayerOptions {
   /**
@@ -50,6 +51,10 @@ export interface PlayerOptions {
    * false.
    */
   pushes?: boolean;
+  /** It `pushes`, with a dynamic capsule of its `mass`: it weighs on what it stands on, and what hits it throws it. */
+  physical?: boolean;
+  /** Default +Y. */
+  up?: Vector3Like;
   /** N; default 500. */
   pushForce?: number;
   /** By default the player collides with everything, whatever the groups. */
@@ -84,6 +89,8 @@ const OPTIONS = [
   "position",
   ...Object.keys(DEFAULTS),
   "pushes",
+  "physical",
+  "up",
   "collisionGroups",
   "collidesWith",
   "autoUpdate",
@@ -105,6 +112,13 @@ export class Player {
   readonly velocity: Readonly<Vector3> = new (three().Vector3)();
   /** The velocity from jumping, falling, or ground that the player has left. Change it to launch the player. */
   readonly momentum: Vector3 = new (three().Vector3)();
+  /**
+   * Change it for a planet or a wall. At its next move the player pivots on the lower end of its capsule. The avatar is
+   * not turned.
+   */
+  readonly up: Vector3 = new (three().Vector3)();
+  /** Of the `fluid` that the player is in. */
+  readonly fluidVelocity: Readonly<Vector3> = new (three().Vector3)();
   /** Zero unless the player is grounded. */
   readonly groundNormal: Readonly<Vector3> = new (three().Vector3)();
   readonly groundVelocity: Readonly<Vector3> = new (three().Vector3)();
@@ -123,6 +137,7 @@ export class Player {
   #movedIn = 0;
   #groundNode: MirrorNode | null = null;
   #groundBody: Body | null = null;
+  #fluid: Collider | null = null;
 
   constructor(options: PlayerOptions) {
     knownOptions("Player", options, OPTIONS);
@@ -135,7 +150,8 @@ export class Player {
     const avatar = object === undefined ? null : mirror.syncAncestors(object3D("Player: object", object));
     const start = options.position ?? object?.getWorldPosition(this.position) ?? ZERO;
     this.object = object ?? null;
-    const pushes = flag("Player: pushes", options.pushes ?? false);
+    const physical = flag("Player: physical", options.physical ?? false);
+    const pushes = flag("Player: pushes", options.pushes ?? false) || physical;
     this.#scene = scene;
     this.autoUpdate = autoUpdateOption("Player: autoUpdate", options.autoUpdate ?? true);
     this.#gravity = options.gravity ?? DEFAULTS.gravity;
@@ -146,6 +162,8 @@ export class Player {
     io()[PLAYER_DEF.collisionGroups] = mask("Player: collisionGroups", options.collisionGroups ?? -1);
     io()[PLAYER_DEF.collidesWith] = mask("Player: collidesWith", options.collidesWith ?? -1);
     io()[PLAYER_DEF.pushes] = Number(pushes);
+    io()[PLAYER_DEF.physical] = Number(physical);
+    writeVector("Player: up", options.up ?? { x: 0, y: 1, z: 0 }, io(), PLAYER_DEF.up);
     const address = checkAddress(
       native.playerCreate(node ? mirror.scene : 0, worldAddress, node?.slot ?? 0, avatar?.slot ?? 0),
     );
@@ -193,7 +211,7 @@ export class Player {
   get height(): number {
     return this.#state[PLAYER_STATE.height];
   }
-  /** How far the ground turned the player about +Y in the last move, in radians, to add to its heading. */
+  /** How far the ground turned the player about `up` in the last move, in radians, to add to its heading. */
   get groundTurn(): number {
     return this.#state[PLAYER_STATE.groundTurn];
   }
@@ -203,12 +221,29 @@ export class Player {
   get groundBody(): Body | null {
     return this.#groundBody;
   }
-  /** The kinematic capsule that follows a player that `pushes`. */
+  /** Of the triangle underfoot; see `setMaterials`. */
+  get groundMaterial(): number {
+    return this.#state[PLAYER_STATE.groundMaterial];
+  }
+  /** The fluid that the player is deepest in. */
+  get fluid(): Collider | null {
+    return this.#fluid;
+  }
+  /** Metres from that fluid's surface down to the player's feet, or 0. */
+  get fluidDepth(): number {
+    return this.#state[PLAYER_STATE.fluidDepth];
+  }
+  /** A new list of what the last move touched, with the ground first. */
+  get touches(): PlayerTouch[] {
+    const resources = this.#ready();
+    return Array.from({ length: this.#state[PLAYER_STATE.touchCount] }, (_, i) => readTouch(resources, i));
+  }
+  /** The capsule that follows a player that `pushes`. */
   get body(): Body | null {
     return this.#resources.body;
   }
 
-  /** `velocity` is relative to the ground. Its x and z are held on slopes and in the air; its y is usually 0. */
+  /** `velocity` is relative to the ground. Its level part is held on slopes and in the air; the rest is usually 0. */
   move(velocity: Vector3Like, seconds: number): void {
     const { mirror } = this.#ready();
     if (this.#movedIn === currentFrame()) nextFrame();
@@ -219,6 +254,10 @@ export class Player {
     const state = this.#state;
     const launched = differs(momentum, state, PLAYER_STATE.momentum);
     try {
+      if (differs(this.up, state, PLAYER_STATE.up)) {
+        writeVector("Player: up", this.up, io(), 0);
+        check(native.playerSetUp(this.#resources.address));
+      }
       if (differs(position, state, PLAYER_STATE.position)) {
         writeVector("Player: position", position, io(), 0);
         check(native.playerSetPosition(this.#resources.address));
@@ -245,6 +284,11 @@ export class Player {
     check(native.playerJump(this.#ready().address, number("jump: speed", speed)));
   }
 
+  /** Drops through the one-way platform that the player stands on, if it does, at its next move. */
+  dropThrough(): void {
+    native.playerDropThrough(this.#ready().address);
+  }
+
   /** Scans an object and its descendants for changes. It is needed only without `autoUpdate`. */
   update(object: Object3D): void {
     const { mirror } = this.#ready();
@@ -266,13 +310,16 @@ export class Player {
    * collected.
    */
   remove(): void {
+    this.#resources.world?.checkUnlocked();
     this.#resources.dispose();
   }
 
   /** @internal Saves the sensors, and the vectors, which may hold edits that wait for the next move. */
   captureState(): () => void {
-    const [position, momentum, sensors] = [this.position.clone(), this.momentum.clone(), new Map(this.#sensors)];
+    const [position, momentum, up] = [this.position.clone(), this.momentum.clone(), this.up.clone()];
+    const sensors = new Map(this.#sensors);
     return () => {
+      this.up.copy(up);
       this.position.copy(position);
       this.momentum.copy(momentum);
       this.#sensors = new Map(sensors);
@@ -289,6 +336,7 @@ export class Player {
 
   #ready(): PlayerResources {
     if (!this.#resources.address) throw new Error("Player: it has been removed, or its world disposed of");
+    this.#resources.world?.checkUnlocked();
     this.#resources.world?.flushEdits();
     return this.#resources;
   }
@@ -304,6 +352,9 @@ export class Player {
     this.momentum.fromArray(state, PLAYER_STATE.momentum);
     this.groundNormal.fromArray(state, PLAYER_STATE.groundNormal);
     this.groundVelocity.fromArray(state, PLAYER_STATE.groundVelocity);
+    this.up.fromArray(state, PLAYER_STATE.up);
+    this.fluidVelocity.fromArray(state, PLAYER_STATE.fluidVelocity);
+    this.#fluid = mirror.slots.ownerOf<Attachment>(state[PLAYER_STATE.fluid])?.collider ?? null;
     this.#groundNode = mirror.slots.ownerOf<MirrorNode>(state[PLAYER_STATE.groundObject]);
     this.#groundBody = mirror.slots.ownerOf<Body>(state[PLAYER_STATE.groundBody]);
     if (this.object) placeInWorld(this.object, this.position);

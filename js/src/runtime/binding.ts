@@ -322,6 +322,12 @@ export const BODY_POSE = {
   SIZE: 24,
 } as const;
 
+export const SLEEP_THRESHOLD = {
+  speed: 0,
+  time: 1,
+  SIZE: 2,
+} as const;
+
 /** A collider that has been destroyed has slot 0, and is known only by its id. */
 export const EVENT = {
   /** slot[2] */
@@ -352,7 +358,10 @@ export const BODY_DEF = {
   gravityScale: 17,
   locks: 18,
   bullet: 19,
-  SIZE: 20,
+  sleepSpeed: 20,
+  sleepTime: 21,
+  disabled: 22,
+  SIZE: 23,
 } as const;
 
 export const MASS_PROPERTIES = {
@@ -393,7 +402,61 @@ export const COLLIDER_DEF = {
   collisionGroups: 14,
   collidesWith: 15,
   sensor: 16,
-  SIZE: 17,
+  /** Vec3 */
+  surfaceVelocity: 17,
+  /** Vec3 */
+  oneWay: 20,
+  fluid: 23,
+  /** Vec3 */
+  flow: 24,
+  hasInside: 27,
+  hooked: 28,
+  SIZE: 29,
+} as const;
+
+export const MATERIAL = {
+  friction: 0,
+  restitution: 1,
+  rollingResistance: 2,
+  staticFriction: 3,
+  frictionCombine: 4,
+  restitutionCombine: 5,
+  SIZE: 6,
+} as const;
+
+export const BODY_CONTACT = {
+  ownCollider: 0,
+  collider: 1,
+  /** Position */
+  point: 2,
+  /** Vec3 */
+  normal: 5,
+  impulse: 8,
+  material: 9,
+  SIZE: 10,
+} as const;
+
+export const CONTACT_TERMS = {
+  /** slot[2] */
+  colliders: 0,
+  /** Position */
+  point: 2,
+  /** Vec3 */
+  normal: 5,
+  friction: 8,
+  restitution: 9,
+  /** Vec3 */
+  surfaceVelocity: 10,
+  SIZE: 13,
+} as const;
+
+export const EXPLOSION = {
+  /** Position */
+  position: 0,
+  radius: 3,
+  impulse: 4,
+  groups: 5,
+  SIZE: 6,
 } as const;
 
 /** Users store JointDef as `userData.physicsJoint.values`, so its layout, with those of the records inside it, is a file format. New fields go at the end of JointDef. */
@@ -479,7 +542,8 @@ export const WHEEL_DEF = {
   steering: 15,
   drive: 16,
   brake: 17,
-  SIZE: 18,
+  width: 18,
+  SIZE: 19,
 } as const;
 
 export const WHEEL_STATE = {
@@ -496,7 +560,8 @@ export const WHEEL_STATE = {
   normal: 13,
   load: 16,
   sliding: 17,
-  SIZE: 18,
+  material: 18,
+  SIZE: 19,
 } as const;
 
 export const TRS = {
@@ -560,7 +625,8 @@ export const HIT = {
   /** Vec3 */
   normal: 9,
   boneIndex: 12,
-  SIZE: 13,
+  material: 13,
+  SIZE: 14,
 } as const;
 
 export const PLAYER_DEF = {
@@ -575,9 +641,12 @@ export const PLAYER_DEF = {
   mass: 9,
   pushes: 10,
   pushForce: 11,
-  collisionGroups: 12,
-  collidesWith: 13,
-  SIZE: 14,
+  /** Vec3 */
+  up: 12,
+  physical: 15,
+  collisionGroups: 16,
+  collidesWith: 17,
+  SIZE: 18,
 } as const;
 
 export const PLAYER_STATE = {
@@ -602,7 +671,27 @@ export const PLAYER_STATE = {
   /** Vec3 */
   groundVelocity: 22,
   groundTurn: 25,
-  SIZE: 26,
+  fluid: 26,
+  fluidDepth: 27,
+  /** Vec3 */
+  fluidVelocity: 28,
+  groundMaterial: 31,
+  touchCount: 32,
+  /** Vec3 */
+  up: 33,
+  SIZE: 36,
+} as const;
+
+export const PLAYER_TOUCH = {
+  object: 0,
+  instance: 1,
+  body: 2,
+  collider: 3,
+  /** Position */
+  point: 4,
+  /** Vec3 */
+  normal: 7,
+  SIZE: 10,
 } as const;
 
 export const PLAYER_MOVE = {
@@ -840,6 +929,10 @@ export interface Exports {
   worldDestroy(world: Pointer<"km_world">, scene: Pointer<"km_scene">): void;
   /** In: VEC3 (gravity). */
   worldSetGravity(world: Pointer<"km_world">): ValueOf<typeof STATUS>;
+  /** In: SLEEP_THRESHOLD (threshold). */
+  worldSetSleepThreshold(world: Pointer<"km_world">): ValueOf<typeof STATUS>;
+  /** Out: SLEEP_THRESHOLD (threshold). */
+  worldSleepThreshold(world: Pointer<"km_world">): void;
   /** Out: VEC3 (gravity). */
   worldGravity(world: Pointer<"km_world">): void;
   worldStepCount(world: Pointer<"km_world">): number;
@@ -903,10 +996,29 @@ export interface Exports {
   colliderRead(world: Pointer<"km_world">, collider: number): Pointer<"km_shape">;
   /** In: COLLIDER_DEF (def). */
   colliderWrite(world: Pointer<"km_world">, collider: number): ValueOf<typeof STATUS>;
+  colliderSetShape(world: Pointer<"km_world">, collider: number, shape: Pointer<"km_shape">): ValueOf<typeof STATUS>;
+  /** `materials` is overwritten. */
+  shapeWithMaterials(
+    original: Pointer<"km_shape">,
+    materials: Pointer<"Material">,
+    materialCount: number,
+    indices: Pointer<"uint8_t">,
+    indexCount: number,
+  ): Pointer<"km_shape">;
   /** The body's collider after `previous`, which is 0 for the first. 0 if none. */
   colliderNext(world: Pointer<"km_world">, body: number, previous: number): number;
   /** Why the scene chose the collider's shape, or "". */
   colliderExplain(scene: Pointer<"km_scene">, collider: number): Pointer<"char">;
+  /** Fills the scratch memory with BODY_CONTACT (contacts). */
+  bodyContacts(world: Pointer<"km_world">, body: number): number;
+  /** With `hooked`, a step calls the module's one import for each contact. The next two are for use within that. */
+  worldSetHooked(world: Pointer<"km_world">, hooked: boolean): void;
+  /** Out: CONTACT_TERMS (terms). */
+  termsRead(world: Pointer<"km_world">): void;
+  /** In: CONTACT_TERMS (terms). */
+  termsWrite(): void;
+  /** In: EXPLOSION (explosion). */
+  worldExplode(world: Pointer<"km_world">): ValueOf<typeof STATUS>;
   /** Out: JOINT_DEF (def). */
   jointDefaults(type: ValueOf<typeof JOINT_TYPE>): void;
   /** A body's slot is 0 for the world. In: JOINT_DEF (def). */
@@ -1121,6 +1233,16 @@ export interface Exports {
   playerSetPosition(player: Pointer<"km_player">): ValueOf<typeof STATUS>;
   /** In: VEC3 (momentum). */
   playerSetMomentum(player: Pointer<"km_player">): ValueOf<typeof STATUS>;
+  /** In: VEC3 (up). */
+  playerSetUp(player: Pointer<"km_player">): ValueOf<typeof STATUS>;
+  playerDropThrough(player: Pointer<"km_player">): void;
+  /** Out: PLAYER_TOUCH (touch). */
+  playerTouch(
+    player: Pointer<"km_player">,
+    scene: Pointer<"km_scene">,
+    world: Pointer<"km_world">,
+    index: number,
+  ): void;
   playerSetCrouching(player: Pointer<"km_player">, crouching: boolean): ValueOf<typeof STATUS>;
   /** In: SCALAR (gravity). */
   playerSetGravity(player: Pointer<"km_player">): ValueOf<typeof STATUS>;

@@ -12,10 +12,15 @@ export let native: Exports;
 let loaded: "queries" | "whole" | undefined;
 let views: ReturnType<typeof makeViews>;
 
+/** What native code calls during a step for a hooked contact. The world that is stepping sets it. */
+export const callbacks = { acceptsContact: null as (() => boolean) | null };
+const imports = { kinemesh: { acceptsContact: () => callbacks.acceptsContact?.() ?? true } };
+
 /** The module is compiled synchronously from a string, so loading needs no fetch, no await and no bundler support. */
 export function loadModule(kind: "queries" | "whole", packed: PackedModule): void {
   if (loaded === "whole" || loaded === kind) return;
-  const exports = new WebAssembly.Instance(new WebAssembly.Module(unpackModule(packed))).exports as unknown as Exports;
+  const exports = new WebAssembly.Instance(new WebAssembly.Module(unpackModule(packed)), imports)
+    .exports as unknown as Exports;
   exports._initialize();
   if (loaded) {
     const { buffer } = native.memory;

@@ -47,4 +47,10 @@ export interface PhysicsMarkup {
   lockPosition?: Axes;
   lockRotation?: Axes;
   ragdoll?: boolean;
+  surfaceVelocity?: Vector3Like | readonly number[];
+  oneWay?: boolean;
+  oneWayTop?: Vector3Like | readonly number[];
+  hasInside?: boolean;
+  fluid?: number;
+  flow?: Vector3Like | readonly number[];
 }

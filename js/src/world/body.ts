@@ -30,6 +30,7 @@ import { three } from "../runtime/three.js";
 import { BODY_POSITION, BODY_ROTATION, BodyState } from "./body-state.js";
 import { type Attachment, Collider, FittedCollider } from "./collider.js";
 import type { Constraint } from "./constraint.js";
+import { type BodyContact, readContacts } from "./contacts.js";
 import { type ContactEvent, type EventType, type Listener, Listeners } from "./events.js";
 import type { Joint } from "./joint.js";
 import type { Vehicle } from "./vehicle.js";
@@ -58,6 +59,11 @@ export interface BodyOptions {
   lockRotation?: Axes;
   /** Has no effect, since continuous collision is always on. */
   bullet?: boolean;
+  /** As for a World. With 0, the default, the world's applies. */
+  sleepSpeed?: number;
+  sleepTime?: number;
+  /** Default true. */
+  enabled?: boolean;
 }
 
 const OPTIONS = [
@@ -74,6 +80,9 @@ const OPTIONS = [
   "lockPosition",
   "lockRotation",
   "bullet",
+  "sleepSpeed",
+  "sleepTime",
+  "enabled",
 ];
 
 /** The bit of BODY_DEF.locks for each axis. */
@@ -261,6 +270,37 @@ export class Body {
     this.#set(BODY_DEF.bullet, [Number(flag("Body: bullet", value))]);
   }
 
+  get sleepSpeed(): number {
+    return this.state.refresh()[BODY_DEF.sleepSpeed];
+  }
+  set sleepSpeed(value: number) {
+    this.#set(BODY_DEF.sleepSpeed, [number("Body: sleepSpeed", value)]);
+  }
+
+  get sleepTime(): number {
+    return this.state.refresh()[BODY_DEF.sleepTime];
+  }
+  set sleepTime(value: number) {
+    this.#set(BODY_DEF.sleepTime, [number("Body: sleepTime", value)]);
+  }
+
+  /**
+   * A disabled body stays where it is. Nothing collides with it, the world's queries and players pass through it, and
+   * its joints hold nothing. It keeps those, and its velocity.
+   */
+  get enabled(): boolean {
+    return this.state.refresh()[BODY_DEF.disabled] === 0;
+  }
+  set enabled(value: boolean) {
+    this.#set(BODY_DEF.disabled, [Number(!flag("Body: enabled", value))]);
+  }
+
+  /** A new list of the patches where the body touches others. */
+  get contacts(): BodyContact[] {
+    const world = this.#inWorld();
+    return readContacts(world.address, world.slots, this.state.slot);
+  }
+
   get sleeping(): boolean {
     return this.world !== null && native.bodyIsSleeping(this.worldAddress(), this.state.slot) !== 0;
   }
@@ -374,6 +414,7 @@ export class Body {
           ? "Body: it has been removed, or its world disposed of"
           : "Body: it is in no world; add it to one first",
       );
+    this.world.checkUnlocked();
     this.world.flushEdits();
     return this.world;
   }

@@ -13,17 +13,17 @@ import {
   writeQuaternion,
   writeVector,
 } from "../runtime/arguments.js";
-import { COLLIDER_DEF, COMBINE, type Combine, type Pointer, SHAPE_NAME, type ShapeName } from "../runtime/binding.js";
+import { COLLIDER_DEF, type Combine, type Pointer, SHAPE_NAME, type ShapeName } from "../runtime/binding.js";
 import { check, checkAddress } from "../runtime/errors.js";
 import { io, native, readText } from "../runtime/native.js";
-import { namesOf, newRecord, readShortFloats } from "../runtime/records.js";
+import { differs, namesOf, newRecord, readShortFloats } from "../runtime/records.js";
 import { three } from "../runtime/three.js";
 import type { Body } from "./body.js";
+import { COMBINES, MATERIAL_OPTIONS, type MaterialOptions, TriangleMaterials, writeMaterial } from "./material.js";
 
 const SHAPES = namesOf(SHAPE_NAME);
-const COMBINES = namesOf(COMBINE);
 
-export interface ColliderOptions {
+export interface ColliderOptions extends MaterialOptions {
   /** In the body's space. */
   position?: Vector3Like;
   quaternion?: QuaternionLike;
@@ -32,39 +32,37 @@ export interface ColliderOptions {
   rotation?: QuaternionLike;
   /** kg/m³; default 1000. */
   density?: number;
-  /** Default 0.5. A pair uses the geometric mean. */
-  friction?: number;
-  /** Default 0. A pair uses the larger, and above 1 is allowed. */
-  restitution?: number;
-  /** Default 0. A pair uses the larger. */
-  rollingResistance?: number;
-  /** The friction while the contact is not sliding, if it is more than `friction`; default 0. */
-  staticFriction?: number;
-  /** Replaces the rule for a pair. Where the two colliders differ, average wins, then minimum, maximum and multiply. */
-  frictionCombine?: Combine;
-  restitutionCombine?: Combine;
   /** 32-bit masks, by default 1 and all. Each of a pair must be in a group that the other collides with. */
   collisionGroups?: number;
   collidesWith?: number;
   /** Reports overlaps and pushes nothing. */
   sensor?: boolean;
+  /** m/s in the body's space, at which friction carries things along it, as on a belt. */
+  surfaceVelocity?: Vector3Like;
+  /** It is solid only to what comes down on its top: the body's +Y, or another direction in the body's space. */
+  oneWay?: boolean | Vector3Like;
+  /** kg/m³. Above 0 it is a sensor that is full of fluid, which lifts and drags what is in it. */
+  fluid?: number;
+  /** The fluid's velocity, in m/s in the body's space. */
+  flow?: Vector3Like;
+  /** Its mesh is closed, so what is wholly within it overlaps it too. */
+  hasInside?: boolean;
+  /** Its contacts go through the world's `contactHook`. */
+  hooked?: boolean;
 }
 
+const EFFECTS = ["surfaceVelocity", "oneWay", "fluid", "flow", "hasInside", "hooked"] as const;
 const OPTIONS = [
   "position",
   "quaternion",
   "offset",
   "rotation",
   "density",
-  "friction",
-  "restitution",
-  "rollingResistance",
-  "staticFriction",
-  "frictionCombine",
-  "restitutionCombine",
+  ...MATERIAL_OPTIONS,
   "collisionGroups",
   "collidesWith",
   "sensor",
+  ...EFFECTS,
 ];
 
 /** Which of an option's two names is used. */
@@ -99,6 +97,7 @@ export abstract class Collider {
   /** @internal */
   protected values: number[] = newRecord(COLLIDER_DEF);
   #cachedShape = 0;
+  #materials: TriangleMaterials | null = null;
 
   /** @internal */
   protected constructor(
@@ -115,23 +114,11 @@ export abstract class Collider {
     writeVector(`${name}: ${place}`, options[place] ?? ZERO, values, COLLIDER_DEF.offset);
     writeQuaternion(`${name}: ${turn}`, options[turn] ?? IDENTITY_ROTATION, values, COLLIDER_DEF.rotation);
     values[COLLIDER_DEF.density] = number(`${name}: density`, options.density ?? 1000);
-    values[COLLIDER_DEF.friction] = number(`${name}: friction`, options.friction ?? 0.5);
-    values[COLLIDER_DEF.restitution] = number(`${name}: restitution`, options.restitution ?? 0);
-    values[COLLIDER_DEF.rollingResistance] = number(`${name}: rollingResistance`, options.rollingResistance ?? 0);
-    values[COLLIDER_DEF.staticFriction] = number(`${name}: staticFriction`, options.staticFriction ?? 0);
-    values[COLLIDER_DEF.frictionCombine] = enumIndex(
-      `${name}: frictionCombine`,
-      options.frictionCombine ?? "default",
-      COMBINES,
-    );
-    values[COLLIDER_DEF.restitutionCombine] = enumIndex(
-      `${name}: restitutionCombine`,
-      options.restitutionCombine ?? "default",
-      COMBINES,
-    );
+    writeMaterial(name, options, values, COLLIDER_DEF);
     values[COLLIDER_DEF.collisionGroups] = mask(`${name}: collisionGroups`, options.collisionGroups ?? 1);
     values[COLLIDER_DEF.collidesWith] = mask(`${name}: collidesWith`, options.collidesWith ?? -1);
     values[COLLIDER_DEF.sensor] = Number(flag(`${name}: sensor`, options.sensor ?? false));
+    for (const key of EFFECTS) if (options[key] !== undefined) Reflect.set(this, key, options[key]);
   }
 
   /** A copy. Assign to it to move the collider. */
@@ -236,6 +223,71 @@ export abstract class Collider {
     this.#set(COLLIDER_DEF.sensor, Number(flag("collider: sensor", value)));
   }
 
+  /** A copy. Assign to it to start, stop or turn a belt. */
+  get surfaceVelocity(): Vector3 {
+    return new (three().Vector3)().fromArray(this.values, COLLIDER_DEF.surfaceVelocity);
+  }
+  set surfaceVelocity(value: Vector3Like) {
+    this.#change((values) => writeVector("collider: surfaceVelocity", value, values, COLLIDER_DEF.surfaceVelocity));
+  }
+
+  get oneWay(): boolean {
+    return differs(ZERO, this.values, COLLIDER_DEF.oneWay);
+  }
+  set oneWay(value: boolean | Vector3Like) {
+    const top = typeof value === "boolean" ? { x: 0, y: Number(value), z: 0 } : value;
+    this.#change((values) => writeVector("collider: oneWay", top, values, COLLIDER_DEF.oneWay));
+  }
+
+  get fluid(): number {
+    return this.values[COLLIDER_DEF.fluid];
+  }
+  set fluid(value: number) {
+    this.#set(COLLIDER_DEF.fluid, number("collider: fluid", value));
+  }
+
+  /** A copy. Assign to it to change the current. */
+  get flow(): Vector3 {
+    return new (three().Vector3)().fromArray(this.values, COLLIDER_DEF.flow);
+  }
+  set flow(value: Vector3Like) {
+    this.#change((values) => writeVector("collider: flow", value, values, COLLIDER_DEF.flow));
+  }
+
+  get hasInside(): boolean {
+    return this.values[COLLIDER_DEF.hasInside] !== 0;
+  }
+  set hasInside(value: boolean) {
+    this.#set(COLLIDER_DEF.hasInside, Number(flag("collider: hasInside", value)));
+  }
+
+  get hooked(): boolean {
+    return this.values[COLLIDER_DEF.hooked] !== 0;
+  }
+  set hooked(value: boolean) {
+    this.#set(COLLIDER_DEF.hooked, Number(flag("collider: hooked", value)));
+  }
+
+  /**
+   * Gives each triangle of a mesh or a heightfield one of up to 256 materials, in place of the collider's. `indices` has
+   * a number for each triangle, as hits count them. Hits, wheels, contacts and the player report that number.
+   */
+  setMaterials(materials: readonly MaterialOptions[], indices: Uint8Array): void {
+    const table = new TriangleMaterials(materials, indices);
+    const shape = this.withShape((original) => table.applyTo(original));
+    try {
+      for (const { body, slot } of this.attachments) check(native.colliderSetShape(body.worldAddress(), slot, shape));
+      this.#materials = table;
+      this.#dropShape();
+      this.onReshaped?.(shape);
+    } finally {
+      native.shapeRelease(shape);
+    }
+  }
+
+  /** @internal Called when every attachment has been given another shape. */
+  protected onReshaped?(shape: Pointer<"km_shape">): void;
+
   #set(field: number, value: number): void {
     this.#change((values) => (values[field] = value));
   }
@@ -274,7 +326,7 @@ export abstract class Collider {
    * last body or is collected.
    */
   acquireShape(): Pointer<"km_shape"> {
-    const shape = this.#cachedShape || checkAddress(this.makeShape());
+    const shape = this.#cachedShape || this.#makeWithMaterials();
     const costly = this.shape === "convex" || this.shape === "mesh" || this.shape === "heightfield";
     if (costly && !this.#cachedShape) finalizer.register(this, (this.#cachedShape = shape), this);
     return shape;
@@ -298,7 +350,21 @@ export abstract class Collider {
   /** @internal */
   detach(attachment: Attachment): void {
     this.attachments.delete(attachment);
-    if (this.attachments.size > 0 || !this.#cachedShape) return;
+    if (this.attachments.size === 0) this.#dropShape();
+  }
+
+  #makeWithMaterials(): Pointer<"km_shape"> {
+    const plain = checkAddress(this.makeShape());
+    if (!this.#materials) return plain;
+    try {
+      return this.#materials.applyTo(plain);
+    } finally {
+      native.shapeRelease(plain);
+    }
+  }
+
+  #dropShape(): void {
+    if (!this.#cachedShape) return;
     finalizer.unregister(this);
     native.shapeRelease(this.#cachedShape);
     this.#cachedShape = 0;
@@ -329,6 +395,12 @@ export class FittedCollider extends Collider {
     if (shape === this.address) return false;
     Object.assign(this, { address: shape, shape: SHAPES[native.shapeKind(shape)] });
     return true;
+  }
+
+  /** @internal */
+  protected override onReshaped(shape: Pointer<"km_shape">): void {
+    this.address = shape;
+    for (const { body } of this.attachments) body.world?.registry.markChanged();
   }
 
   /** A sentence that says why the collider has its shape; empty once it is removed. */

@@ -27,6 +27,7 @@ export abstract class Constraint {
   /** Removes it from its world, if it is in one. It may be added again. */
   remove(): void {
     if (!this.#world) return;
+    this.#world.checkUnlocked();
     this.destroy(this.#world.address);
     this.onRemoved();
   }

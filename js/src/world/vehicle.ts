@@ -22,6 +22,8 @@ export interface WheelOptions {
   forward?: Vector3Like;
   /** Default 0.35 m. */
   radius?: number;
+  /** Metres. A wheel with a width is swept as a cylinder, and rolls up a kerb. Default 0: a ray. */
+  width?: number;
   /** How far the wheel can hang from the bump stop; default 0.3 m. */
   travel?: number;
   /** Default 1.5 Hz with a damping ratio of 0.5. */
@@ -53,7 +55,17 @@ export class Wheel {
   constructor(vehicle: Vehicle, index: number, options: WheelOptions) {
     const name = `Vehicle: wheels[${index}]`;
     const { values } = this;
-    knownOptions(name, options, ["position", "up", "forward", "radius", "travel", "suspension", "grip", "object"]);
+    knownOptions(name, options, [
+      "position",
+      "up",
+      "forward",
+      "radius",
+      "width",
+      "travel",
+      "suspension",
+      "grip",
+      "object",
+    ]);
     writeVector(`${name}.position`, options.position, values, WHEEL_DEF.position);
     writeVector(`${name}.up`, options.up ?? { x: 0, y: 1, z: 0 }, values, WHEEL_DEF.up);
     writeVector(`${name}.forward`, options.forward ?? { x: 0, y: 0, z: -1 }, values, WHEEL_DEF.forward);
@@ -64,6 +76,7 @@ export class Wheel {
       WHEEL_DEF.suspension,
     );
     values[WHEEL_DEF.radius] = number(`${name}.radius`, options.radius ?? 0.35);
+    values[WHEEL_DEF.width] = number(`${name}.width`, options.width ?? 0);
     values[WHEEL_DEF.travel] = number(`${name}.travel`, options.travel ?? 0.3);
     values[WHEEL_DEF.grip] = number(`${name}.grip`, options.grip ?? 1);
     this.object = options.object ? object3D(`${name}.object`, options.object) : null;
@@ -123,7 +136,7 @@ export class Wheel {
   }
 
   /** The wheel's ground contact in world space, or null in the air. */
-  get contact(): { body: Body; collider: Collider; point: Vector3; normal: Vector3 } | null {
+  get contact(): { body: Body; collider: Collider; point: Vector3; normal: Vector3; material: number } | null {
     const slot = this.#read()[WHEEL_STATE.ground];
     const ground = this.#vehicle.world?.slots.ownerOf<Attachment>(slot) ?? null;
     const vector = (at: number) => new (three().Vector3)().fromArray(io(), at);
@@ -133,6 +146,7 @@ export class Wheel {
         collider: ground.collider,
         point: vector(WHEEL_STATE.point),
         normal: vector(WHEEL_STATE.normal),
+        material: io()[WHEEL_STATE.material],
       }
     );
   }

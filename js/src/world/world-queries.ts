@@ -33,6 +33,8 @@ export interface Hit {
   distance: number;
   /** The triangle's index in a mesh's geometry or a heightfield; otherwise -1. */
   triangle: number;
+  /** Of that triangle; see `setMaterials`. */
+  material: number;
 }
 
 export interface QueryOptions {
@@ -60,6 +62,7 @@ function readHit(slots: SlotTable, numbers: Float64Array, at: number): Hit | nul
       normal: new Vector3().fromArray(numbers, at + HIT.normal),
       distance: numbers[at + HIT.distance],
       triangle: numbers[at + HIT.triangle],
+      material: numbers[at + HIT.material],
     }
   );
 }

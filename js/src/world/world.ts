@@ -3,8 +3,17 @@ import type { Vector3, Vector3Like } from "three";
 
 import { nextFrame } from "../mirror/frames.js";
 import { SceneMirror } from "../mirror/scene-mirror.js";
-import { NO_OPTIONS, flag, integer, knownOptions, number, writeVector, wrongType } from "../runtime/arguments.js";
-import { BODY_POSE, type Pointer, SCALAR, STATUS, WORLD_ADDRESSES, WORLD_DEF } from "../runtime/binding.js";
+import { NO_OPTIONS, flag, integer, knownOptions, mask, number, writeVector, wrongType } from "../runtime/arguments.js";
+import {
+  BODY_POSE,
+  EXPLOSION,
+  type Pointer,
+  SCALAR,
+  SLEEP_THRESHOLD,
+  STATUS,
+  WORLD_ADDRESSES,
+  WORLD_DEF,
+} from "../runtime/binding.js";
 import { check, checkCount } from "../runtime/errors.js";
 import { heap, io, native, scratchIndex } from "../runtime/native.js";
 import { newRecord, readShortFloats } from "../runtime/records.js";
@@ -14,6 +23,7 @@ import { BodyRegistry } from "./body-registry.js";
 import type { BodyState } from "./body-state.js";
 import { Body } from "./body.js";
 import { FittedCollider } from "./collider.js";
+import { type ContactHook, ContactHookRunner } from "./contacts.js";
 import { type LineOptions, type Lines, allocateLines, collectLines, copyLines } from "./debug-render.js";
 import { type ContactEvent, EventDispatcher, type EventType, type JointEvent, type Listener } from "./events.js";
 import { Joint } from "./joint.js";
@@ -38,6 +48,20 @@ export interface WorldOptions {
   hitSpeed?: number;
   /** Whether bodies go to sleep after half a second at rest; default true. */
   sleep?: boolean;
+  /** m/s. A body that is slower is at rest. With 0, the default, rest is told from slow motion by how far a body goes. */
+  sleepSpeed?: number;
+  /** Seconds at rest before a body sleeps, or Infinity for never; 0 for the default, 0.5. */
+  sleepTime?: number;
+}
+
+export interface ExplosionOptions {
+  position: Vector3Like;
+  /** Metres, at which the impulse has fallen to 0 in a straight line. */
+  radius: number;
+  /** N s for each m² that a collider turns to the blast, at its centre. A negative one pulls. */
+  impulse: number;
+  /** It acts only on colliders in one of these groups; default all. */
+  groups?: number;
 }
 
 /** Holds bodies and steps them through time. `dispose` frees its memory without waiting for the collector. */
@@ -63,6 +87,7 @@ export class World extends WorldQueries {
   readonly snapshots = new SnapshotManager(this);
   /** @internal Copied on write, so that a hook may add and remove plug-ins. */
   plugins: readonly Plugin[] = [];
+  readonly #contactHook: ContactHookRunner;
   readonly #gravity: Vector3;
   readonly #appliedGravity: Vector3;
   readonly #exposed: (BodyState | null)[] = [];
@@ -72,7 +97,7 @@ export class World extends WorldQueries {
 
   constructor(options: WorldOptions = NO_OPTIONS) {
     super();
-    knownOptions("World", options, ["gravity", "timeStep", "maxSteps", "hitSpeed", "sleep"]);
+    knownOptions("World", options, ["gravity", "timeStep", "maxSteps", "hitSpeed", "sleep", "sleepSpeed", "sleepTime"]);
     const def = newRecord(WORLD_DEF);
     def[WORLD_DEF.timeStep] = this.timeStep = number("World: timeStep", options.timeStep ?? 1 / 60);
     writeVector("World: gravity", options.gravity ?? DEFAULT_GRAVITY, def, WORLD_DEF.gravity);
@@ -88,6 +113,9 @@ export class World extends WorldQueries {
     this.mirror = new SceneMirror(scene, true);
     this.slots = this.mirror.slots;
     this.memory = new WorldMemory(this, this.address, scene, this.slots.pages);
+    this.#contactHook = new ContactHookRunner(this.address, this.slots);
+    this.sleepSpeed = options.sleepSpeed ?? 0;
+    this.sleepTime = options.sleepTime ?? 0;
   }
 
   /** m/s². The vector may be assigned or changed in place. A change wakes every body. */
@@ -99,6 +127,30 @@ export class World extends WorldQueries {
     writeVector("World: gravity", value, io(), 0);
     this.#gravity.fromArray(io());
     this.flushEdits();
+  }
+
+  /** The sleep threshold of the bodies that have none of their own. A change wakes every body. */
+  get sleepSpeed(): number {
+    return this.#readSleepThreshold()[SLEEP_THRESHOLD.speed];
+  }
+  set sleepSpeed(value: number) {
+    this.#setSleepThreshold(SLEEP_THRESHOLD.speed, number("World: sleepSpeed", value));
+  }
+
+  get sleepTime(): number {
+    return this.#readSleepThreshold()[SLEEP_THRESHOLD.time];
+  }
+  set sleepTime(value: number) {
+    this.#setSleepThreshold(SLEEP_THRESHOLD.time, number("World: sleepTime", value));
+  }
+
+  /** Decides on each contact of a `hooked` collider with an awake body, once a step or more; default null. */
+  get contactHook(): ContactHook | null {
+    return this.#contactHook.hook;
+  }
+  set contactHook(hook: ContactHook | null) {
+    this.ready();
+    this.#contactHook.set(hook);
   }
 
   get bodies(): ReadonlySet<Body> {
@@ -142,6 +194,17 @@ export class World extends WorldQueries {
   addVehicle(vehicle: Vehicle): Vehicle {
     if (!(vehicle instanceof Vehicle)) throw wrongType("addVehicle: vehicle", vehicle, "a Vehicle");
     return vehicle.addTo(this);
+  }
+
+  /** Pushes each solid collider of a dynamic body away from a point, at once. Walls give no shelter. */
+  explode(options: ExplosionOptions): void {
+    const world = this.ready();
+    knownOptions("explode", options, ["position", "radius", "impulse", "groups"]);
+    writeVector("explode: position", options.position, io(), EXPLOSION.position);
+    io()[EXPLOSION.radius] = number("explode: radius", options.radius);
+    io()[EXPLOSION.impulse] = number("explode: impulse", options.impulse);
+    io()[EXPLOSION.groups] = mask("explode: groups", options.groups ?? -1);
+    check(native.worldExplode(world));
   }
 
   /** Adds a plug-in and returns it. */
@@ -231,6 +294,7 @@ export class World extends WorldQueries {
   /** Frees the world, with its bodies and players. Any later use of them throws; a second call does nothing. */
   dispose(): void {
     if (!this.address) return;
+    this.checkUnlocked();
     this.#exposedCount = 0;
     this.#gravity.copy(this.#appliedGravity);
     this.snapshots.dispose();
@@ -245,8 +309,15 @@ export class World extends WorldQueries {
   /** @internal Applies pending edits and returns the native world. Throws if the world is disposed of. */
   ready(): Pointer<"km_world"> {
     if (!this.address) throw new Error("World: it has been disposed of");
+    this.checkUnlocked();
     this.flushEdits();
     return this.address;
+  }
+
+  /** @internal Throws in the middle of a step, where only the contact hook runs. */
+  checkUnlocked(): void {
+    if (this.#contactHook.isRunning)
+      throw new Error("World: a contactHook may read bodies' properties, but not change or query the world");
   }
 
   /** @internal Lists a body whose vectors the user may edit in place, for `flushEdits`. */
@@ -256,6 +327,7 @@ export class World extends WorldQueries {
 
   /** @internal Applies the edits that were made in place to bodies' vectors and to gravity. */
   flushEdits(): void {
+    if (this.#contactHook.isRunning) return;
     while (this.#exposedCount > 0) {
       const state = this.#exposed[--this.#exposedCount];
       this.#exposed[this.#exposedCount] = null;
@@ -278,6 +350,19 @@ export class World extends WorldQueries {
     this.#appliedGravity.copy(this.#gravity.fromArray(gravity));
   }
 
+  #readSleepThreshold(): number[] {
+    const threshold = newRecord(SLEEP_THRESHOLD);
+    native.worldSleepThreshold(this.ready());
+    readShortFloats(threshold);
+    return threshold;
+  }
+
+  #setSleepThreshold(field: number, value: number): void {
+    native.worldSleepThreshold(this.ready());
+    io()[field] = value;
+    check(native.worldSetSleepThreshold(this.address));
+  }
+
   #prepareForSnapshot(name: string): void {
     this.ready();
     if (this.#stepping) throw new Error(`${name}: it cannot be called from inside a listener or a plug-in`);
@@ -297,12 +382,13 @@ export class World extends WorldQueries {
       if (oneStep && !this.#runHooks(true)) return;
       io()[SCALAR.value] = seconds;
       if (isStepwise) this.#updateStepwise();
-      else check(oneStep ? native.sceneStep(this.mirror.scene) : native.sceneUpdate(this.mirror.scene));
+      else check(this.#contactHook.advance(this.mirror.scene, oneStep));
       if (!this.address) return;
       const stepped = this.#readResults();
       for (let i = 0; i < plugins.length; i++) plugins[i].afterStep?.();
       this.stepHooks.endUpdate();
       if (this.address) this.events.dispatchAll(this, stepped);
+      this.#contactHook.throwFailure();
     } finally {
       this.#stepping = false;
     }
@@ -316,7 +402,7 @@ export class World extends WorldQueries {
     try {
       this.#applyPoses();
       for (let i = 0; i < steps && this.address && this.#runHooks(i === 0); i++) {
-        check(native.sceneStep(scene));
+        check(this.#contactHook.advance(scene, true));
         this.events.dispatchAll(this, this.#readResults());
       }
     } finally {

@@ -47,8 +47,10 @@ km_status km_check_pose(km_pose *pose, km_error *error) {
     return km_check_rotation(&pose->rotation, "body: rotation", error);
 }
 
-// Also gives the first collider as it was read, since most bodies have no other.
-static km_status check_def(km_body_def *def, km_collider_def *first, km_error *error) {
+// Also gives the first collider as it was read, since most bodies have no other, and adds the
+// colliders' features to `features`.
+static km_status check_def(km_body_def *def, km_collider_def *first, uint32_t *features,
+                           km_error *error) {
     KM_TRY(km_check_settings(def, error));
     KM_TRY(km_check_pose(&def->pose, error));
     KM_TRY(km_check_velocity(def->velocity, error));
@@ -64,11 +66,13 @@ static km_status check_def(km_body_def *def, km_collider_def *first, km_error *e
             km_add_context(error, "body: colliders[%u]", i);
             return status;
         }
+        *features |= km_features_of(i == 0 ? first : &collider);
     }
     return KM_OK;
 }
 
-static km_status reserve(km_world *world, const km_body_def *def, km_error *error) {
+static km_status reserve(km_world *world, const km_body_def *def, uint32_t features,
+                         km_error *error) {
     uint32_t count = KM_SLOTS_USED(world->bodies) + 1;
     if (count > KM_MAX_HANDLES)
         return KM_FAIL(error, KM_LIMIT_PASSED, "body: a world's limit is %d bodies",
@@ -77,7 +81,7 @@ static km_status reserve(km_world *world, const km_body_def *def, km_error *erro
         !KM_RESERVE(&world->allocator, world->awake, count) ||
         !KM_RESERVE(&world->allocator, world->edits, count))
         return KM_NO_MEMORY(error, "body");
-    return km_reserve_colliders(world, def->type, def->collider_count, error);
+    return km_reserve_colliders(world, def->type, def->collider_count, features, error);
 }
 
 km_status km_body_create(km_world *world, const km_body_def *given, km_body *handle,
@@ -86,8 +90,9 @@ km_status km_body_create(km_world *world, const km_body_def *given, km_body *han
     KM_REQUIRE(world, "world", error);
     KM_TRY(km_read_def(&def, given, "body", error));
     km_collider_def collider;
-    KM_TRY(check_def(&def, &collider, error));
-    KM_TRY(reserve(world, &def, error));
+    uint32_t features = 0;
+    KM_TRY(check_def(&def, &collider, &features, error));
+    KM_TRY(reserve(world, &def, features, error));
 
     uint32_t index = KM_SLOT_ACQUIRE(world->bodies);
     km_body_record *body = world_body(world, index);

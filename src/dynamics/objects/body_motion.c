@@ -78,7 +78,8 @@ static km_status apply_load(km_world *world, km_body handle, load_kind kind, vec
         KM_TRY(km_check_position(*point, "body: point", error));
         angular = v3_cross(d3_between(body->center, *point), linear);
     }
-    if (body->type != KM_DYNAMIC || v3_length_sq(linear) + v3_length_sq(angular) == 0)
+    if (body->type != KM_DYNAMIC || body->disabled ||
+        v3_length_sq(linear) + v3_length_sq(angular) == 0)
         return KM_OK;
 
     km_wake(world, body);

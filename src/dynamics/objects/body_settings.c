@@ -1,4 +1,5 @@
-// The API for a body's type, damping, gravity scale, locks and user pointer.
+// The API for a body's type, damping, gravity scale, locks, sleep threshold and user pointer, and
+// for disabling it.
 #include "dynamics/objects/body_settings.h"
 #include "dynamics/objects/body.h"
 #include "dynamics/objects/body_mass.h"
@@ -12,6 +13,7 @@ km_status km_check_settings(const km_body_def *def, km_error *error) {
     KM_TRY(km_check_range(def->damping.linear, 0, 1e9, "body: linear damping", error));
     KM_TRY(km_check_range(def->damping.angular, 0, 1e9, "body: angular damping", error));
     KM_TRY(km_check_range(def->gravity_scale, -1e6, 1e6, "body: gravity_scale", error));
+    KM_TRY(km_check_sleep_threshold(def->sleep_threshold, "body", error));
     return km_check_range(def->locks, 0, 2 * KM_LOCK_TURN_Z - 1, "body: locks", error);
 }
 
@@ -20,6 +22,8 @@ void km_store_settings(km_body_record *body, const km_body_def *def) {
     body->gravity_scale = def->gravity_scale;
     body->locks = def->locks;
     body->bullet = def->bullet;
+    body->sleep_threshold = def->sleep_threshold;
+    body->disabled = def->disabled;
 }
 
 static km_body_def def_of(const km_body_record *body) {
@@ -32,7 +36,9 @@ static km_body_def def_of(const km_body_record *body) {
                          .gravity_scale = body->gravity_scale,
                          .locks = body->locks,
                          .bullet = body->bullet,
-                         .user = body->user};
+                         .user = body->user,
+                         .sleep_threshold = body->sleep_threshold,
+                         .disabled = body->disabled};
 }
 
 km_status km_body_get_def(const km_world *world, km_body handle, km_body_def *given,
@@ -76,6 +82,33 @@ km_status km_body_set_locks(km_world *world, km_body handle, uint32_t locks, km_
 
 km_status km_body_set_bullet(km_world *world, km_body handle, bool bullet, km_error *error) {
     SET_FIELD(bullet, bullet);
+}
+
+km_status km_body_set_sleep_threshold(km_world *world, km_body handle, km_sleep_threshold threshold,
+                                      km_error *error) {
+    SET_FIELD(sleep_threshold, threshold);
+}
+
+km_status km_body_set_enabled(km_world *world, km_body handle, bool enabled, km_error *error) {
+    km_body_record *body;
+    KM_TRY(km_find_body(world, handle, &body, error));
+    if (body->disabled != enabled)
+        return KM_OK;
+    km_wake_jointed(world, body);
+    km_reset_contacts(world, body, KM_NONE);
+    km_remove_from_awake(world, body);
+    body->disabled = !enabled;
+    body->force = body->torque = VEC3_ZERO;
+    body_place(body, body_pose(body));
+    KM_EACH_JOINT_EDGE (edge, world, body)
+        update_idle(world, world_joint(world, edge_joint(edge)));
+    KM_EACH_COLLIDER (index, world, body) {
+        world_collider(world, index)->features ^= KM_COLLIDER_DISABLED;
+        km_buffer_move(world, index);
+    }
+    km_wake(world, body);
+    km_wake_jointed(world, body);
+    return KM_OK;
 }
 
 km_status km_body_set_user(km_world *world, km_body handle, void *user, km_error *error) {

@@ -36,21 +36,64 @@ km_status km_read_collider_def(km_collider_def *def, const void *given, km_body_
     KM_TRY(km_check_rotation(&def->rotation, "collider: rotation", error));
     KM_TRY(km_check_range(def->density, 0, KM_MAX_MASS, "collider: density", error));
     KM_TRY(
-        km_check_range(def->material.friction, 0, KM_MAX_COEFFICIENT, "collider: friction", error));
-    KM_TRY(km_check_range(def->material.restitution, 0, KM_MAX_COEFFICIENT, "collider: restitution",
-                          error));
-    KM_TRY(km_check_range(def->material.static_friction, 0, KM_MAX_COEFFICIENT,
-                          "collider: static_friction", error));
-    KM_TRY(km_check_range(def->material.friction_combine, 0, KM_COMBINE_AVERAGE,
-                          "collider: friction_combine", error));
-    KM_TRY(km_check_range(def->material.restitution_combine, 0, KM_COMBINE_AVERAGE,
-                          "collider: restitution_combine", error));
-    return km_check_range(def->material.rolling_resistance, 0, KM_MAX_COEFFICIENT,
-                          "collider: rolling_resistance", error);
+        km_check_vector(def->surface_velocity, KM_MAX_SPEED, "collider: surface_velocity", error));
+    KM_TRY(km_check_vector(def->one_way, KM_MAX_SIZE, "collider: one_way", error));
+    KM_TRY(km_check_range(def->fluid_density, 0, KM_MAX_MASS, "collider: fluid_density", error));
+    KM_TRY(km_check_vector(def->flow, KM_MAX_SPEED, "collider: flow", error));
+    def->sensor |= def->fluid_density > 0;
+    if (km_check_material(&def->material, error) == KM_OK)
+        return KM_OK;
+    km_add_context(error, "collider");
+    return KM_INVALID_ARGUMENT;
+}
+
+uint32_t km_features_of(const km_collider_def *def) {
+    return (v3_length_sq(def->surface_velocity) > 0 ? KM_COLLIDER_BELT : 0u) |
+           (v3_length_sq(def->one_way) > 0 ? KM_COLLIDER_ONE_WAY : 0u) |
+           (def->fluid_density > 0 ? KM_COLLIDER_FLUID : 0u) |
+           (def->hooked ? KM_COLLIDER_HOOKED : 0u) |
+           (def->has_inside || def->fluid_density > 0 ? KM_COLLIDER_HAS_INSIDE : 0u);
+}
+
+km_collider_def km_collider_def_of(const km_world *world, uint32_t index) {
+    const km_collider_record *c = world_collider(world, index);
+    const km_collider_effects effects = c->features & KM_COLLIDER_EFFECTS
+                                            ? world->effects.items[index]
+                                            : (km_collider_effects){.fluid_density = 0};
+    return (km_collider_def){sizeof(km_collider_def),
+                             c->shape,
+                             c->offset,
+                             c->rotation,
+                             c->density,
+                             c->material,
+                             c->filter,
+                             c->sensor,
+                             c->user,
+                             effects.surface_velocity,
+                             effects.one_way,
+                             effects.fluid_density,
+                             effects.flow,
+                             (c->features & KM_COLLIDER_HAS_INSIDE) != 0,
+                             (c->features & KM_COLLIDER_HOOKED) != 0};
+}
+
+bool km_reserve_effects(km_world *world, uint32_t features, uint32_t slots) {
+    return !(features & KM_COLLIDER_EFFECTS) || KM_EXTEND(&world->allocator, world->effects, slots);
+}
+
+void km_store_effects(km_world *world, uint32_t index, const km_collider_def *def) {
+    km_collider_record *collider = world_collider(world, index);
+    collider->features =
+        (uint8_t)(km_features_of(def) |
+                  (world_body(world, collider->body)->disabled ? KM_COLLIDER_DISABLED : 0u));
+    world->features |= collider->features;
+    if (collider->features & KM_COLLIDER_EFFECTS)
+        world->effects.items[index] = (km_collider_effects){def->surface_velocity, def->one_way,
+                                                            def->flow, def->fluid_density};
 }
 
 km_status km_reserve_colliders(km_world *world, km_body_type type, uint32_t count,
-                               km_error *error) {
+                               uint32_t features, km_error *error) {
     uint32_t used = KM_SLOTS_USED(world->colliders);
     if (count > KM_MAX_HANDLES - used)
         return KM_FAIL(error, KM_LIMIT_PASSED, "collider: a world's limit is %d colliders",
@@ -58,7 +101,7 @@ km_status km_reserve_colliders(km_world *world, km_body_type type, uint32_t coun
     uint32_t slots = maxu(world->colliders.count, used + count);
     if (!KM_SLOTS_RESERVE(&world->allocator, world->colliders, count) ||
         !KM_RESERVE(&world->allocator, world->move_buffer, slots) ||
-        !km_reserve_block_watches(world, slots) ||
+        !km_reserve_block_watches(world, slots) || !km_reserve_effects(world, features, slots) ||
         !km_space_reserve(&world->space, &world->allocator, layer_of(type), count, slots))
         return KM_NO_MEMORY(error, "collider");
     return KM_OK;
@@ -85,6 +128,7 @@ static void apply_def(km_world *world, uint32_t index, const km_collider_def *de
     collider->filter = def->filter;
     collider->sensor = def->sensor;
     collider->user = def->user;
+    km_store_effects(world, index, def);
 }
 
 uint32_t km_attach_collider(km_world *world, km_body_record *body, const km_collider_def *def) {
@@ -141,7 +185,7 @@ km_status km_collider_create(km_world *world, km_body handle, const km_collider_
     km_collider_def def;
     KM_TRY(km_find_body(world, handle, &body, error));
     KM_TRY(km_read_collider_def(&def, given, body->type, error));
-    KM_TRY(km_reserve_colliders(world, body->type, 1, error));
+    KM_TRY(km_reserve_colliders(world, body->type, 1, km_features_of(&def), error));
     uint32_t index = km_attach_collider(world, body, &def);
     km_weigh_collider(world, index, 1);
     if (body->type == KM_STATIC)
@@ -174,7 +218,7 @@ km_status km_collider_get_def(const km_world *world, km_collider handle, km_coll
                               km_error *error) {
     uint32_t index;
     KM_TRY(find_collider(world, handle, &index, error));
-    km_collider_def def = collider_def_of(world_collider(world, index));
+    km_collider_def def = km_collider_def_of(world, index);
     return km_write_def(&def, given, "collider", error);
 }
 
@@ -186,9 +230,13 @@ km_status km_collider_set_def(km_world *world, km_collider handle, const km_coll
     km_collider_record *collider = world_collider(world, index);
     km_body_record *body = world_body(world, collider->body);
     KM_TRY(km_read_collider_def(&def, given, body->type, error));
+    const uint32_t features = km_features_of(&def);
+    if (!km_reserve_effects(world, features, index + 1))
+        return KM_NO_MEMORY(error, "collider");
 
     // A new material, filter or offset keeps the contacts, and so gives no end and begin events.
-    if (def.shape != collider->shape || def.sensor != collider->sensor)
+    if (def.shape != collider->shape || def.sensor != collider->sensor ||
+        (features ^ collider->features) & KM_COLLIDER_FLUID)
         km_reset_contacts(world, body, index);
     km_weigh_collider(world, index, -1);
     apply_def(world, index, &def);

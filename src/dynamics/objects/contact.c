@@ -149,7 +149,10 @@ void km_destroy_contact(km_world *world, uint32_t index) {
 }
 
 static void wake_if_touching(km_world *world, const km_contact *contact) {
-    for (int side = 0; side < 2 && contact->first_manifold != KM_NONE; side++)
+    const bool bears =
+        contact->first_manifold != KM_NONE ||
+        (contact->overlapping && pair_features(world, contact->colliders) & KM_COLLIDER_FLUID);
+    for (int side = 0; side < 2 && bears; side++)
         if (world_body(world, contact->bodies[side])->type == KM_DYNAMIC)
             km_wake(world, world_body(world, contact->bodies[side]));
 }

@@ -92,10 +92,7 @@ static const km_manifold *strongest_manifold(const km_world *world, const km_con
     const km_manifold *strongest = NULL;
     KM_EACH_MANIFOLD (index, world, contact) {
         const km_manifold *manifold = world_manifold(world, index);
-        bool touches =
-            manifold->result.impulse > 0 ||
-            manifold_separation(manifold) <= (contact->reported ? KM_CONTACT_END_DISTANCE : 0);
-        if (touches && !manifold->ghost &&
+        if (manifold_touches(manifold, contact->reported) &&
             (!strongest || manifold->result.closing_speed > strongest->result.closing_speed))
             strongest = manifold;
     }

@@ -158,6 +158,7 @@ km_status km_set_up_joint(km_world *world, km_joint_record *joint, const km_join
     joint->break_torque = def->break_torque;
     joint->collide = def->collide;
     joint->broken = false;
+    update_idle(world, joint);
     joint->user = def->user;
     for (km_axis axis = KM_AXIS_X; axis < KM_AXIS_COUNT; axis++)
         if (read_axis(world, joint, axis, error) != KM_OK) {

@@ -21,10 +21,14 @@ bool km_may_collide(const km_world *world, uint32_t collider_a, uint32_t collide
     const km_collider_record *a = world_collider(world, collider_a);
     const km_collider_record *b = world_collider(world, collider_b);
     if (a->body == b->body || !(a->filter.groups & b->filter.collides_with) ||
-        !(b->filter.groups & a->filter.collides_with) || (a->sensor && b->sensor))
+        !(b->filter.groups & a->filter.collides_with) || (a->sensor && b->sensor) ||
+        (a->features | b->features) & KM_COLLIDER_DISABLED)
         return false;
-    km_body_type type_a = world_body(world, a->body)->type,
-                 type_b = world_body(world, b->body)->type;
+    const km_body_record *body_a = world_body(world, a->body), *body_b = world_body(world, b->body);
+    const km_body_type type_a = body_a->type, type_b = body_b->type;
+    // Players keep apart by their own moves.
+    if (body_a->is_player && body_b->is_player && !a->sensor && !b->sensor)
+        return false;
     if (type_a != KM_DYNAMIC && type_b != KM_DYNAMIC) {
         // Neither can be pushed, but a sensor still detects a kinematic body.
         bool moves = type_a == KM_KINEMATIC || type_b == KM_KINEMATIC;

@@ -4,7 +4,7 @@
 #include "dynamics/objects/contact.h"
 
 void km_wake(km_world *world, km_body_record *body) {
-    if (body->type == KM_STATIC)
+    if (body->type == KM_STATIC || body->disabled)
         return;
     body->sleep_time = 0;
     while (!body_is_awake(body)) {
@@ -47,4 +47,13 @@ void km_wake_through_joints(km_world *world) {
         if (body->type == KM_DYNAMIC || body_has_velocity(body))
             km_wake_jointed(world, body);
     }
+}
+
+km_status km_check_sleep_threshold(km_sleep_threshold threshold, const char *owner,
+                                   km_error *error) {
+    if (km_check_range(threshold.speed, 0, KM_MAX_SPEED, "sleep speed", error) == KM_OK &&
+        km_check_range(threshold.time, 0, INFINITY, "sleep time", error) == KM_OK)
+        return KM_OK;
+    km_add_context(error, "%s", owner);
+    return KM_INVALID_ARGUMENT;
 }

@@ -55,6 +55,8 @@ km_status km_check_wheel(const km_wheel_def *def, quat *mount, km_error *error) 
     KM_TRY(km_check_vector(def->up, KM_MAX_SIZE, "up", error));
     KM_TRY(km_check_vector(def->forward, KM_MAX_SIZE, "forward", error));
     KM_TRY(km_check_range(def->radius, KM_MIN_SIZE, KM_MAX_SIZE, "radius", error));
+    if (def->width != 0)
+        KM_TRY(km_check_range(def->width, KM_MIN_SIZE, KM_MAX_SIZE, "width", error));
     KM_TRY(km_check_range(def->travel, 0, KM_MAX_SIZE, "travel", error));
     KM_TRY(km_check_spring(def->suspension, error));
     KM_TRY(km_check_range(def->grip, 0, KM_MAX_COEFFICIENT, "grip", error));
@@ -181,6 +183,8 @@ km_status km_vehicle_get_wheel_state(const km_world *world, km_vehicle handle, u
     float load = wheel_load(wheel) / world->solver.substep;
     if (km_wheel_ground(world, wheel) && load > 0) {
         state.ground = collider_handle(world, wheel->ground);
+        state.ground_body = km_collider_get_body(world, state.ground);
+        state.material = wheel->material;
         state.point = wheel->point;
         state.normal = wheel->normal;
         state.load = load;

@@ -5,6 +5,7 @@
 #include "base/assert.h"
 #include "base/check.h"
 #include "base/tuning.h"
+#include "geometry/shapes/materials.h"
 #include "kinemesh/body.h"
 
 // The speed limit in m/s, for a body's centre and for its surface as it rotates.
@@ -50,7 +51,11 @@ typedef struct km_body_record {
     uint32_t first_ignored; // the first body that it is told not to collide with, or KM_NONE
     uint32_t edits;         // its index among the world's `edits`, or KM_NONE
     uint32_t collider_count;
+    km_sleep_threshold sleep_threshold;
     bool bullet;
+    bool disabled;
+    bool is_player;  // it is a player's capsule
+    bool immersed;   // a fluid bears on it in this step
     bool in_contact; // it had a manifold or a constraint in the last step
     bool listed_as_moved;
     bool proxy_dirty; // a collider's fat box has changed, and the tree is not updated yet
@@ -69,6 +74,34 @@ typedef struct km_body_edits {
     struct km_mass_sums *mass_sums; // its colliders' moments; owned, and may be NULL
 } km_body_edits;
 
+// What sets a collider apart from a plain solid or sensor.
+enum {
+    KM_COLLIDER_BELT = 1,
+    KM_COLLIDER_ONE_WAY = 2,
+    KM_COLLIDER_FLUID = 4,
+    KM_COLLIDER_HOOKED = 8,
+    KM_COLLIDER_HAS_INSIDE = 16,
+    KM_COLLIDER_DISABLED = 32, // with its body
+    // Those that come with km_collider_effects.
+    KM_COLLIDER_EFFECTS = KM_COLLIDER_BELT | KM_COLLIDER_ONE_WAY | KM_COLLIDER_FLUID,
+    // Those that may let a solid through.
+    KM_COLLIDER_SELECTIVE = KM_COLLIDER_ONE_WAY | KM_COLLIDER_HOOKED,
+    // Those that decide on each patch anew in every step.
+    KM_COLLIDER_SETS_TERMS = KM_COLLIDER_SELECTIVE | KM_COLLIDER_BELT
+};
+
+// The fields of km_collider_def that few colliders use.
+typedef struct km_collider_effects {
+    vec3 surface_velocity, one_way, flow;
+    float fluid_density;
+} km_collider_effects;
+
+// The one rule of one-way platforms: whether one with this top holds something at a contact whose
+// normal points away from the platform. What is sunk deeper than `allowed` is part-way through.
+static inline bool one_way_holds(vec3 top, vec3 normal, float separation, float allowed) {
+    return v3_dot(normal, top) >= KM_ONE_WAY_COSINE * v3_length(top) && separation >= -allowed;
+}
+
 // A collider. Its pose in the world and its fat box are in its proxy, under the same index.
 typedef struct km_collider_record {
     uint32_t body;
@@ -80,6 +113,7 @@ typedef struct km_collider_record {
     bool sensor;
     bool in_move_buffer;
     bool refiltered;     // the filter has changed since then, so contacts may be missing
+    uint8_t features;    // KM_COLLIDER_* bits
     uint32_t generation; // 0 while the slot is free
     vec3 offset;
     quat rotation;
@@ -139,16 +173,10 @@ static inline km_pose collider_pose(const km_body_record *body,
     return pose_compose(body_pose(body), collider->offset, collider->rotation);
 }
 
-static inline km_collider_def collider_def_of(const km_collider_record *c) {
-    return (km_collider_def){sizeof(km_collider_def),
-                             c->shape,
-                             c->offset,
-                             c->rotation,
-                             c->density,
-                             c->material,
-                             c->filter,
-                             c->sensor,
-                             c->user};
+// A collider's material, by its number in the table of the shape's triangles.
+static inline const km_material *collider_material(const km_collider_record *c, uint32_t number) {
+    const km_material_table *table = c->shape->materials;
+    return table && number < table->material_count ? &table->materials[number] : &c->material;
 }
 
 // Teleports the body: its previous pose becomes the new one too, so nothing is swept or blended.

@@ -17,9 +17,9 @@ typedef struct km_manifold {
     vec3 friction_impulse;
     float twist_impulse;
     vec3 rolling_impulse;
-    float rolling_arm; // metres: the torque that resists rolling is at most this × load
-    vec3 anchor_drift; // how far the points move about B's centre by mid-step
-    float padding;
+    float rolling_arm;       // metres: the torque that resists rolling is at most this × load
+    vec3 anchor_drift;       // how far the points move about B's centre by mid-step
+    float surface_speeds[2]; // at which friction carries B along the normal's v3_basis
     float impulses[KM_PATCH_POINTS];
     float separations[KM_PATCH_POINTS];       // current; KM_FAR_APART for an unused point
     km_contact_point points[KM_PATCH_POINTS]; // as last collided, relative to B's centre
@@ -43,6 +43,17 @@ typedef struct km_manifold {
 static inline float manifold_separation(const km_manifold *manifold) {
     const float *s = manifold->separations;
     return minf(minf(s[0], s[1]), minf(s[2], s[3]));
+}
+
+static inline bool manifold_is_on_belt(const km_manifold *manifold) {
+    return manifold->surface_speeds[0] != 0 || manifold->surface_speeds[1] != 0;
+}
+
+// Whether a manifold's shapes touch. A pair that has `begun` to may part a little and still do.
+static inline bool manifold_touches(const km_manifold *manifold, bool begun) {
+    return !manifold->ghost &&
+           (manifold->result.impulse > 0 ||
+            manifold_separation(manifold) <= (begun ? KM_CONTACT_END_DISTANCE : 0));
 }
 
 static inline void manifold_clear_impulses(km_manifold *manifold) {
@@ -77,6 +88,7 @@ typedef struct km_contact {
     bool reported;            // it has had its begin or enter event, and not yet its end
     bool may_have_seams;      // A may be one of several colliders that make up one surface
     bool has_static_friction; // friction is higher at rest than in sliding
+    bool passing;             // a one-way platform or the hook has let the pair into each other
     vec3 axis;
     uint32_t surplus; // manifolds waiting to go back to the pool, during the narrow phase
     uint32_t next[2], previous[2];

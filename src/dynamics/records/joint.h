@@ -27,6 +27,7 @@ typedef struct km_joint_record {
     uint32_t next[2], previous[2];
     km_axis_masks masks;
     bool collide, broken;
+    bool idle;    // it holds nothing: it is broken, or one of its bodies is disabled
     bool pinned;  // its locks hold its two anchors together
     bool weighed; // a spring or a motor is given for each unit of mass
     bool running; // a motor has a speed

@@ -19,6 +19,7 @@ typedef struct km_wheel_record {
     km_wheel_def def;
     quat mount;                         // rotates +Y and -Z onto the wheel's up and forward
     uint32_t ground, ground_generation; // a collider, or KM_NONE
+    uint32_t material;                  // of the ground's triangle
     dvec3 point;
     vec3 normal;
     float ground_distance;          // the extension at which it would touch, as the step began

@@ -26,8 +26,9 @@ typedef struct km_constraint {
     float ground_distance, travel, stiffness, damping;
     float normal_cosine; // between the ground's normal and the suspension
     float grip;
-    float drive, brake; // N s in a substep
-    float mass;         // kg that the wheel carries
+    float drive, brake;  // N s in a substep
+    vec3 surface_speeds; // of a belt, along the rows
+    float mass;          // kg that the wheel carries
 } km_constraint;
 
 // Wheels that the kernel solves together. Unused lanes repeat the last.

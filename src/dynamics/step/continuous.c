@@ -7,12 +7,14 @@
 
 #include "base/hot.h"
 #include "base/sort.h"
+#include "dynamics/objects/contact.h"
 #include "dynamics/objects/pair_filter.h"
 #include "dynamics/objects/proxy.h"
 #include "dynamics/step/islands.h"
 #include "dynamics/step/late_impact.h"
 #include "dynamics/step/motion.h"
 #include "dynamics/step/projection.h"
+#include "dynamics/step/terms.h"
 
 bool km_reserve_continuous(km_world *world) {
     return KM_RESERVE(&world->allocator, world->late_impacts, world->moving_count) &&
@@ -91,6 +93,23 @@ static bool whirl_together(const km_world *world, const km_body_record *a, const
            8 * depth;
 }
 
+// Whether a one-way platform or the hook lets a pair through at an impact. `sweep` is B's.
+static bool passes_at(const km_world *world, const uint32_t colliders[2], const km_sweep *sweep,
+                      km_impact impact) {
+    if (!(pair_features(world, colliders) & KM_COLLIDER_SELECTIVE))
+        return false;
+    const uint32_t index = km_find_contact(world, colliders[0], colliders[1]);
+    const km_contact *contact = index == KM_NONE ? NULL : world_contact(world, index);
+    const km_pose pose = km_sweep_pose_at(sweep, impact.time);
+    const km_convex shape = convex_of(sweep->start.shape, mat3_from_quat(pose.rotation), VEC3_ZERO);
+    const vec3 arm = v3_add_scaled(convex_support(&shape, v3_neg(impact.normal)), impact.normal,
+                                   -shape.convex_radius);
+    km_contact_terms terms;
+    return (contact && contact->passing && contact->first_manifold == KM_NONE) ||
+           !km_agree_terms(world, colliders, d3_offset(pose.position, arm), impact.normal, 0,
+                           &terms);
+}
+
 // A body that is being swept, and its first impact so far.
 typedef struct body_sweep {
     const km_world *world;
@@ -116,7 +135,7 @@ static void sweep_pair(const body_sweep *s, uint32_t other, uint32_t own, vec3 a
     if (travel_distance(pair.travel) <= (depth.guards_center ? 0 : depth.apart))
         return;
     km_impact impact = km_time_of_impact(&pair, axis, depth);
-    if (impact.time == 1)
+    if (impact.time == 1 || passes_at(world, (const uint32_t[]){other, own}, &pair.b, impact))
         return;
     // Projection moves only the limbs that it must, and so costs their island no time.
     if (neither_is_free(world, other, own) &&

@@ -55,7 +55,7 @@ static void solve_normal(km_impulse_problem *p, const km_impulse_point *point, p
 
 static void solve_friction(km_impulse_problem *p, const km_impulse_point *point, point_row *row,
                            float friction) {
-    vec3 velocity = velocity_at(p, point);
+    vec3 velocity = v3_sub(velocity_at(p, point), p->surface_velocity);
     vec3 slip = v3_add_scaled(velocity, point->normal, -v3_dot(velocity, point->normal));
     float mass = effective_mass(p, point, v3_normalize_or(slip, VEC3_ZERO));
     vec3 impulse =

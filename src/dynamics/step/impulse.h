@@ -17,6 +17,7 @@ typedef struct km_impulse_problem {
     km_inverse_mass inverse_masses[2]; // zero for a body that does not yield
     km_velocity velocities[2];         // which solving changes
     vec3 offset;                       // from A's centre to B's
+    vec3 surface_velocity;             // at which friction carries B along A
     uint32_t count;
     km_impulse_point points[KM_MAX_IMPULSE_POINTS];
 } km_impulse_problem;

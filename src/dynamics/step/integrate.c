@@ -3,6 +3,7 @@
 
 #include "base/hot.h"
 #include "dynamics/objects/proxy.h"
+#include "dynamics/step/buoyancy.h"
 #include "dynamics/step/continuous.h"
 #include "dynamics/step/islands.h"
 #include "dynamics/step/motion.h"
@@ -49,6 +50,26 @@ static void load_dynamic(const km_world *world, const km_body_record *body,
     }
 }
 
+// Loads a body again if it is in a fluid, and returns whether it is. The fluid's load goes on a
+// copy, so the user's forces are left alone.
+static bool load_immersed(const km_world *world, const km_body_record *body,
+                          km_solver_body *solver_body, km_body_schedule *schedule) {
+    km_fluid_load load;
+    if (!km_fluid_load_on(world, body, &load))
+        return false;
+    km_body_record laden = *body;
+    laden.force = v3_limit(v3_add(body->force, load.force), KM_MAX_QUANTITY);
+    laden.torque = v3_limit(v3_add(body->torque, load.torque), KM_MAX_QUANTITY);
+    laden.mass.moments = load.moments;
+    load_dynamic(world, &laden, solver_body);
+    for (int axis = 0; axis < 3; axis++)
+        solver_body->inverse_mass[axis].linear *= v3_at(load.mobility, axis);
+    solver_body->external.linear = v3_mul(solver_body->external.linear, load.mobility);
+    schedule->spins &= v3_length_sq(v3_sub(load.moments, body->mass.moments)) == 0;
+    schedule->driven = true;
+    return true;
+}
+
 static void load_bodies(void *context, uint32_t first, uint32_t end) {
     const km_world *world = context;
     for (uint32_t i = first; i < end; i++) {
@@ -59,6 +80,8 @@ static void load_bodies(void *context, uint32_t first, uint32_t end) {
         if (body->type == KM_DYNAMIC) {
             load_dynamic(world, body, solver_body);
             km_open_energy_account(body, solver_body, schedule);
+            body->immersed = world->features & KM_COLLIDER_FLUID &&
+                             load_immersed(world, body, solver_body, schedule);
         } else {
             solver_body_init(solver_body, &(km_inverse_mass){VEC3_ZERO, MAT3_IDENTITY},
                              body->velocity.linear, body->velocity.angular, false);

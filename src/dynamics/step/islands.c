@@ -6,6 +6,7 @@
 
 #include "base/hot.h"
 #include "base/sort.h"
+#include "dynamics/objects/sleep.h"
 
 static uint32_t find_root(uint32_t *parents, uint32_t index) {
     for (; parents[index] != index; index = parents[index])
@@ -93,6 +94,22 @@ static void add_constraints(const km_world *world) {
     }
 }
 
+// A belt carries its load as a moving body would.
+static void add_belts(const km_world *world) {
+    const km_solver *solver = &world->solver;
+    for (uint32_t i = 0; i < solver->entries.count; i++) {
+        const km_contact_entry *entry = &solver->entries.items[i];
+        km_island *island = island_of(world, entry->bodies[1]);
+        if (manifold_is_on_belt(world_manifold(world, entry->manifold)))
+            island->carried = island->driven = true;
+    }
+    for (uint32_t i = 0, bodies[2]; i < solver->constraints.count; i++) {
+        wheel_bodies(solver, i, bodies);
+        island_of(world, bodies[1])->carried |=
+            v3_length_sq(solver->constraints.items[i].surface_speeds) > 0;
+    }
+}
+
 void km_find_islands(km_world *world) {
     const km_solver *solver = &world->solver;
     uint32_t *numbers = world->island_of.items;
@@ -114,6 +131,8 @@ void km_find_islands(km_world *world) {
         island->has_hub |= solver_overflow_bound(schedule->manifold_count) > 0;
     }
     add_constraints(world);
+    if (world->features & (KM_COLLIDER_BELT | KM_COLLIDER_HOOKED))
+        add_belts(world);
 }
 
 static void fall_asleep(km_world *world, km_body_record *body, km_island *island) {
@@ -137,7 +156,8 @@ void km_put_islands_to_sleep(km_world *world) {
     const uint32_t count = world->awake.count, solved = world->solver.bodies.count - 1;
     bool any_ready = false;
     for (uint32_t i = 0; i < solved && world->sleep; i++) {
-        const bool ready = world_body(world, world->awake.items[i])->sleep_time >= KM_TIME_TO_SLEEP;
+        const km_body_record *body = world_body(world, world->awake.items[i]);
+        const bool ready = body->sleep_time >= time_to_sleep(world, body);
         km_island *island = island_of(world, solver_index_of(i));
         island->stays_awake |= !ready || island->carried;
         any_ready |= ready;

@@ -31,7 +31,7 @@ static void list_joints(km_world *world) {
         KM_EACH_JOINT_EDGE (edge, world, body) {
             km_joint_record *joint = world_joint(world, edge_joint(edge));
             const km_body_record *other = jointed_body(world, edge);
-            if (body->type != KM_DYNAMIC || joint->broken ||
+            if (body->type != KM_DYNAMIC || joint->idle ||
                 (edge_side(edge) == 1 && other && other->type == KM_DYNAMIC))
                 continue;
             const uint32_t own = solver_index_of(i),
@@ -74,7 +74,7 @@ static void break_joint(km_world *world, km_joint_record *joint) {
                                v3_from(joint->frames[side].position), QUAT_IDENTITY)
                       .position;
     KM_PUSH(world->events) = event;
-    joint->broken = true;
+    joint->broken = joint->idle = true;
     km_wake_joint(world, joint, !joint->collide);
 }
 

@@ -4,7 +4,7 @@
 
 #include "dynamics/world.h"
 
-// Gives the solver each unbroken joint of an awake dynamic body.
+// Gives the solver each joint of an awake dynamic body, unless it is idle.
 void km_add_joints(km_world *world);
 
 // Breaks the solved joints whose reactions are past their limits.

@@ -13,13 +13,13 @@
 #include "dynamics/objects/sleep.h"
 #include "dynamics/step/energy.h"
 #include "dynamics/step/impulse.h"
-#include "dynamics/step/manifolds.h"
 #include "dynamics/step/motion.h"
 #include "dynamics/step/projection.h"
+#include "dynamics/step/terms.h"
 
 bool km_is_jointed(const km_world *world, const km_body_record *body) {
     KM_EACH_JOINT_EDGE (edge, world, body)
-        if (!world_joint(world, edge_joint(edge))->broken)
+        if (!world_joint(world, edge_joint(edge))->idle)
             return true;
     return false;
 }
@@ -62,7 +62,7 @@ static bool gather_island(km_world *world, uint32_t first, vec3 *translation) {
             const km_body_record *other = jointed_body(world, edge);
             if (other && other->type == KM_DYNAMIC && body_is_awake(other)) {
                 mark_redirected(world, other);
-            } else if (!world_joint(world, edge_joint(edge))->broken) {
+            } else if (!world_joint(world, edge_joint(edge))->idle) {
                 anchored = true;
                 *translation = other ? body_motion(world, other)->translation : VEC3_ZERO;
             }
@@ -100,7 +100,7 @@ static float last_shut_time(km_world *world, const uint32_t *island, uint32_t co
         for (uint32_t i = 0; i < count && !open; i++)
             KM_EACH_JOINT_EDGE (edge, world, world_body(world, island[i])) {
                 km_joint_record *joint = world_joint(world, edge_joint(edge));
-                open = open || (!joint->broken && km_joint_is_open(world, joint));
+                open = open || (!joint->idle && km_joint_is_open(world, joint));
             }
         rewind_island(world, island, count, time, 1);
         if (!open)
@@ -166,9 +166,10 @@ static bool hold_limb(km_world *world, km_body_record *const bodies[2],
     return false;
 }
 
-// Finds the points of an impact between two bodies that are posed at it.
-static void find_points(const km_world *world, const km_body_record posed[2],
-                        const km_late_impact *late, km_impulse_problem *problem) {
+// Finds the points of an impact between two bodies that are posed at it. Returns the number of A's
+// material there.
+static uint32_t find_points(const km_world *world, const km_body_record posed[2],
+                            const km_late_impact *late, km_impulse_problem *problem) {
     km_posed_shape shapes[2];
     float travel = 0;
     for (int side = 0; side < 2; side++) {
@@ -193,6 +194,7 @@ static void find_points(const km_world *world, const km_body_record posed[2],
         problem->points[problem->count++] = (km_impulse_point){
             v3_add(arm, quat_rotate(shapes[1].pose.rotation, shapes[1].shape->center)),
             late->impact.normal, -late->depth};
+    return hit.count > 0 ? km_material_of_patch(shapes[0].shape, hit.patches[0].triangle) : 0;
 }
 
 static void report_impact(km_world *world, const km_late_impact *late, dvec3 center,
@@ -259,11 +261,13 @@ static void bounce(km_world *world, km_body_record *const bodies[2], const km_la
     }
     km_energy before = km_energy_of(world, dynamic, dynamic_count);
     level_masses(&problem, posed, round - KM_CCD_TRUE_MASS_ROUNDS + 1);
-    find_points(world, posed, late, &problem);
-    const km_material *a = &world_collider(world, late->colliders[0])->material,
-                      *b = &world_collider(world, late->colliders[1])->material;
-    km_impulse_result result = km_solve_impact(
-        &problem, left * dt, km_friction_between(a, b, false), km_restitution_between(a, b));
+    const uint32_t material = find_points(world, posed, late, &problem);
+    km_contact_terms terms;
+    km_agree_terms(world, late->colliders, d3_offset(posed[1].center, problem.points[0].arm),
+                   late->impact.normal, material, &terms);
+    problem.surface_velocity = terms.surface_velocity;
+    km_impulse_result result =
+        km_solve_impact(&problem, left * dt, terms.friction, terms.restitution);
     report_impact(world, late, posed[1].center, &result);
 
     bool is_free[2];
@@ -297,8 +301,9 @@ static void bounce(km_world *world, km_body_record *const bodies[2], const km_la
                      ? stopped_rates(world, posed, left)
                      : (km_velocity){v3_scale(v.linear, dt), v3_scale(v.angular, dt)});
     }
-    bool is_driven = bodies[0]->type == KM_KINEMATIC && body_has_velocity(bodies[0]);
-    if (!is_driven && km_restitution_between(a, b) <= 1)
+    const bool is_driven = (bodies[0]->type == KM_KINEMATIC && body_has_velocity(bodies[0])) ||
+                           v3_length_sq(terms.surface_velocity) > 0;
+    if (!is_driven && terms.restitution <= 1)
         km_limit_energy(world, dynamic, dynamic_count, before);
 }
 

@@ -4,7 +4,7 @@
 
 #include "dynamics/world.h"
 
-// Whether a body has a joint that is not broken.
+// Whether a body has a joint that is not idle.
 bool km_is_jointed(const km_world *world, const km_body_record *body);
 
 // Whether bodies go no further than their impacts in a round, which is counted from 0.

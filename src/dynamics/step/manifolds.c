@@ -5,6 +5,7 @@
 #include "base/hot.h"
 #include "dynamics/objects/contact.h"
 #include "dynamics/step/rolling.h"
+#include "dynamics/step/terms.h"
 
 // The radius for rolling resistance. A ball on a crate uses its own, and static shapes have none.
 static float rolling_radius(const km_world *world, const km_contact *contact) {
@@ -65,20 +66,12 @@ static void inherit_impulses(km_manifold *const manifolds[], uint32_t count,
     }
 }
 
-static float combine(uint32_t rule, float a, float b, float otherwise) {
-    const float results[] = {otherwise, a * b, maxf(a, b), minf(a, b), (a + b) / 2};
-    return results[rule];
-}
-
-float km_friction_between(const km_material *a, const km_material *b, bool at_rest) {
-    float x = at_rest ? maxf(a->static_friction, a->friction) : a->friction,
-          y = at_rest ? maxf(b->static_friction, b->friction) : b->friction;
-    return combine(maxu(a->friction_combine, b->friction_combine), x, y, sqrtf(x * y));
-}
-
-float km_restitution_between(const km_material *a, const km_material *b) {
-    return combine(maxu(a->restitution_combine, b->restitution_combine), a->restitution,
-                   b->restitution, maxf(a->restitution, b->restitution));
+static const km_material *material_at(const km_world *world, const km_contact *contact, int side,
+                                      uint32_t triangle) {
+    const km_collider_record *collider = world_collider(world, contact->colliders[side]);
+    if (!collider->shape->materials)
+        return &collider->material;
+    return collider_material(collider, km_material_of_patch(collider->shape, triangle));
 }
 
 void km_choose_friction(km_world *world, const km_contact *contact) {
@@ -86,24 +79,60 @@ void km_choose_friction(km_world *world, const km_contact *contact) {
                          *b = world_body(world, contact->bodies[1]);
     KM_EACH_MANIFOLD (index, world, contact) {
         km_manifold *manifold = world_manifold(world, index);
-        dvec3 point = d3_offset(b->center, manifold->points[0].position);
-        vec3 slip = v3_cross(v3_sub(body_velocity_at(b, point), body_velocity_at(a, point)),
-                             manifold->normal);
-        manifold->friction =
-            km_friction_between(&world_collider(world, contact->colliders[0])->material,
-                                &world_collider(world, contact->colliders[1])->material,
-                                v3_length_sq(slip) < squaref(KM_STATIC_FRICTION_SPEED));
+        const dvec3 point = d3_offset(b->center, manifold->points[0].position);
+        manifold->friction = km_friction_between(
+            material_at(world, contact, 0, manifold->triangle), material_at(world, contact, 1, 0),
+            km_is_at_rest(a, b, point, manifold->normal, VEC3_ZERO));
     }
 }
 
+bool km_select_patches(const km_world *world, const km_contact *contact, km_collide_result *result,
+                       km_predicted_impact *impact, km_contact_terms terms[KM_MAX_PATCHES]) {
+    const km_shape *a = world_collider(world, contact->colliders[0])->shape;
+    const dvec3 origin = world_proxy(world, contact->colliders[1])->posed.pose.position;
+    const uint32_t count = result->count, first_ahead = impact->first_patch;
+    result->count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const km_patch *patch = &result->patches[i];
+        impact->first_patch = i == first_ahead ? result->count : impact->first_patch;
+        if (!km_agree_terms(world, contact->colliders, d3_offset(origin, patch->points[0].position),
+                            patch->normal, km_material_of_patch(a, patch->triangle),
+                            &terms[result->count]))
+            continue;
+        if (i >= first_ahead)
+            memmove(impact->gaps[result->count], impact->gaps[i], sizeof(impact->gaps[i]));
+        memmove(&result->patches[result->count++], patch, sizeof(*patch));
+    }
+    return result->count < count;
+}
+
+static void set_material(const km_world *world, km_contact *contact, km_manifold *manifold) {
+    const km_material *a = material_at(world, contact, 0, manifold->triangle),
+                      *b = material_at(world, contact, 1, 0);
+    const float resistance = maxf(a->rolling_resistance, b->rolling_resistance);
+    manifold->friction = km_friction_between(a, b, false);
+    manifold->restitution = km_restitution_between(a, b);
+    manifold->rolling_arm = resistance > 0 ? resistance * rolling_radius(world, contact) : 0;
+    manifold->surface_speeds[0] = manifold->surface_speeds[1] = 0;
+    contact->has_static_friction |=
+        a->static_friction > a->friction || b->static_friction > b->friction;
+}
+
+static void set_terms(km_contact *contact, km_manifold *manifold, const km_contact_terms *terms) {
+    vec3 tangents[2];
+    v3_basis(manifold->normal, &tangents[0], &tangents[1]);
+    for (int i = 0; i < 2; i++)
+        manifold->surface_speeds[i] = v3_dot(terms->surface_velocity, tangents[i]);
+    manifold->friction = terms->friction;
+    manifold->restitution = terms->restitution;
+    contact->has_static_friction = false;
+}
+
 void km_replace_manifolds(km_world *world, km_contact *contact, const km_collide_result *result,
-                          const km_predicted_impact *impact) {
-    km_material a = world_collider(world, contact->colliders[0])->material;
-    km_material b = world_collider(world, contact->colliders[1])->material;
-    float resistance = maxf(a.rolling_resistance, b.rolling_resistance);
+                          const km_predicted_impact *impact, const km_contact_terms *terms) {
     vec3 to_collider = d3_between(world_body(world, contact->bodies[1])->center,
                                   world_proxy(world, contact->colliders[1])->posed.pose.position);
-    contact->has_static_friction = a.static_friction > a.friction || b.static_friction > b.friction;
+    contact->has_static_friction = false;
     KM_ASSERT(!contact->sensor && result->count <= KM_MAX_PATCHES);
     km_manifold old[KM_MAX_PATCHES], *made[KM_MAX_PATCHES];
     uint32_t old_count = 0;
@@ -121,19 +150,18 @@ void km_replace_manifolds(km_world *world, km_contact *contact, const km_collide
         }
         km_manifold *manifold = made[i] = world_manifold(world, *link);
         link = &manifold->next;
-        manifold->friction = km_friction_between(&a, &b, false);
         bool is_ahead = i >= impact->first_patch;
         manifold->impact_time = is_ahead ? impact->time : 0;
         manifold->offset = is_ahead ? impact->offset : contact->offset;
-        manifold->restitution = km_restitution_between(&a, &b);
-        manifold->rolling_arm = resistance > 0 ? resistance * rolling_radius(world, contact) : 0;
         manifold_clear_impulses(manifold);
         manifold->ghost = false;
         set_patch(manifold, &result->patches[i], is_ahead ? impact->to_collider : to_collider);
         for (uint32_t k = 0; is_ahead && k < manifold->count; k++)
             manifold->separations[k] = impact->gaps[i][k];
         km_advance_anchors(world, contact, manifold);
-        manifold->padding = 0;
+        set_material(world, contact, manifold);
+        if (terms)
+            set_terms(contact, manifold, &terms[i]);
     }
     for (uint32_t i = 0; i < old_count; i++)
         inherit_impulses(made, result->count, &old[i]);

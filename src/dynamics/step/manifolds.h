@@ -14,14 +14,16 @@ typedef struct km_predicted_impact {
     vec3 to_collider;                            // from B's centre to its collider's position
 } km_predicted_impact;
 
-// The coefficients of a pair of materials, by their rules for combining.
-float km_friction_between(const km_material *a, const km_material *b, bool at_rest);
-float km_restitution_between(const km_material *a, const km_material *b);
+// Works out the terms of each patch, and drops those at which the pair passes through each other.
+// Returns whether it dropped any.
+bool km_select_patches(const km_world *world, const km_contact *contact, km_collide_result *result,
+                       km_predicted_impact *impact, km_contact_terms terms[KM_MAX_PATCHES]);
 
 // Replaces a contact's manifolds. If it gains some, the manifold pool must have room. If it loses
-// some, they wait in `surplus`, so that threads need not share the pool.
+// some, they wait in `surplus`, so that threads need not share the pool. `terms` is NULL for a pair
+// that goes by its materials alone.
 void km_replace_manifolds(km_world *world, km_contact *contact, const km_collide_result *result,
-                          const km_predicted_impact *impact);
+                          const km_predicted_impact *impact, const km_contact_terms *terms);
 
 // Returns a contact's surplus manifolds to the pool.
 void km_drop_surplus(km_world *world, km_contact *contact);

@@ -9,6 +9,7 @@
 #include "dynamics/step/broad_phase.h"
 #include "dynamics/step/recycling.h"
 #include "dynamics/step/speculative.h"
+#include "dynamics/step/terms.h"
 
 // A contact that is waiting for its collision.
 typedef struct waiting_contact {
@@ -79,6 +80,20 @@ static uint16_t wake_flags(const km_body_record *a, const km_body_record *b, boo
     return was_stale || (pushed && !body_is_awake(b)) ? KM_UPDATE_WAKES_B : 0;
 }
 
+// A fluid that moves, or is new or changed from outside, disturbs what sleeps in it.
+static uint16_t fluid_wake_flags(const km_world *world, const km_contact *contact, bool was_stale) {
+    uint16_t flags = 0;
+    for (int side = 0; side < 2; side++) {
+        const km_body_record *fluid = world_body(world, contact->bodies[side]),
+                             *other = world_body(world, contact->bodies[1 - side]);
+        if (world_collider(world, contact->colliders[side])->features & KM_COLLIDER_FLUID &&
+            other->type == KM_DYNAMIC && !body_is_awake(other) &&
+            (was_stale || body_has_velocity(fluid)))
+            flags = side ? KM_UPDATE_WAKES_A : KM_UPDATE_WAKES_B;
+    }
+    return flags;
+}
+
 // Finishes the update of a contact whose manifolds are ready, and returns its KM_UPDATE_* flags.
 KM_INLINE uint16_t review_contact(km_world *world, km_contact *contact, const km_body_record *a,
                                   const km_body_record *b, bool was_stale) {
@@ -87,7 +102,7 @@ KM_INLINE uint16_t review_contact(km_world *world, km_contact *contact, const km
 
     uint16_t flags = contact->surplus != KM_NONE ? KM_UPDATE_SHRINKS : 0;
     if (contact->overlapping)
-        return flags | KM_UPDATE_OVERLAPS;
+        return flags | KM_UPDATE_OVERLAPS | fluid_wake_flags(world, contact, was_stale);
     if (contact->first_manifold == KM_NONE)
         return flags | (contact->reported ? 0 : KM_UPDATE_NO_EVENT);
     if (contact->has_static_friction)
@@ -120,8 +135,17 @@ static bool take_result(narrow_pass *pass, km_contact *contact, km_collision *co
     km_collide_result *result = &collision->result;
     km_predicted_impact impact;
     impact.first_patch = KM_MAX_PATCHES;
-    const bool is_transient =
-        waiting->is_fast && km_collide_ahead(&waiting->ahead, result, &impact);
+    km_contact_terms terms[KM_MAX_PATCHES];
+    const bool sets_terms =
+        pair_features(world, contact->colliders) & KM_COLLIDER_SETS_TERMS && !contact->sensor;
+    bool passing = sets_terms && km_is_part_way_through(world, contact, result);
+    result->count = passing ? 0 : result->count;
+    bool is_transient =
+        !passing && waiting->is_fast && km_collide_ahead(&waiting->ahead, result, &impact);
+    if (sets_terms) {
+        passing |= km_select_patches(world, contact, result, &impact, terms);
+        is_transient |= passing || result->count > 0;
+    }
     if (!contact->sensor && result->count > contact->manifold_count &&
         !(pass->may_grow && KM_SLOTS_RESERVE(&world->allocator, world->manifolds, result->count)))
         return false;
@@ -129,6 +153,7 @@ static bool take_result(narrow_pass *pass, km_contact *contact, km_collision *co
     cache_poses(contact, world_body(world, contact->bodies[0]),
                 world_body(world, contact->bodies[1]), result->count > 0);
     contact->axis = result->axis;
+    contact->passing = passing;
     contact->swept_in = waiting->is_fast ? current_step(world) : 0;
     contact->recycling_distance =
         is_transient ? KM_NEVER_RECYCLE : recycling_distance_for(contact, collision);
@@ -136,8 +161,9 @@ static bool take_result(narrow_pass *pass, km_contact *contact, km_collision *co
         contact->overlapping = false;
         for (uint32_t i = 0; i < result->count; i++)
             contact->overlapping |= patch_separation(&result->patches[i]) <= 0;
+        contact->overlapping = contact->overlapping || km_is_enclosed(world, contact);
     } else if (result->count > 0 || contact->first_manifold != KM_NONE) {
-        km_replace_manifolds(world, contact, result, &impact);
+        km_replace_manifolds(world, contact, result, &impact, sets_terms ? terms : NULL);
     }
     return true;
 }

@@ -11,6 +11,7 @@
 
 #include "base/hot.h"
 #include "base/sort.h"
+#include "dynamics/objects/contact.h"
 #include "dynamics/objects/joint_frames.h"
 #include "dynamics/objects/pair_filter.h"
 #include "dynamics/objects/proxy.h"
@@ -196,6 +197,14 @@ static void add_contact_rows(cluster *c, const uint32_t colliders[2]) {
         }
 }
 
+// Whether a pair that may pass through each other is not being held.
+static bool is_let_through(const km_world *world, uint32_t a, uint32_t b) {
+    if (!(pair_features(world, (const uint32_t[]){a, b}) & KM_COLLIDER_SELECTIVE))
+        return false;
+    const uint32_t contact = km_find_contact(world, a, b);
+    return contact == KM_NONE || world_contact(world, contact)->first_manifold == KM_NONE;
+}
+
 // Adds a member's contacts with one layer, but for those with earlier members. They are sorted,
 // since a tree's order is no part of the world's state.
 static void add_contacts(cluster *c, uint32_t place, uint32_t own, km_layer layer) {
@@ -207,7 +216,7 @@ static void add_contacts(cluster *c, uint32_t place, uint32_t own, km_layer laye
     for (uint32_t other; !c->crowded && space_walk_next(&walk, &other);) {
         const km_collider_record *collider = world_collider(world, other);
         if (collider->sensor || place_of(c, collider->body) < place ||
-            !km_may_collide(world, own, other))
+            !km_may_collide(world, own, other) || is_let_through(world, own, other))
             continue;
         others[count++] = other;
         c->crowded = count == KM_PROJECTION_MAX_NEIGHBORS;
@@ -221,7 +230,7 @@ static void add_member_rows(cluster *c, uint32_t place) {
     const km_body_record *body = world_body(c->world, c->bodies[place]);
     KM_EACH_JOINT_EDGE (edge, c->world, body) {
         km_joint_record *joint = world_joint(c->world, edge_joint(edge));
-        if (!joint->broken && place_of(c, joint->bodies[1 - edge_side(edge)]) > place)
+        if (!joint->idle && place_of(c, joint->bodies[1 - edge_side(edge)]) > place)
             add_joint_rows(c, joint);
     }
     for (int layer = KM_LAYER_DYNAMIC; layer >= KM_LAYER_STATIC; layer--)

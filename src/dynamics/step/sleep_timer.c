@@ -7,6 +7,7 @@
 #include "dynamics/step/sleep_timer.h"
 
 #include "base/hot.h"
+#include "dynamics/objects/sleep.h"
 #include "dynamics/step/motion.h"
 
 static float motion_length(km_velocity motion, float radius) {
@@ -20,7 +21,8 @@ static km_velocity add_step(km_velocity sum, float kept, km_velocity step) {
 }
 
 static bool is_held(const km_body_record *body) {
-    return body->manifold_count > 0 || body->first_joint != KM_NONE || body->vehicle != KM_NONE;
+    return body->manifold_count > 0 || body->first_joint != KM_NONE || body->vehicle != KM_NONE ||
+           body->immersed;
 }
 
 // Whether nothing can slow the body, so that any speed at all will carry it far.
@@ -108,8 +110,14 @@ static float next_sleep_time(const km_world *world, const km_body_record *body, 
 }
 
 void km_run_sleep_timer(const km_world *world, km_body_record *body, vec3 shift) {
-    if (body->type == KM_DYNAMIC)
-        body->sleep_time = next_sleep_time(world, body, extend_stroke(world, body, shift));
+    const float dt = (float)world->time_step, speed = rest_speed(world, body);
+    if (body->type != KM_DYNAMIC) {
+        body->sleep_time = body_has_velocity(body) ? 0 : body->sleep_time + dt;
+        return;
+    }
+    const stroke_report stroke = extend_stroke(world, body, shift);
+    if (speed > 0)
+        body->sleep_time = stroke.travel < speed * dt ? maxf(body->sleep_time, 0) + dt : 0;
     else
-        body->sleep_time = body_has_velocity(body) ? 0 : body->sleep_time + (float)world->time_step;
+        body->sleep_time = next_sleep_time(world, body, stroke);
 }

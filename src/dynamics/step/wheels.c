@@ -1,77 +1,9 @@
-// Ray-cast wheels in a step: finding the ground, making their constraints, and spinning them.
+// Wheels in a step: waking their vehicles, making their constraints, and spinning them.
 #include "dynamics/step/wheels.h"
 
-#include "dynamics/objects/ignored_pairs.h"
-#include "dynamics/objects/pair_filter.h"
 #include "dynamics/objects/sleep.h"
 #include "dynamics/objects/vehicle.h"
-#include "space/query_target.h"
-
-typedef struct ground_ray {
-    km_ray_collector collector;
-    uint32_t collider, nearest;
-    km_ray_hit hit;
-} ground_ray;
-
-// Of hits at one distance the lowest collider and triangle wins, so traversal order cannot matter.
-static void keep_nearest(km_ray_collector *collector, const km_ray_hit *hit) {
-    ground_ray *ray = (ground_ray *)collector;
-    if (hit->distance == collector->max_distance &&
-        key_of(ray->collider, hit->triangle) > key_of(ray->nearest, ray->hit.triangle))
-        return;
-    collector->max_distance = hit->distance;
-    ray->nearest = ray->collider;
-    ray->hit = *hit;
-}
-
-static bool may_stand_on(const km_world *world, const km_vehicle_record *vehicle, uint32_t index) {
-    const km_collider_record *other = world_collider(world, index);
-    return !other->sensor && other->body != vehicle->body &&
-           other->filter.groups & vehicle->filter.collides_with &&
-           vehicle->filter.groups & other->filter.collides_with &&
-           !km_pair_is_ignored(world, vehicle->body, other->body) &&
-           !km_joint_forbids_contact(world, vehicle->body, other->body);
-}
-
-static km_query_target target_of(const km_world *world, uint32_t collider) {
-    return (km_query_target){.kind = KM_TARGET_COLLIDER,
-                             .collider = &world_proxy(world, collider)->posed};
-}
-
-// The ray reaches as far as the wheel could fall in this step, so that no landing is missed.
-static void cast_suspension_ray(const km_world *world, const km_vehicle_record *vehicle,
-                                km_wheel_record *wheel) {
-    const km_body_record *body = world_body(world, vehicle->body);
-    km_pose mount = pose_compose(body_pose(body), wheel->def.position, wheel->mount);
-    vec3 down = quat_rotate(mount.rotation, v3(0, -1, 0));
-    float ahead = (v3_length(body->velocity.linear) + 1) * (float)world->time_step;
-    ground_ray ray = {{wheel->def.radius + wheel->def.travel + ahead, keep_nearest},
-                      .nearest = KM_NONE};
-    aabb box = aabb_at(
-        aabb_sweep((aabb){VEC3_ZERO, VEC3_ZERO}, v3_scale(down, ray.collector.max_distance)),
-        mount.position);
-    for (int layer = 0; layer < KM_LAYER_COUNT; layer++) {
-        km_tree_walk walk;
-        space_walk_begin(&walk, &world->space, (km_layer)layer, box);
-        while (space_walk_next(&walk, &ray.collider)) {
-            km_query_target target = target_of(world, ray.collider);
-            if (may_stand_on(world, vehicle, ray.collider))
-                km_target_cast_ray(&target, mount.position, down, &ray.collector);
-        }
-    }
-    wheel->ground = ray.nearest;
-    wheel->ground_distance = wheel->def.travel + 1;
-    if (ray.nearest == KM_NONE)
-        return;
-    km_query_target ground = target_of(world, ray.nearest);
-    wheel->normal = km_target_normal(&ground, ray.hit.normal, down);
-    wheel->point = d3_offset(mount.position, v3_scale(down, ray.collector.max_distance));
-    wheel->ground_generation = world_collider(world, ray.nearest)->generation;
-    if (-v3_dot(wheel->normal, down) < KM_WHEEL_MIN_NORMAL_COSINE)
-        wheel->ground = KM_NONE;
-    else
-        wheel->ground_distance = ray.collector.max_distance - wheel->def.radius;
-}
+#include "dynamics/step/wheel_ground.h"
 
 // Whether a sleeping vehicle's ground has moved or gone. A wheel has no contact that could wake it,
 // so it casts its ray now and then.
@@ -80,12 +12,14 @@ static bool is_disturbed(const km_world *world, const km_vehicle_record *vehicle
     KM_EACH_WHEEL (index, world, vehicle) {
         const km_wheel_record *wheel = &world->wheels.items[index];
         const km_body_record *ground = km_wheel_ground(world, wheel);
-        if (ground ? body_has_velocity(ground) : wheel->ground != KM_NONE)
+        if (ground ? body_has_velocity(ground) || world_collider(world, wheel->ground)->features &
+                                                      (KM_COLLIDER_BELT | KM_COLLIDER_DISABLED)
+                   : wheel->ground != KM_NONE)
             return true;
         if (!checks)
             continue;
         km_wheel_record now = *wheel;
-        cast_suspension_ray(world, vehicle, &now);
+        km_find_wheel_ground(world, vehicle, &now);
         if (fabsf(minf(now.ground_distance, wheel->def.travel) -
                   minf(wheel->ground_distance, wheel->def.travel)) > KM_WHEEL_WAKE_DISTANCE)
             return true;
@@ -103,7 +37,7 @@ void km_find_wheel_grounds(km_world *world) {
             km_wake(world, body);
         for (uint32_t index = vehicle->first_wheel; body_is_awake(body) && index != KM_NONE;
              index = world->wheels.items[index].next) {
-            cast_suspension_ray(world, vehicle, &world->wheels.items[index]);
+            km_find_wheel_ground(world, vehicle, &world->wheels.items[index]);
             km_body_record *ground = km_wheel_ground(world, &world->wheels.items[index]);
             if (ground && ground->type == KM_DYNAMIC && !body_is_awake(ground))
                 km_wake(world, ground);
@@ -127,6 +61,8 @@ static void add_wheel(km_world *world, const km_body_record *body, km_wheel_reco
         km_constraint_warm_start(constraint, &constraint->rows[i],
                                  i ? wheel->impulses[i + 1] : wheel_load(wheel));
     }
+    const vec3 belt = world_effects(world, wheel->ground).surface_velocity;
+    constraint->surface_speeds = v3(0, v3_dot(belt, directions[1]), v3_dot(belt, directions[2]));
     const km_spring spring = wheel->def.suspension;
     const float per_torque = world->solver.substep / wheel->def.radius;
     constraint->ground_distance = wheel->ground_distance;
@@ -137,7 +73,9 @@ static void add_wheel(km_world *world, const km_body_record *body, km_wheel_reco
     constraint->brake = minf(wheel->def.brake, KM_MAX_QUANTITY) * per_torque;
     constraint->normal_cosine = maxf(v3_dot(wheel->normal, axes.y), KM_WHEEL_MIN_NORMAL_COSINE);
     constraint->grip =
-        wheel->def.grip * sqrtf(2 * world_collider(world, wheel->ground)->material.friction);
+        wheel->def.grip *
+        sqrtf(2 *
+              collider_material(world_collider(world, wheel->ground), wheel->material)->friction);
     constraint->mass = mass;
 }
 
@@ -184,7 +122,8 @@ void km_add_wheels(km_world *world) {
 void km_finish_wheel(km_world *world, const km_constraint *constraint) {
     km_wheel_record *wheel = constraint->wheel;
     float dt = (float)world->time_step,
-          rolling = km_constraint_displacement(constraint, &constraint->rows[1]) /
+          rolling = (km_constraint_displacement(constraint, &constraint->rows[1]) -
+                     constraint->surface_speeds.y * dt) /
                     (dt * wheel->def.radius);
     float max_impulse = constraint->grip * wheel_load(wheel),
           max_torque = max_impulse / world->solver.substep * wheel->def.radius;

@@ -9,6 +9,8 @@ km_status km_shape_create_scaled(km_shape *original, float scale, km_shape **sha
     const km_shape_type *type = shape_type(original);
     if (!type->scale)
         return KM_INVALID(error, "scaled shape: a %s cannot be scaled", type->name);
+    if (original->materials)
+        return KM_INVALID(error, "scaled shape: scale it first, and then give it materials");
     float extent = v3_length(original->center) + original->outer_radius;
     KM_TRY(km_check_range(scale, minf(KM_MIN_SIZE / original->outer_radius, 1),
                           maxf(KM_MAX_SIZE / extent, 1), "scaled shape: scale", error));

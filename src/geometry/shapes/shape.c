@@ -49,6 +49,7 @@ void km_shape_release(km_shape *shape) {
         km_shape_release(shape->original);
     else if (shape_type(shape)->free_arrays)
         shape_type(shape)->free_arrays(shape);
+    km_free(&allocator, shape->materials);
     km_free(&allocator, shape);
 }
 

@@ -18,6 +18,13 @@ typedef struct km_frustum {
     float bottom_radius, top_radius, half_height;
 } km_frustum;
 
+// The materials of a surface's triangles, in one allocation.
+typedef struct km_material_table {
+    const uint8_t *indices; // by the triangle's number in the caller's geometry
+    uint32_t index_count, material_count;
+    km_material materials[];
+} km_material_table;
+
 struct km_shape {
     km_shape_kind kind;
     km_shape_traits traits; // copied from the kind's row of the table
@@ -41,6 +48,7 @@ struct km_shape {
     km_moments moments;  // at density 1; zero for a surface
     km_shape *original;  // whose arrays a scaled copy borrows, holding a reference; else NULL
     km_shape *next_part; // in a convex decomposition, held by a reference; else NULL
+    km_material_table *materials; // owned; NULL unless its triangles have their own
     km_allocator allocator;
     atomic_uint references;
 };

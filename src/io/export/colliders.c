@@ -127,6 +127,22 @@ static void set_filter(km_exporter *e, json_t *collider, km_filter filter) {
     km_export_set_markup(e, collider, "collidesWith", filter.collides_with, -1);
 }
 
+// The extension has no effects, so they go in markup, in the axes of the collider's node.
+static void set_effects(km_exporter *e, json_t *collider, const km_collider_def *def) {
+    km_writer *w = &e->tree.writer;
+    const char *const keys[] = {"surfaceVelocity", "flow", "oneWayTop"};
+    const vec3 vectors[] = {def->surface_velocity, def->flow, def->one_way};
+    for (size_t i = 0; i < KM_COUNT_OF(keys); i++) {
+        const vec3 v = quat_unrotate(def->rotation, vectors[i]);
+        if (v3_length_sq(v) > 0)
+            km_writer_set(w, km_export_markup_of(w, collider), keys[i],
+                          json_pack("[fff]", v.x, v.y, v.z));
+    }
+    km_export_set_markup(e, collider, "hasInside", def->has_inside && def->fluid_density == 0, 0);
+    km_export_set_markup(e, collider, "fluid", def->fluid_density, 0);
+    km_export_set_markup(e, collider, "oneWay", v3_length_sq(def->one_way) > 0, 0);
+}
+
 void km_export_collider(km_exporter *e, km_body body, km_collider handle) {
     km_writer *w = &e->tree.writer;
     km_collider_def def = km_collider_def_default(NULL);
@@ -140,6 +156,7 @@ void km_export_collider(km_exporter *e, km_body body, km_collider handle) {
             w, collider, "physicsMaterial",
             km_export_intern(e, e->bodies, "physicsMaterials", material_of(&def.material)));
     set_filter(e, collider, def.filter);
+    set_effects(e, collider, &def);
     km_export_set_markup(e, collider, "rollingResistance", def.material.rolling_resistance, 0);
     if (def.shape->kind == KM_SHAPE_MESH)
         km_export_set_markup(e, collider, "margin", def.shape->convex_radius, 0);

@@ -214,6 +214,7 @@ km_status km_fit_collider(km_soup *soup, km_fit_request request, const km_alloca
     bool flat = f.hull && f.hull->hull.flat;
     km_shape_release(f.hull);
     KM_TRY(status);
+    fit->watertight = f.analysis.watertight;
     fit->thickened = flat && shape_is_convex(fit->shape);
     if (holds_volume)
         km_moments_add(&fit->moments, &f.analysis.solid, f.analysis.solid.mass < 0 ? -1 : 1);

@@ -43,7 +43,8 @@ typedef struct km_fit {
     quat rotation;
     km_moments moments; // at density 1: the mesh's if it is closed, else the shape's
     km_reason reason;
-    bool thickened; // the shape was given a thickness in metres, so it cannot be scaled
+    bool watertight; // the mesh has no boundary edge, and so has an inside
+    bool thickened;  // the shape was given a thickness in metres, so it cannot be scaled
 } km_fit;
 
 // Fits a collider to a mesh, which it may weld in place. The caller releases the fit's shape.

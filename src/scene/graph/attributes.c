@@ -7,7 +7,7 @@
 #include "scene/graph/top_level_tree.h"
 
 // A body's flags are inherited from its object down to the next object that has markup of its own.
-enum { BODY_FLAGS = KM_ATTRIBUTE_SENSOR | KM_ATTRIBUTE_MOVES };
+enum { BODY_FLAGS = KM_ATTRIBUTE_SENSOR | KM_ATTRIBUTE_MOVES | KM_ATTRIBUTE_EFFECTS };
 
 km_attributes km_inherit_attributes(const km_scene *scene, const km_object_record *object) {
     const km_object_record *parent = scene_object(scene, object->parent);
@@ -31,10 +31,14 @@ km_attributes km_inherit_attributes(const km_scene *scene, const km_object_recor
 void km_set_markup_attributes(km_attributes *own, const km_markup *markup) {
     own->filter = markup->filter;
     own->flags &= KM_OBJECT_FLAGS;
+    const bool has_effects =
+        markup->one_way || markup->fluid > 0 || v3_length_sq(markup->surface_velocity) > 0;
+    const uint32_t of_colliders = (markup_is_sensor(markup) ? KM_ATTRIBUTE_SENSOR : 0u) |
+                                  (has_effects ? KM_ATTRIBUTE_EFFECTS : 0u);
     if (markup->part && !markup->present)
-        own->flags |= KM_ATTRIBUTE_PART | (markup->sensor ? KM_ATTRIBUTE_SENSOR : 0u);
+        own->flags |= KM_ATTRIBUTE_PART | of_colliders;
     if (markup->present)
-        own->flags |= KM_ATTRIBUTE_BODY | (markup->sensor ? KM_ATTRIBUTE_SENSOR : 0u) |
+        own->flags |= KM_ATTRIBUTE_BODY | of_colliders |
                       (markup_type(markup) != KM_STATIC ? KM_ATTRIBUTE_MOVES : 0u);
 }
 

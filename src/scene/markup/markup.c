@@ -58,6 +58,12 @@ static const field fields[] = {
     {"lockPosition", AXES, AT(position_locks), 0, 0, false},
     {"lockRotation", AXES, AT(rotation_locks), 0, 0, false},
     {"ragdoll", FLAG, AT(ragdoll), 0, 0, false},
+    {"surfaceVelocity", VECTOR, AT(surface_velocity), -KM_MAX_SPEED, KM_MAX_SPEED, false},
+    {"oneWay", FLAG, AT(one_way), 0, 0, false},
+    {"oneWayTop", VECTOR, AT(one_way_top), -KM_MAX_SIZE, KM_MAX_SIZE, false},
+    {"hasInside", FLAG, AT(has_inside), 0, 0, false},
+    {"fluid", NUMBER, AT(fluid), KM_MIN_MASS, KM_MAX_MASS, false},
+    {"flow", VECTOR, AT(flow), -KM_MAX_SPEED, KM_MAX_SPEED, false},
 };
 
 _Static_assert(KM_COUNT_OF(fields) <= 64, "each field has a bit in `given`");
@@ -79,6 +85,16 @@ km_markup km_markup_default(void) {
                        .material = collider.material,
                        .filter = collider.filter,
                        .gravity_scale = 1};
+}
+
+km_collider_effects km_markup_effects(const km_markup *markup, dmat3 axes) {
+    const mat3 unscaled = {v3_from(d3_normalize(axes.x)), v3_from(d3_normalize(axes.y)),
+                           v3_from(d3_normalize(axes.z))};
+    return (km_collider_effects){
+        v3_limit(mat3_apply(&unscaled, markup->surface_velocity), KM_MAX_SPEED),
+        markup->one_way ? v3_normalize_or(mat3_apply(&unscaled, markup->one_way_top), unscaled.y)
+                        : VEC3_ZERO,
+        v3_limit(mat3_apply(&unscaled, markup->flow), KM_MAX_SPEED), markup->fluid};
 }
 
 static size_t size_of(field_kind kind) {

@@ -3,6 +3,7 @@
 #define KM_SCENE_MARKUP_MARKUP_H
 
 #include "base/math.h"
+#include "dynamics/records/body.h"
 #include "geometry/shapes/shape_type.h"
 #include "kinemesh/scene.h"
 #include "scene/markup/warnings.h"
@@ -28,6 +29,9 @@ typedef struct km_markup {
     km_material material;
     km_filter filter;
     bool sensor, bullet, exact, local_velocity, ragdoll;
+    bool one_way, has_inside;
+    vec3 surface_velocity, one_way_top, flow;
+    float fluid;
     km_velocity velocity;
     km_damping damping;
     float gravity_scale;
@@ -49,6 +53,14 @@ void km_read_physics(km_markup *markup, const km_value *physics, km_warnings *fa
 
 // Copies the fields that `over` was given onto `markup`.
 void km_lay_markup_over(km_markup *markup, const km_markup *over);
+
+// The markup's belt, one-way platform and fluid, for an object with these axes, which may be
+// scaled.
+km_collider_effects km_markup_effects(const km_markup *markup, dmat3 axes);
+
+static inline bool markup_is_sensor(const km_markup *markup) {
+    return markup->sensor || markup->fluid > 0;
+}
 
 // The type that the markup names, or else dynamic for a mass or a ragdoll, and static for neither.
 static inline km_body_type markup_type(const km_markup *markup) {

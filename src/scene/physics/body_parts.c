@@ -28,6 +28,7 @@ typedef struct assembly {
     // The part that is being fitted.
     uint32_t part_object;
     const km_markup *markup;
+    km_collider_effects effects;
     km_fit_request request;
     uint32_t mesh_count;
     uint32_t collision_only; // KM_OBJECT_COLLISION_ONLY if it is made of such meshes, else 0
@@ -76,6 +77,23 @@ static km_status visit_meshes(assembly *a, uint32_t top, uint32_t instance, mesh
     return KM_OK;
 }
 
+// A closed mesh has an inside unless the markup asks for its triangles. A fluid needs one.
+static void add_effects(const assembly *a, const km_fit *fit, km_collider_def *def) {
+    def->surface_velocity = a->effects.surface_velocity;
+    def->one_way = a->effects.one_way;
+    def->fluid_density = a->effects.fluid_density;
+    def->flow = a->effects.flow;
+    if (!shape_is_mesh(fit->shape))
+        return;
+    def->has_inside = fit->watertight && (a->markup->has_inside || a->markup->one_way ||
+                                          (def->sensor && a->markup->collider == KM_MARKUP_AUTO));
+    if (def->fluid_density > 0 && !fit->watertight)
+        km_warnings_add(&a->scene->warnings, &a->scene->allocator, KM_WARNING_INVALID_MARKUP,
+                        "%s: physics.fluid needs a volume, but the mesh is open. Close it, or set "
+                        "physics.collider to \"convex\", or to \"plane\" for a sea",
+                        km_label_of(scene_object(a->scene, a->part_object)).text);
+}
+
 // Adds a collider for each shape of the fit to an instance of an object, and their mass. Takes over
 // the fit's reference to its shape.
 static km_status add_collider(assembly *a, const km_object_record *object, uint32_t instance,
@@ -94,7 +112,8 @@ static km_status add_collider(assembly *a, const km_object_record *object, uint3
     def.density = a->markup->density;
     def.material = a->markup->material;
     def.filter = a->markup->filter;
-    def.sensor = a->markup->sensor;
+    def.sensor = markup_is_sensor(a->markup);
+    add_effects(a, fit, &def);
     for (; def.shape; def.shape = km_shape_retain(def.shape->next_part))
         KM_PUSH(a->colliders) = (km_fitted_collider){def, fit->reason, a->source.fit_count, count};
     a->source.fit_count++;
@@ -106,7 +125,7 @@ static km_status add_collider(assembly *a, const km_object_record *object, uint3
                         km_label_of(scene_object(a->scene, a->part_object)).text,
                         km_shape_kind_name(fit->reason.nearest));
     // A sensor on a solid body has no mass.
-    if (def.sensor && !a->body_markup->sensor)
+    if (def.sensor && !markup_is_sensor(a->body_markup))
         return KM_OK;
     km_moments placed = km_moments_transformed(&fit->moments, rotation_matrix, offset);
     km_moments_add(&a->moments, &placed, a->markup->density);
@@ -211,6 +230,10 @@ static km_status fit_part(assembly *a, uint32_t object, uint32_t instance,
         return KM_OK;
     a->part_object = object;
     a->markup = markup;
+    a->effects = km_markup_effects(
+        markup,
+        dmat3_mul(a->from_world.linear,
+                  instance_world_transform(scene_object(a->scene, object), instance).linear));
     a->request = request_for(a, instance);
     a->mesh_count = 0;
     a->collision_only = KM_OBJECT_COLLISION_ONLY;

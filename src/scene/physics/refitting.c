@@ -115,6 +115,7 @@ static void reshape_colliders(refitting *r) {
         if (same_parts)
             km_collider_get_def(r->scene->world, collider, &def, NULL);
         def.shape = fitted->shape;
+        def.has_inside = fitted->has_inside;
         def.offset = fitted->offset;
         def.rotation = fitted->rotation;
         def.user = km_collider_get_user(r->scene->world, collider);

@@ -32,6 +32,7 @@ static void link_contact(km_archive *a, km_world *world, km_contact *contact) {
     }
     archive_require(a,
                     contact->bodies[0] != contact->bodies[1] &&
+                        !(pair_features(world, contact->colliders) & KM_COLLIDER_DISABLED) &&
                         (contact->sensor
                              ? contact->manifold_count == 0
                              : world_body(world, contact->bodies[1])->type == KM_DYNAMIC),

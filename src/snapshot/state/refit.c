@@ -176,8 +176,9 @@ static bool list_present_colliders(refit *r, km_body body) {
             continue;
         if (!KM_RESERVE_MORE(&scene->allocator, r->today, 1))
             return false;
-        KM_PUSH(r->today) = (km_fitted_collider){collider_def_of(collider), explanation->reason,
-                                                 explanation->fit_number, explanation->fit_size};
+        KM_PUSH(r->today) =
+            (km_fitted_collider){km_collider_def_of(world, index), explanation->reason,
+                                 explanation->fit_number, explanation->fit_size};
         km_shape_retain(collider->shape);
     }
     return true;
@@ -246,6 +247,8 @@ static void append_collider(refit *r, uint32_t model) {
     collider->generation = handle_next_generation(&world->handles);
     collider->shape = NULL;
     collider->user = NULL;
+    if (collider->features & KM_COLLIDER_EFFECTS)
+        world->effects.items[index] = world->effects.items[model];
     world_collider(world, model)->next = index;
     KM_PUSH(r->t->explanations) = (km_explanation){.collider = collider_handle(world, index),
                                                    .fit_number = part_of(r, model)};
@@ -270,6 +273,8 @@ static void replace_part(refit *r, uint32_t index, uint32_t end, todays_part par
             &t->archive,
             KM_SLOTS_RESERVE(allocator, t->world->colliders, part.count) &&
                 km_reserve_block_watches(t->world, t->world->colliders.count + part.count) &&
+                km_reserve_effects(t->world, t->world->features,
+                                   t->world->colliders.count + part.count) &&
                 KM_RESERVE_MORE(allocator, t->explanations, part.count) &&
                 KM_EXTEND(allocator, r->saved, t->world->colliders.count + part.count)))
         return;

@@ -32,7 +32,8 @@ void km_clear_staging(km_transfer *t) {
     w->manifolds.count = w->manifolds.free_list.count = w->wheels.count =
         w->wheels.free_list.count = 0;
     w->move_buffer.count = w->to_wake.count = 0;
-    w->moving_count = w->overflow_bound = w->reported_count = 0;
+    w->moving_count = w->overflow_bound = w->reported_count = w->features = 0;
+    w->sleep_threshold = (km_sleep_threshold){0, 0};
 }
 
 void km_reserve_for_install(km_transfer *t) {
@@ -91,6 +92,7 @@ void km_install_world(km_transfer *t) {
     install_colliders(world, staged);
     KM_SWAP(world->bodies, staged->bodies);
     KM_SWAP(world->fixed_masses, staged->fixed_masses);
+    KM_SWAP(world->effects, staged->effects);
     KM_SWAP(world->contacts, staged->contacts);
     KM_SWAP(world->collider_links, staged->collider_links);
     KM_SWAP(world->manifolds, staged->manifolds);
@@ -105,6 +107,8 @@ void km_install_world(km_transfer *t) {
     KM_SWAP(world->to_wake, staged->to_wake);
     KM_SWAP(world->pending_ends, staged->pending_ends);
     world->gravity = staged->gravity;
+    world->sleep_threshold = staged->sleep_threshold;
+    world->features |= staged->features;
     world->unspent_time = staged->unspent_time;
     world->interpolating = staged->interpolating;
     world->step_count = staged->step_count;

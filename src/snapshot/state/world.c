@@ -20,15 +20,17 @@ void km_gather_world(km_transfer *t) {
 static void link_sleep(km_archive *a, km_world *world) {
     for (uint32_t i = 0; i < world->awake.count && archive_enter(a, "awake body", i); i++) {
         uint32_t index = world->awake.items[i];
-        if (archive_require(
-                a, world_has_body(world, index) && world_body(world, index)->type != KM_STATIC,
-                "index"))
+        if (archive_require(a,
+                            world_has_body(world, index) &&
+                                world_body(world, index)->type != KM_STATIC &&
+                                !world_body(world, index)->disabled,
+                            "index"))
             world_body(world, index)->awake_index = i;
     }
     km_archive_clear_marks(a, world->bodies.count);
     for (uint32_t i = 0; i < world->bodies.count && archive_enter(a, "body", i); i++) {
         const km_body_record *body = world_body(world, i);
-        bool sleeps = body->type != KM_STATIC && !body_is_awake(body);
+        bool sleeps = body->type != KM_STATIC && !body_is_awake(body) && !body->disabled;
         if (body->generation != 0)
             archive_require(a,
                             world_has_body(world, body->next_sleeper) &&
@@ -47,7 +49,9 @@ static void link_colliders(km_archive *a, km_world *world) {
         KM_EACH_COLLIDER (index, world, body)
             if (!archive_require(a,
                                  world_has_collider(world, index) &&
-                                     world_collider(world, index)->body == i && left-- > 0,
+                                     world_collider(world, index)->body == i && left-- > 0 &&
+                                     body->disabled == ((world_collider(world, index)->features &
+                                                         KM_COLLIDER_DISABLED) != 0),
                                  "its list of colliders"))
                 return;
         km_relink_colliders(world, body);
@@ -77,6 +81,9 @@ static void link_joints(km_archive *a, const km_world *world) {
         }
     }
     archive_require(a, left == 0, "its list of joints");
+    for (uint32_t i = 0; i < world->joints.count && archive_ok(a); i++)
+        if (world_has_joint(world, i))
+            update_idle(world, world_joint(world, i));
 }
 
 static void link_ignored_pairs(km_archive *a, km_world *world, const km_keys *pairs) {
@@ -136,11 +143,12 @@ void km_link_shapes(km_transfer *t) {
     for (uint32_t i = 0;
          a->untrusted && i < world->colliders.count && archive_enter(a, "collider", i); i++) {
         const km_collider_record *collider = world_collider(world, i);
-        km_collider_def given = collider_def_of(collider), checked;
-        if (collider->generation != 0)
-            km_archive_check(a, km_read_collider_def(&checked, &given,
-                                                     world_body(world, collider->body)->type,
-                                                     a->error));
+        if (collider->generation == 0)
+            continue;
+        km_collider_def given = km_collider_def_of(world, i), checked;
+        km_archive_check(a,
+                         km_read_collider_def(&checked, &given,
+                                              world_body(world, collider->body)->type, a->error));
     }
     for (uint32_t i = 0; archive_ok(a) && i < world->bodies.count; i++)
         if (world_has_body(world, i))

@@ -102,9 +102,9 @@ void km_v1_players(km_transfer *t) {
         archive_has_memory(a, KM_EXTEND(a->allocator, t->players, count));
     for (uint32_t i = 0; i < count && archive_enter(a, "player", i); i++) {
         km_player *player = t->def.players[i];
-        km_saved_player saved = a->reading
-                                    ? (km_saved_player){.state.size = sizeof(km_player_state)}
-                                    : km_view_player(player);
+        km_saved_player saved =
+            a->reading ? (km_saved_player){.motion.up.y = 1, .state = km_player_state_default()}
+                       : km_view_player(player);
         transfer_player(t, player, &saved);
         if (a->reading)
             t->players.items[i] = saved;

@@ -1,7 +1,51 @@
-// The layouts of version 2 of WRLD and OBJS.
+// The layouts of version 2 of WRLD, CNTS, OBJS and PLYS.
 #include "snapshot/v2/v2.h"
 
+#include "dynamics/objects/collider.h"
+#include "dynamics/objects/vehicle.h"
+#include "snapshot/state/players.h"
 #include "snapshot/v1/v1.h"
+
+_Static_assert(KM_COLLIDER_BELT == 1 && KM_COLLIDER_ONE_WAY == 2 && KM_COLLIDER_FLUID == 4 &&
+                   KM_COLLIDER_HOOKED == 8 && KM_COLLIDER_HAS_INSIDE == 16 &&
+                   KM_COLLIDER_DISABLED == 32 && KM_ATTRIBUTE_EFFECTS == 1 << 21,
+               "Snapshots store these private numbers as they are.");
+
+static void transfer_sleep_threshold(km_archive *a, km_sleep_threshold *threshold) {
+    ARCHIVE_FLOATS(a, threshold->speed, 1, KM_MAX_SPEED);
+    ARCHIVE_FLOATS(a, threshold->time, 1, INFINITY);
+    archive_require(a, threshold->speed >= 0 && threshold->time >= 0, "sleep_threshold");
+}
+
+static void transfer_effects(km_archive *a, km_world *world) {
+    for (uint32_t i = 0; i < world->colliders.count && archive_enter(a, "collider", i); i++) {
+        km_collider_record *collider = world_collider(world, i);
+        if (collider->generation == 0)
+            continue;
+        ARCHIVE(a, collider->features, 1);
+        archive_require(a, collider->features < 64, "features");
+        if (a->reading)
+            world->features |= collider->features;
+        archive_require(a, collider->sensor || !(collider->features & KM_COLLIDER_FLUID), "sensor");
+        if (collider->features & KM_COLLIDER_EFFECTS &&
+            archive_has_memory(a, km_reserve_effects(world, collider->features, i + 1)))
+            ARCHIVE_FLOATS(a, world->effects.items[i], 10, KM_LARGEST);
+    }
+}
+
+static void transfer_wheels(km_archive *a, km_world *world) {
+    for (uint32_t i = 0; i < world->vehicles.count && archive_enter(a, "vehicle", i); i++) {
+        if (world->vehicles.items[i].generation == 0)
+            continue;
+        KM_EACH_WHEEL (index, world, &world->vehicles.items[i]) {
+            km_wheel_record *wheel = &world->wheels.items[index];
+            ARCHIVE(a, wheel->def.width, 4);
+            ARCHIVE_BYTE(a, wheel->material, 255);
+            if (a->reading)
+                km_archive_check(a, km_check_wheel(&wheel->def, &wheel->mount, a->error));
+        }
+    }
+}
 
 void km_v2_world(km_transfer *t) {
     km_v1_world(t);
@@ -13,9 +57,22 @@ void km_v2_world(km_transfer *t) {
         ARCHIVE_FLOATS(&t->archive, body->excursion, 6, KM_LARGEST);
         ARCHIVE_FLOATS(&t->archive, body->substep_demand, 1, KM_LARGEST);
         ARCHIVE_FLOATS(&t->archive, body->energy_credit, 1, KM_LARGEST);
+        transfer_sleep_threshold(&t->archive, &body->sleep_threshold);
+        ARCHIVE_FLAGS(&t->archive, &body->disabled, &body->is_player);
     }
+    transfer_sleep_threshold(&t->archive, &t->world->sleep_threshold);
+    transfer_effects(&t->archive, t->world);
+    transfer_wheels(&t->archive, t->world);
+    archive_enter(&t->archive, NULL, 0);
     km_v1_keys(&t->archive, &t->begun_pairs);
     t->has_begun_pairs = true;
+}
+
+void km_v2_contacts(km_transfer *t) {
+    km_v1_contacts(t);
+    for (uint32_t i = 0; i < t->world->contacts.count && archive_ok(&t->archive); i++)
+        if (world_has_contact(t->world, i))
+            ARCHIVE_FLAGS(&t->archive, &world_contact(t->world, i)->passing);
 }
 
 static void transfer_fits(km_transfer *t) {
@@ -55,4 +112,35 @@ void km_v2_objects(km_transfer *t) {
     km_v1_objects(t);
     transfer_fits(t);
     transfer_joint_states(t);
+}
+
+static void transfer_player(km_transfer *t, const km_player *player, km_saved_player *saved) {
+    km_archive *a = &t->archive;
+    bool physical = player && player->def.physical;
+    ARCHIVE_FLAGS(a, &physical, &saved->motion.wants_to_drop);
+    if (player && physical != player->def.physical)
+        km_archive_fail(a, KM_INVALID_ARGUMENT, "it was saved with another value of physical");
+    ARCHIVE_FLOATS(a, saved->motion.up, 3, 2);
+    archive_require(a, fabsf(v3_length_sq(saved->motion.up) - 1) < 1e-3f, "up");
+    saved->state.up = saved->motion.up;
+    ARCHIVE_FLOATS(a, saved->motion.body_velocity, 3, 100 * KM_MAX_SPEED);
+    ARCHIVE_FLOATS(a, saved->motion.footing_velocity, 3, KM_FARTHEST);
+    km_archive_handle(a, world_handles(t), &saved->state.fluid.id);
+    ARCHIVE_FLOATS(a, saved->state.fluid_depth, 1, KM_LARGEST);
+    ARCHIVE_FLOATS(a, saved->state.fluid_velocity, 3, KM_LARGEST);
+    ARCHIVE_BYTE(a, saved->state.ground_material, 255);
+    ARCHIVE(a, saved->motion.ground_contact.triangle, 4);
+}
+
+void km_v2_players(km_transfer *t) {
+    km_v1_players(t);
+    for (uint32_t i = 0; i < t->def.player_count && archive_enter(&t->archive, "player", i); i++) {
+        const km_player *player = t->def.players[i];
+        if (t->archive.reading) {
+            transfer_player(t, player, &t->players.items[i]);
+        } else {
+            km_saved_player view = km_view_player(player);
+            transfer_player(t, player, &view);
+        }
+    }
 }

@@ -21,7 +21,7 @@ async function open(t, name) {
 
 test("the index links to every page", async (t) => {
   const page = await visit(t, await host(t, EXAMPLES), "/");
-  assert.equal(await page.locator("a").count(), 9);
+  assert.equal(await page.locator("a").count(), 10);
 });
 
 test("instances fall into the tray by themselves, and one is found under the pointer", async (t) => {
@@ -145,6 +145,14 @@ test("holding W drives the car through the gates and scatters the chairs", async
     fallen: example.chairs.filter((chair) => Math.abs(chair.quaternion.w) < 0.95).length,
   }));
   assert.ok(height > 0.3 && height < 2 && fallen >= 3, `${height} m high, ${fallen} fallen`);
+});
+
+test("the harbour's belt tips its crates into the water, where they float beside the boat", async (t) => {
+  const page = await open(t, "harbour");
+  await page.evaluate(() => skip(example.world, 1200));
+  await screenshot(page, "harbour");
+  const afloat = await page.evaluate(() => [example.boat, ...example.crates].map(({ position }) => position.toArray()));
+  for (const [, y, z] of afloat) assert.ok(y > -0.5 && y < 0 && z < 0, `one is at y = ${y}, z = ${z}`);
 });
 
 test("the walker staggers when shot, falls when shot again, and gets up", async (t) => {

@@ -249,6 +249,9 @@ static void prepare_contact(contact_rows *c, const km_solver_region *region,
     for (int i = 0; i < 2; i++)
         c->surface_acceleration[i] =
             lanes3_dot(lanes3_cross(velocities.angular[0], relative_velocity), c->tangents[i]);
+    const lanes3 belt = lanes_gather(manifolds, offsetof(km_manifold, surface_speeds)).xyz;
+    c->surface_speeds[0] = belt.x;
+    c->surface_speeds[1] = belt.y;
 
     int count = (int)batch->point_count;
     prepare_friction(c, &r, manifolds, prepare_points(c, &r, manifolds, &velocities, count));

@@ -39,6 +39,7 @@ typedef struct contact_rows {
     disc_rows tangent;
     lanes stick_mass[3];           // the tangent rows' 2 × 2 effective mass: 00, 01 and 11
     lanes surface_acceleration[2]; // of a rotating kinematic A, along the tangents
+    lanes surface_speeds[2];       // of a belt, likewise
     angular_jacobian twist;
     lanes twist_mass, twist_impulse;
 

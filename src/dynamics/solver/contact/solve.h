@@ -143,7 +143,8 @@ KM_INLINE void solve_sliding(contact_rows *c, body_pair *p, lanes limit, float t
     KM_UNROLL
     for (int i = 0; i < 2; i++)
         speeds[i] = lanes_sub_mul(
-            lanes_add(linear_speed(p, c->tangents[i]), angular_speed(p, &c->tangent.angular[i])),
+            lanes_add(lanes_sub(linear_speed(p, c->tangents[i]), c->surface_speeds[i]),
+                      angular_speed(p, &c->tangent.angular[i])),
             c->surface_acceleration[i], lanes_splat(time));
     KM_UNROLL
     for (int i = 0; i < 2; i++)

@@ -48,10 +48,11 @@ static void solve_wheels(constraint_context *ctx) {
     // Both rows use one mass, so that a locked wheel's friction opposes its sliding.
     lanes mass = lanes_inverse_or_zero(
         lanes_max(inverse_effective_mass(ctx, &rows[1]), inverse_effective_mass(ctx, &rows[2])));
+    const lanes3 belt = lanes_gather(ctx->constraints, offsetof(km_constraint, surface_speeds)).xyz;
     lanes along = lanes_sub_mul(impulses[KM_WHEEL_LONGITUDINAL], mass,
-                                jacobian_dot(&rows[1], ctx->velocities));
-    lanes across =
-        lanes_sub_mul(impulses[KM_WHEEL_LATERAL], mass, jacobian_dot(&rows[2], ctx->velocities));
+                                lanes_sub(jacobian_dot(&rows[1], ctx->velocities), belt.y));
+    lanes across = lanes_sub_mul(impulses[KM_WHEEL_LATERAL], mass,
+                                 lanes_sub(jacobian_dot(&rows[2], ctx->velocities), belt.z));
     along = lanes_add(tyre[DRIVE], lanes_clamp_abs(lanes_sub(along, tyre[DRIVE]), tyre[BRAKE]));
     lanes limit =
         lanes_mul(tyre[GRIP], lanes_add(impulses[KM_WHEEL_SPRING], impulses[KM_WHEEL_BUMP_STOP]));

@@ -1,0 +1,12 @@
+// Players among players. Each is swept against where the others are now, so none walks into another
+// and none is pushed. Those that start inside each other part on the level.
+#ifndef KM_CONTROL_CROWD_H
+#define KM_CONTROL_CROWD_H
+
+#include "control/player.h"
+
+// Moves the mover out of the players that it overlaps, at up to KM_CROWD_PARTING_SPEED, or with no
+// `seconds` at once. Returns what is left of `velocity`, which leads into none of them.
+dvec3 km_part_from_crowd(const km_player *player, km_mover *mover, dvec3 velocity, double seconds);
+
+#endif

@@ -1,0 +1,73 @@
+// Passes momentum and weight between a physical player and its dynamic capsule.
+#include "control/weight.h"
+
+#include "control/platforms.h"
+#include "control/targets.h"
+#include "dynamics/objects/body.h"
+
+// NULL if the game has destroyed it.
+static km_body_record *capsule_of(const km_player *player) {
+    km_body_record *body;
+    return km_find_body(player->def.world, player->state.body, &body, NULL) == KM_OK ? body : NULL;
+}
+
+static const km_body_record *ground_of(const km_player *player, const km_player_motion *motion) {
+    return motion->ground_contact.found && !km_anchor_is_lost(player, &motion->ground_anchor)
+               ? km_target_body(&player->cache.search, motion->ground_contact.id)
+               : NULL;
+}
+
+// The velocity underfoot, as the world has it: zero in the air, and on a mesh with no body.
+static vec3 footing_velocity(const km_player *player, const km_player_motion *motion) {
+    const km_body_record *ground = ground_of(player, motion);
+    if (!ground)
+        return VEC3_ZERO;
+    return v3_add(
+        body_velocity_at(ground, motion->ground_contact.point),
+        km_target_effects(&player->cache.search, motion->ground_contact.id).surface_velocity);
+}
+
+bool km_take_blows(const km_player *player, km_player_motion *motion, dvec3 *velocity) {
+    const km_body_record *capsule = capsule_of(player);
+    vec3 blow = capsule ? v3_sub(capsule->velocity.linear, motion->body_velocity) : VEC3_ZERO;
+    *velocity = d3_offset(d3_add(motion->momentum, motion->inherited_velocity), blow);
+    if (v3_length_sq(blow) == 0 || !motion->ground_contact.found)
+        return v3_length_sq(blow) > 0;
+    blow = v3_sub(blow, v3_sub(footing_velocity(player, motion), motion->footing_velocity));
+    const float rise = v3_dot(blow, motion->up);
+    blow = rise < KM_PLAYER_LEAST_KNOCK ? v3_add_scaled(blow, motion->up, -rise) : blow;
+    if (d3_dot(motion->momentum, motion->momentum) > 0 || v3_length(blow) >= KM_PLAYER_LEAST_KNOCK)
+        motion->momentum = d3_offset(motion->momentum, blow);
+    return false;
+}
+
+void km_land_physically(const km_player *player, km_player_motion *motion, dvec3 inherited) {
+    const km_body_record *ground = ground_of(player, motion);
+    if (ground && ground->type != KM_STATIC)
+        motion->momentum = d3_add(motion->momentum, inherited);
+    const dvec3 up = d3_from(motion->up),
+                slip = d3_sub(motion->momentum, d3_from(footing_velocity(player, motion)));
+    motion->momentum = d3_add_scaled(slip, up, -d3_dot(slip, up));
+}
+
+// The player's own gravity moves it in the air, so the capsule is given weight only on a dynamic
+// body. That is set without waking it, so that the two can sleep.
+void km_hand_over_weight(const km_player *player, km_player_motion *motion, km_pose pose) {
+    km_world *world = player->def.world;
+    km_body_record *capsule = capsule_of(player);
+    if (!capsule)
+        return;
+    motion->footing_velocity = footing_velocity(player, motion);
+    const vec3 velocity = v3_add(motion->footing_velocity,
+                                 v3_from(d3_add(motion->momentum, motion->inherited_velocity)));
+    if (v3_length(d3_between(capsule->origin, pose.position)) > KM_PLAYER_BODY_SLOP ||
+        !pose_equals((km_pose){DVEC3_ZERO, capsule->rotation},
+                     (km_pose){DVEC3_ZERO, pose.rotation}))
+        km_body_set_pose(world, player->state.body, pose, NULL);
+    if (v3_length(v3_sub(capsule->velocity.linear, velocity)) > KM_PLAYER_BODY_SPEED_SLOP)
+        km_body_set_velocity(world, player->state.body, (km_velocity){velocity, VEC3_ZERO}, NULL);
+    motion->body_velocity = capsule->velocity.linear;
+    const km_body_record *ground = ground_of(player, motion);
+    if (body_is_awake(capsule) && ground && ground->type == KM_DYNAMIC)
+        capsule->force = v3_scale(motion->up, -player->def.mass * player->def.gravity);
+}
