@@ -14,7 +14,7 @@ build = cmake -S . -B $(1) $(2) --log-level=WARNING && cmake --build $(1) -j $(J
 clang = -DKINEMESH_TESTS=ON -DKINEMESH_SHARED=OFF -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_COMPILER=clang-19 -DCMAKE_CXX_COMPILER=clang++-19 \
     -DCMAKE_C_FLAGS="$(1)" -DCMAKE_CXX_FLAGS="$(1)"
 
-.PHONY: all demo wasm package examples test unit abi sanitize races targets javascript firefox manual lint reference binding fuzz laws format bench clean
+.PHONY: all demo wasm package examples test unit abi sanitize races hashes targets javascript firefox git-url manual lint reference binding fuzz laws format bench clean
 .NOTPARALLEL:
 MAKEFLAGS += --no-print-directory
 
@@ -40,7 +40,7 @@ package: wasm
 examples: wasm
 	node js/examples/serve.mjs
 
-test: unit abi sanitize races targets javascript manual lint
+test: unit abi sanitize races hashes javascript manual lint
 
 unit:
 	@scripts/need test
@@ -65,6 +65,9 @@ races:
 	$(call build,build/races,$(call clang,-O2 -fsanitize=thread),test_threads print_hash)
 	build/races/tests/test_threads
 
+hashes: unit sanitize races
+	scripts/compare-targets native
+
 targets: unit sanitize races
 	scripts/compare-targets
 
@@ -87,6 +90,9 @@ javascript: unit wasm
 firefox: wasm
 	@scripts/need firefox
 	node --test tests/js/firefox/*.test.mjs
+
+git-url: wasm
+	KINEMESH_SLOW=1 node --test --test-name-pattern='git URL' tests/js/browser/install.test.mjs
 
 manual: unit wasm
 	node --test tests/docs/*.test.mjs

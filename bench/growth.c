@@ -1,4 +1,4 @@
-// Times making, editing and destroying thousands of things on or under one body.
+// Times making, editing and destroying thousands of things on or under one body, and a crowd.
 #include "growth.h"
 
 #include "bench.h"
@@ -108,6 +108,31 @@ static void edit_pairs(job *j, bool jointed) {
 static void edit_joints(job *j) { edit_pairs(j, true); }
 static void edit_ignored_pairs(job *j) { edit_pairs(j, false); }
 
+// Players start a metre apart, and press towards the middle for two seconds.
+static void gather_crowd(job *j) {
+    km_player **players = (km_player **)bench_allocate(j->count, sizeof(km_player *));
+    km_player_def def = km_player_def_default(NULL, j->world);
+    def.pushes = true;
+    add_slab(j, KM_STATIC, -0.5);
+    for (uint32_t i = 0; i < j->count; i++) {
+        def.position = place(j, i, 0);
+        CHECK(km_player_create(&def, &players[i], &j->error));
+    }
+    for (int frame = 0; frame < 120; frame++) {
+        step(j, 1);
+        for (uint32_t i = 0; i < j->count; i++) {
+            const km_position at = km_player_get_position(players[i]);
+            const double pace = -3 / (hypot(at.x, at.z) + 0.01);
+            CHECK(km_player_move(players[i],
+                                 (km_vec3){(float)(at.x * pace), 0, (float)(at.z * pace)}, 1.0 / 60,
+                                 &j->error));
+        }
+    }
+    for (uint32_t i = 0; i < j->count; i++)
+        km_player_destroy(players[i]);
+    free((void *)players);
+}
+
 typedef struct cost {
     double ms, megabytes;
 } cost;
@@ -141,7 +166,8 @@ void bench_growth(void) {
                 {"10,000 colliders on a dynamic body, edited", edit_dynamic_colliders, 10000},
                 {"10,000 colliders on a static body, edited", edit_static_colliders, 10000},
                 {"10,000 joints on one body, edited", edit_joints, 10000},
-                {"10,000 ignored pairs of one body, edited", edit_ignored_pairs, 10000}};
+                {"10,000 ignored pairs of one body, edited", edit_ignored_pairs, 10000},
+                {"500 players that press together, 120 frames", gather_crowd, 500}};
     for (size_t i = 0; i < sizeof(jobs) / sizeof(*jobs); i++) {
         const cost small = measure(jobs[i].run, jobs[i].count / 10),
                    large = measure(jobs[i].run, jobs[i].count);

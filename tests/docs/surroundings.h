@@ -13,6 +13,7 @@ extern km_file *file;
 extern km_scene *scene;
 extern km_world *world;
 extern km_player *player;
+extern km_shape *pool_shape;
 extern km_body wall, door, chassis;
 extern km_matrix camera, projection;
 extern const vertex *vertices;

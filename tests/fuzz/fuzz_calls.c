@@ -77,6 +77,13 @@ static km_collider_def take_collider(fuzz_state *s) {
     for (uint32_t bits = take(&s->t, 256), i = 0; i < 8; i++)
         *numbers[i] = bits >> i & 1 ? take_number(&s->t) : *numbers[i];
     def.sensor = take(&s->t, 8) == 1;
+    const uint32_t effect = take(&s->t, 12);
+    if (effect >= 1 && effect <= 3) {
+        km_vec3 *const vectors[] = {&def.surface_velocity, &def.one_way, &def.flow};
+        *vectors[effect - 1] = take_vector(&s->t);
+    }
+    def.fluid_density = effect == 3 ? take_number(&s->t) : 0;
+    def.has_inside = effect % 2;
     return def;
 }
 
@@ -96,7 +103,7 @@ static km_status change_body(fuzz_state *s) {
     km_body body = take_body(s);
     km_pose pose = take_pose(s);
     km_vec3 v = take_vector(&s->t), u = {pose.rotation.x, pose.rotation.y, pose.rotation.z};
-    switch (take(&s->t, 14)) {
+    switch (take(&s->t, 17)) {
     case 0:
         return km_body_set_velocity(w, body, (km_velocity){v, u}, &error);
     case 1:
@@ -124,6 +131,14 @@ static km_status change_body(fuzz_state *s) {
                                 &error);
     case 12:
         return km_world_set_gravity(w, v, &error);
+    case 13:
+        return km_body_set_enabled(w, body, v.x > 0, &error);
+    case 14:
+        return km_body_set_sleep_threshold(w, body, (km_sleep_threshold){v.x, v.y}, &error);
+    case 15: {
+        const km_explosion explosion = km_explosion_default(pose.position, v.x, v.y);
+        return km_world_explode(w, &explosion, &error);
+    }
     default:
         return km_body_destroy(w, body, &error);
     }
@@ -187,6 +202,7 @@ static km_status change_vehicle(fuzz_state *s) {
     wheel.radius = v.x;
     wheel.travel = v.y;
     wheel.grip = v.z;
+    wheel.width = take_number(&s->t);
     wheel.suspension = take_spring(s);
     km_vehicle_def def = km_vehicle_def_default(body, &wheel, 1);
     return km_vehicle_create(s->world, &def, NULL, &error);
@@ -194,7 +210,7 @@ static km_status change_vehicle(fuzz_state *s) {
 
 static km_status control_player(fuzz_state *s) {
     km_vec3 v = take_vector(&s->t);
-    switch (take(&s->t, 5)) {
+    switch (take(&s->t, 7)) {
     case 0:
         return km_player_move(s->player, v, take_number(&s->t) / 32, &error);
     case 1:
@@ -203,6 +219,10 @@ static km_status control_player(fuzz_state *s) {
         return km_player_set_momentum(s->player, v, &error);
     case 3:
         return km_player_jump(s->player, v.x, &error);
+    case 4:
+        return km_player_set_up(s->player, v, &error);
+    case 5:
+        return km_player_drop_through(s->player, &error);
     default:
         return km_player_set_crouching(s->player, v.x > 0, &error);
     }
@@ -287,7 +307,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     MUST(!km_world_create(&def, &s.world, &error) && !km_snapshot_create(NULL, &s.kept, &error) &&
          !km_snapshot_create(NULL, &s.scratch, &error));
     km_player_def player = km_player_def_default(NULL, s.world);
-    player.pushes = take(&s.t, 2);
+    const uint32_t kind = take(&s.t, 3);
+    player.pushes = kind == 1;
+    player.physical = kind == 2;
     MUST(!km_player_create(&player, &s.player, &error));
     MUST(!km_shape_create_box(NULL, (km_vec3){1, 0.5f, 2}, &s.shapes[0], &error) &&
          !km_shape_create_plane(NULL, &s.shapes[1], &error));

@@ -103,6 +103,6 @@ test("the tarball runs with the oldest three: in Node, a plain page, a worker an
   });
 });
 
-test("a git URL builds it and runs", () => {
+test("a git URL builds it and runs", { skip: !process.env.KINEMESH_SLOW && "`make git-url` runs it" }, () => {
   install("git", `git+file://${commitCheckout(join(folder, "repository"))}`);
 });
