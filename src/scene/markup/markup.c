@@ -232,8 +232,8 @@ static void warn_of_wrong_value(const reader *r, const field *f, const km_value 
         [MASK] = "a whole number of 32 bits",
         [AXES] = "true, false, or axes such as \"xz\"",
         [TYPE] = "static, kinematic or dynamic",
-        [COLLIDER] = "box, sphere, capsule, cylinder, cone, convex, decompose, mesh, heightfield, "
-                     "plane or none"};
+        [COLLIDER] = ("box, sphere, capsule, cylinder, cone, convex, decompose, mesh, heightfield, "
+                      "plane or none")};
     char given[KM_LENIENT_TEXT], range[64];
     km_lenient_describe(value, given, sizeof(given));
     km_format(range, sizeof(range), "%sa number from %g to %g",
