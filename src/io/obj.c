@@ -3,8 +3,7 @@
 #include "io/obj.h"
 
 #include "base/number.h"
-#include "io/triangulate.h"
-#include "io/vertex_range.h"
+#include "io/obj_mesh.h"
 
 typedef struct cursor {
     const char *at, *end;
@@ -16,11 +15,10 @@ typedef struct token {
 } token;
 
 typedef struct reader {
-    const km_allocator *allocator;
     km_scene *scene;
-    KM_ARRAY(vec3) vertices;
-    uint32_t vertices_so_far;      // above the current line; negative indices count back from here
-    km_indices polygon, triangles; // of the current face, and of the current object
+    km_obj_mesh mesh;
+    uint32_t vertices_so_far; // above the current line; negative indices count back from here
+    bool flat;                // the first vertex has two numbers, so z may be left out
     char name[256];
     bool has_objects; // an `o` has been seen, so a `g` no longer starts an object
     km_error *error;
@@ -41,19 +39,36 @@ static void next_line(cursor *c) {
     skip_line_end(c);
 }
 
-// The next token, which is empty at the end of the line or at a comment. A lone backslash continues
-// the line.
+static void skip_blanks(cursor *c) {
+    while (!at_line_end(c) && is_space(*c->at))
+        c->at++;
+}
+
+static bool is_rest_blank(cursor c) {
+    skip_blanks(&c);
+    return at_line_end(&c);
+}
+
+// Whether a token that has begun ends here: at a space, at a comment that follows a digit, or at a
+// backslash that ends the line.
+static bool at_token_end(const cursor *c) {
+    return c->at == c->end || is_space(*c->at) || (*c->at == '#' && is_digit(c->at[-1])) ||
+           (*c->at == '\\' && is_rest_blank((cursor){c->at + 1, c->end, c->line}));
+}
+
+// The next token, which is empty at the end of the line or at a comment. A backslash continues the
+// line.
 static token next_token(cursor *c) {
-    for (;;) {
-        while (!at_line_end(c) && is_space(*c->at))
+    for (;; next_line(c)) {
+        skip_blanks(c);
+        const char *start = c->at;
+        if (at_line_end(c) || *start == '#')
+            return (token){start, start};
+        do
             c->at++;
-        token w = {c->at, c->at};
-        while (w.end < c->end && !is_space(*w.end) && *w.start != '#')
-            w.end++;
-        c->at = w.end;
-        if (w.end - w.start != 1 || *w.start != '\\')
-            return w;
-        next_line(c);
+        while (!at_token_end(c));
+        if (c->at - start != 1 || *start != '\\')
+            return (token){start, c->at};
     }
 }
 
@@ -84,68 +99,96 @@ static km_status refuse_token(const reader *r, const char *what, token w) {
     return KM_BAD(r->error, "\"%.32s\" is not %s", text, what);
 }
 
+// Whether a token is NaN or an infinity as C libraries print them: nan, -inf, -nan(ind), 1.#QNAN.
+static bool is_not_finite(token w) {
+    char text[4] = "";
+    w.start += *w.start == '-' || *w.start == '+';
+    for (int i = 0; i < 3 && i < w.end - w.start; i++)
+        text[i] = to_lower(w.start[i]);
+    return strcmp(text, "nan") == 0 || strcmp(text, "inf") == 0 || strcmp(text, "1.#") == 0;
+}
+
+static km_status read_coordinate(const reader *r, token w, double *number) {
+    if (km_parse_number(w.start, w.end, number) == w.end)
+        return KM_OK;
+    *number = NAN;
+    if (is_not_finite(w))
+        return KM_OK;
+    return refuse_token(r,
+                        memchr(w.start, ',', (size_t)(w.end - w.start))
+                            ? "a number; OBJ has points for decimals, and no commas"
+                            : "a number",
+                        w);
+}
+
+// Reads x, y and z. A weight or a colour may follow them.
 static km_status read_vertex(reader *r, cursor *c) {
-    double parts[3];
-    for (int i = 0; i < 3; i++) {
-        token w = next_token(c);
-        if (w.start == w.end)
-            return KM_BAD(r->error, "a vertex needs three numbers%s",
-                          c->at == c->end ? "; the file is truncated" : "");
-        if (km_parse_number(w.start, w.end, &parts[i]) != w.end || fabs(parts[i]) > FLT_MAX)
-            return refuse_token(r, "a number", w);
+    double parts[3] = {0, 0, 0};
+    bool finite = true;
+    int count = 0;
+    for (token w; count < 3 && (w = next_token(c), w.start != w.end); count++) {
+        KM_TRY(read_coordinate(r, w, &parts[count]));
+        finite &= fabs(parts[count]) <= FLT_MAX;
     }
-    if (!KM_RESERVE_MORE(r->allocator, r->vertices, 1))
+    if (r->mesh.vertices.count == 0)
+        r->flat = count == 2 && c->at < c->end;
+    if (count < (r->flat ? 2 : 3))
+        return KM_BAD(r->error, "a vertex needs three numbers%s",
+                      c->at == c->end ? "; the file is truncated" : "");
+    if (!KM_RESERVE_MORE(r->mesh.allocator, r->mesh.vertices, 1))
         return KM_NO_MEMORY(r->error, "vertices");
-    KM_PUSH(r->vertices) = v3((float)parts[0], (float)parts[1], (float)parts[2]);
+    KM_PUSH(r->mesh.vertices) = d3(finite ? parts[0] : NAN, parts[1], parts[2]);
     return KM_OK;
 }
 
+// Appends the vertex of a corner such as 7, 7/2 or -1//3.
+static km_status read_corner(reader *r, token w) {
+    km_obj_mesh *m = &r->mesh;
+    double number;
+    const char *rest = km_parse_number(w.start, w.end, &number);
+    if (!rest || (rest < w.end && *rest != '/') || number != floor(number))
+        return refuse_token(r, "a vertex index", w);
+    double index = number < 0 ? r->vertices_so_far + number : number - 1;
+    if (!(index >= 0 && index < m->vertices.count))
+        return KM_BAD(r->error,
+                      "vertex index %.12g is out of range; they count from 1, and there are %u",
+                      number, m->vertices.count);
+    if (!KM_RESERVE_MORE(m->allocator, m->corners, 1))
+        return KM_NO_MEMORY(r->error, "faces");
+    KM_PUSH(m->corners) = (uint32_t)index;
+    return KM_OK;
+}
+
+// A face of fewer than three vertices is a line or a point, and is left out as those are.
 static km_status read_face(reader *r, cursor *c) {
-    r->polygon.count = 0;
-    for (token w = next_token(c); w.start != w.end; w = next_token(c)) {
-        double number;
-        const char *rest = km_parse_number(w.start, w.end, &number);
-        if (!rest || (rest < w.end && *rest != '/') || number != floor(number))
-            return refuse_token(r, "a vertex index", w);
-        double index = number < 0 ? r->vertices_so_far + number : number - 1;
-        if (!(index >= 0 && index < r->vertices.count))
-            return KM_BAD(r->error,
-                          "vertex index %.12g is out of range; they count from 1, and there are %u",
-                          number, r->vertices.count);
-        if (!KM_RESERVE_MORE(r->allocator, r->polygon, 1))
-            return KM_NO_MEMORY(r->error, "faces");
-        KM_PUSH(r->polygon) = (uint32_t)index;
+    km_obj_mesh *m = &r->mesh;
+    const uint32_t first = m->corners.count;
+    for (token w = next_token(c); w.start != w.end; w = next_token(c))
+        KM_TRY(read_corner(r, w));
+    if (m->corners.count - first < 3) {
+        m->corners.count = first;
+        return c->at == c->end
+                   ? KM_BAD(r->error, "a face needs three vertices; the file is truncated")
+                   : KM_OK;
     }
-    if (r->polygon.count < 3)
-        return KM_BAD(r->error, "a face needs three vertices%s",
-                      c->at == c->end ? "; the file is truncated" : "");
-    if (r->triangles.count / 3 + r->polygon.count - 2 > KM_SCENE_MAX_STORED_TRIANGLES)
+    for (uint32_t i = first; i < m->corners.count; i++)
+        if (isnan(m->vertices.items[m->corners.items[i]].x))
+            return KM_BAD(r->error,
+                          "the face uses vertex %u, which is not a number, or is infinite",
+                          m->corners.items[i] + 1);
+    if (!KM_RESERVE_MORE(m->allocator, m->face_sizes, 1))
+        return KM_NO_MEMORY(r->error, "faces");
+    KM_PUSH(m->face_sizes) = m->corners.count - first;
+    if (m->corners.count - 2 * m->face_sizes.count > KM_SCENE_MAX_STORED_TRIANGLES)
         return KM_FAIL(r->error, KM_LIMIT_PASSED, "more triangles than the limit of %d",
                        KM_SCENE_MAX_STORED_TRIANGLES);
-    if (!KM_RESERVE_MORE(r->allocator, r->triangles, 3 * (uint64_t)r->polygon.count))
-        return KM_NO_MEMORY(r->error, "faces");
-    km_triangulate(r->vertices.items, r->polygon.items, r->polygon.count, &r->triangles);
     return KM_OK;
-}
-
-// Adds the triangles gathered so far to the scene, if there are any.
-static km_status finish_object(reader *r) {
-    if (r->triangles.count == 0)
-        return KM_OK;
-    km_geometry geometry =
-        geometry_of_range(r->vertices.items, r->triangles.items, r->triangles.count);
-    km_mesh_def mesh = km_mesh_def_default(&geometry, 1);
-    km_object_def object = km_object_def_default();
-    object.name = r->name;
-    r->triangles.count = 0;
-    KM_TRY(km_scene_add_mesh(r->scene, &mesh, &object.mesh, r->error));
-    return km_scene_add_object(r->scene, &object, NULL, r->error);
 }
 
 // Finishes the current object, and reads the next one's name: the rest of the line, spaces
 // included. A long name is cut between UTF-8 characters.
 static km_status start_object(reader *r, cursor *c) {
-    KM_TRY(finish_object(r));
+    KM_TRY(km_obj_mesh_finish(&r->mesh, r->name, r->scene, r->error));
     token name = next_token(c);
     for (; !at_line_end(c); c->at++)
         name.end = is_space(*c->at) ? name.end : c->at + 1;
@@ -174,16 +217,14 @@ static km_status read_all(reader *r, km_bytes text) {
             KM_TRY_IN(read_vertex(r, &c), r->error, "line %u", c.line);
     for (cursor c = start_of(text); c.at < c.end; next_line(&c))
         KM_TRY_IN(read_statement(r, &c), r->error, "line %u", c.line);
-    return finish_object(r);
+    return km_obj_mesh_finish(&r->mesh, r->name, r->scene, r->error);
 }
 
 km_status km_read_obj(km_bytes text, const char *name, km_scene *scene,
                       const km_allocator *allocator, km_error *error) {
-    reader r = {.allocator = allocator, .scene = scene, .error = error};
+    reader r = {.scene = scene, .mesh = {.allocator = allocator}, .error = error};
     km_format(r.name, sizeof(r.name), "%s", name);
     km_status status = read_all(&r, text);
-    km_free(allocator, r.vertices.items);
-    km_free(allocator, r.polygon.items);
-    km_free(allocator, r.triangles.items);
+    km_obj_mesh_free(&r.mesh);
     return status;
 }
