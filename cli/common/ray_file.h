@@ -4,6 +4,8 @@
 
 #include <kinemesh/kinemesh.h>
 
+#include <stdio.h>
+
 typedef struct ray_list {
     km_ray *rays;
     uint32_t count, capacity;
@@ -12,6 +14,9 @@ typedef struct ray_list {
 // Appends a file's rays to the list; "-" is standard input. The caller frees `list->rays`, even
 // after a failure.
 bool read_rays(const char *path, ray_list *list, km_error *error);
+
+// The same for an open stream. `name` stands for it in errors.
+bool read_ray_stream(FILE *file, const char *name, ray_list *list, km_error *error);
 
 // Makes a ray from a direction of any length. Returns what is wrong with the input, or NULL.
 const char *make_ray(km_position origin, km_position direction, km_ray *ray);

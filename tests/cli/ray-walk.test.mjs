@@ -60,6 +60,12 @@ test("a file of rays reads the same however it was saved", () => {
     plain.replaceAll(" ", ";"),
     "0.1,9,0.2 0,-1,0\n5,5,5 1,0,0 # away",
     Buffer.from(`\ufeff${plain.replaceAll("\n", "\r\n")}`, "utf16le"),
+    Buffer.from(`\ufeff# čáry 上\r${plain}`, "utf16le").swap16(),
+    plain.replaceAll("\n", "\r"),
+    '"# from above, then away",,,,,\n"0.1","9","0.2","0","-1","0"\n,,,,,\n"","",""\n5,5,5,1,0,0,,\n',
+    '"0.1,9,0.2","0,-1,0"\n"5 5 5 1 0 0"',
+    '0,1;9;"0,2";0;-1;0\n;;;;;\n5;5;5;1,0E+00;0;0;;# away',
+    `#x,y,z,dx,dy,dz\n#X #Y #Z #DX #DY #DZ\n### ### ### ### ### ### ###\n#1,5,0,0,-1,0\n#OLD 1 5 0 0 -1 0\n######\n#NOTE!\n#N/A means none\n${plain}`,
   ];
   const { hits } = ask("ray", path, "--rays", save(plain));
   assert.deepEqual(
@@ -72,6 +78,16 @@ test("a file of rays reads the same however it was saved", () => {
   const faults = [
     ["1 2 3 4 5", /six numbers/],
     ["1,5 2 3 4 5", /six numbers/],
+    ['"1,5","2","3","4","5"', /points for decimals/],
+    ["0,1\t9\t0,2\t0\t-1\t0", /decimal commas and semicolons/],
+    ["1.000,5;2;3;4;5;6", /points for decimals/],
+    ["1,2,,4,5,6", /cell 3 is empty/],
+    ["1 2 3 4 5 6 7", /more cells/],
+    ["#DIV/0!,5,0,0,-1,0", /"#DIV\/0!" is not a number/],
+    ['"#N/A"', /"#N\/A" is not a number/],
+    ["#WERT!;5,5;0;0;#NV;0", /"#WERT!" is not a number/],
+    ["#####\t5\t0\t0\t-1\t0", /"#####" is not a number/],
+    ["0,5,0,0,-1,#REF!", /"#REF!" is not a number/],
     ["1 2 3 0 0 0", /zero/],
     ["1 2 3 nan 0 1", /not a number/],
   ];
@@ -81,6 +97,10 @@ test("a file of rays reads the same however it was saved", () => {
     assert.match(done.stderr, /rays\.txt: line 3/);
     assert.match(done.stderr, cause);
   }
+  assert.match(
+    call("ray", path, "--rays", save("\r\r\nx,y,z,dx,dy,dz")).stderr,
+    /line 3: "x" .* heading must start with #/,
+  );
   assert.match(call("ray", path, "--rays", join(folder, "none")).stderr, /none: not found/);
 });
 
