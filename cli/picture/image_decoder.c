@@ -39,6 +39,7 @@ static bool decode_png(const void *bytes, size_t size, uint8_t *pixels) {
     if (!png_image_begin_read_from_memory(&png, bytes, size))
         return false;
     png.format = PNG_FORMAT_RGBA;
+    png.flags |= PNG_IMAGE_FLAG_16BIT_sRGB; // libpng would take 16-bit samples for linear ones
     uint8_t *decoded = png.width <= MAX_IMAGE_SIDE && png.height <= MAX_IMAGE_SIDE
                            ? malloc(PNG_IMAGE_SIZE(png))
                            : NULL;

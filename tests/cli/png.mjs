@@ -28,16 +28,17 @@ export function readPng(path) {
   return { width, height, at, count };
 }
 
-// Encodes one row of pixels as a PNG. A gzip stream ends with the same checksum that a chunk does.
-export function pngOf(...pixels) {
+// Encodes one row of RGB pixels as a PNG of 8 or 16 bits. A gzip stream ends with the same checksum that a chunk does.
+export function pngOf(pixels, depth = 8) {
+  const bytes = pixels.flat().flatMap((sample) => (depth === 16 ? [sample >> 8, sample & 255] : sample));
   const chunk = (name, data) => {
     const body = Buffer.concat([Buffer.from(name), data]);
     return Buffer.concat([Buffer.of(0, 0, 0, data.length), body, gzipSync(body).subarray(-8, -4).reverse()]);
   };
   return Buffer.concat([
     Buffer.from("\x89PNG\r\n\x1a\n", "latin1"),
-    chunk("IHDR", Buffer.of(0, 0, 0, pixels.length, 0, 0, 0, 1, 8, 2, 0, 0, 0)),
-    chunk("IDAT", deflateSync(Buffer.of(0, ...pixels.flat()))),
+    chunk("IHDR", Buffer.of(0, 0, 0, pixels.length, 0, 0, 0, 1, depth, 2, 0, 0, 0)),
+    chunk("IDAT", deflateSync(Buffer.of(0, ...bytes))),
     chunk("IEND", Buffer.of()),
   ]);
 }

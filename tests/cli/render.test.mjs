@@ -3,6 +3,8 @@ import assert from "node:assert/strict";
 import { existsSync, readFileSync } from "node:fs";
 import { test } from "node:test";
 
+import draco from "draco3dgltf";
+
 import { isBlue, isGreen, isRed, pngOf, readPng } from "./png.mjs";
 import { ask, call, Document, folder, near, save } from "./support.mjs";
 
@@ -59,7 +61,13 @@ test("a glTF shows its factors, textures and vertex colours, and a broken textur
     const index = document.add("textures", { source: document.add("images", { uri }) });
     return document.add("materials", { pbrMetallicRoughness: { baseColorTexture: { index }, baseColorFactor } });
   };
-  save(pngOf([255, 0, 0], [0, 0, 255]), "halves.png");
+  save(
+    pngOf([
+      [255, 0, 0],
+      [0, 0, 255],
+    ]),
+    "halves.png",
+  );
   save(Buffer.of(0xff, 0xd8, 0xff, 1, 2, 3), "broken.jpg");
   [
     { attributes: { POSITION, TEXCOORD_0 }, material: textured("halves.png") },
@@ -70,6 +78,67 @@ test("a glTF shows its factors, textures and vertex colours, and a broken textur
   );
   const { at } = render(document.save(), ...FROM_ABOVE);
   assert.ok(isRed(...at(68, 30)) && isBlue(...at(92, 30)) && isGreen(...at(80, 60)) && isBlue(...at(68, 90)));
+});
+
+const slab = Float32Array.of(-4, 0, -2, -4, 0, 2, 4, 0, -2, 4, 0, 2);
+const slabUvs = Float32Array.of(0, 0, 0, 1, 1, 0, 1, 1);
+
+function texturedMaterial(document, png) {
+  const source = document.add("images", { uri: `data:image/png;base64,${png.toString("base64")}` });
+  const index = document.add("textures", { source });
+  return document.add("materials", { pbrMetallicRoughness: { baseColorTexture: { index } } });
+}
+
+test("a 16-bit texture has the colours of its 8-bit copy", () => {
+  const colorOf = (png) => {
+    const document = new Document();
+    const attributes = { POSITION: document.accessor(slab, 3), TEXCOORD_0: document.accessor(slabUvs, 2) };
+    document.add("nodes", { mesh: document.mesh({ attributes, mode: 5, material: texturedMaterial(document, png) }) });
+    return render(document.save(), ...FROM_ABOVE).at(80, 60);
+  };
+  near(colorOf(pngOf([[0xc0c0, 0x4040, 0x1010]], 16)), colorOf(pngOf([[0xc0, 0x40, 0x10]])), 1);
+});
+
+test("Draco primitives show their textures and vertex colours, beside lines and plain ones", async () => {
+  const module = await draco.createEncoderModule();
+  const document = new Document();
+  const slabAt = (z) => slab.map((value, i) => (i % 3 === 2 ? value + z : value));
+  const compressed = (z, name, kind, values) => {
+    const [mesh, builder, packed] = [new module.Mesh(), new module.MeshBuilder(), new module.DracoInt8Array()];
+    const width = values.length / 4;
+    builder.AddFacesToMesh(mesh, 2, Uint32Array.of(0, 1, 2, 2, 1, 3));
+    const attributes = {
+      POSITION: builder.AddFloatAttributeToMesh(mesh, module.POSITION, 4, 3, slabAt(z)),
+      [name]: builder.AddFloatAttributeToMesh(mesh, kind, 4, width, values),
+    };
+    const length = new module.Encoder().EncodeMeshToDracoBuffer(mesh, packed);
+    const bufferView = document.view(Int8Array.from({ length }, (_, i) => packed.GetValue(i)));
+    const unstored = (type) => document.add("accessors", { componentType: 5126, type, count: 4 });
+    return {
+      attributes: { POSITION: unstored("VEC3"), [name]: unstored(`VEC${width}`) },
+      extensions: { KHR_draco_mesh_compression: { bufferView, attributes } },
+    };
+  };
+  const plain = { POSITION: document.accessor(slabAt(5), 3) };
+  const green = Float32Array.of(0, 1, 0, 0, 1, 0, 0, 1, 0, 0, 1, 0);
+  const material = texturedMaterial(
+    document,
+    pngOf([
+      [255, 0, 0],
+      [0, 0, 255],
+    ]),
+  );
+  const blue = document.add("materials", { pbrMetallicRoughness: { baseColorFactor: [0, 0, 1, 1] } });
+  const primitives = [
+    { attributes: plain, mode: 1 },
+    { ...compressed(-5, "TEXCOORD_0", module.TEX_COORD, slabUvs), material },
+    compressed(0, "COLOR_0", module.COLOR, green),
+    { attributes: plain, mode: 5, material: blue },
+  ];
+  document.add("nodes", { mesh: document.add("meshes", { primitives }) });
+  const { at } = render(document.save(), ...FROM_ABOVE);
+  for (const y of [22, 38]) assert.ok(isRed(...at(68, y)) && isBlue(...at(92, y)));
+  for (const x of [60, 100]) assert.ok(isGreen(...at(x, 60)) && isBlue(...at(x, 90)));
 });
 
 test("it frames the whole scene, says from where, and does not depend on threads", () => {

@@ -4,7 +4,9 @@
 #include "base/assert.h"
 #include "geometry/mesh/soup.h"
 #include "io/gltf/buffers.h"
+#include "io/gltf/draco.h"
 #include "io/gltf/fields.h"
+#include "io/gltf/primitives.h"
 #include "io/gltf/uri.h"
 
 enum { IMAGE_BYTES = 4 * KM_IMAGE_SIDE * KM_IMAGE_SIDE };
@@ -73,8 +75,8 @@ static const uint8_t *read_image(km_base_colors *c, uint32_t index) {
     return pixels;
 }
 
-static void read_material(km_base_colors *c, const json_t *material, const json_t *attributes,
-                          km_base_color *base) {
+// Returns the name of the attribute that has its texture's coordinates, or NULL with no texture.
+static const char *read_material(km_base_colors *c, const json_t *material, km_base_color *base) {
     const json_t *specular_glossiness =
         gltf_extension(material, "KHR_materials_pbrSpecularGlossiness");
     const json_t *model = specular_glossiness ? specular_glossiness
@@ -90,41 +92,60 @@ static void read_material(km_base_colors *c, const json_t *material, const json_
             (km_color){to_srgb(number_at(factor, 0, 1)), to_srgb(number_at(factor, 1, 1)),
                        to_srgb(number_at(factor, 2, 1)), number_at(factor, 3, 1)};
     if (!texture)
-        return;
+        return NULL;
     const json_t *transform = gltf_extension(texture, "KHR_texture_transform");
     for (size_t i = 0; i < 2; i++) {
         base->uv_offset[i] = number_at(json_object_get(transform, "offset"), i, 0);
         base->uv_scale[i] = number_at(json_object_get(transform, "scale"), i, 1);
     }
-    base->uvs = read_accessor(
-        c, index_in(attributes, index_in(texture, "texCoord") == 1 ? "TEXCOORD_1" : "TEXCOORD_0"),
-        2);
     base->pixels =
         read_image(c, index_in(item_of(c, "textures", index_in(texture, "index")), "source"));
+    return index_in(texture, "texCoord") == 1 ? "TEXCOORD_1" : "TEXCOORD_0";
 }
 
-// Adds a primitive if it draws triangles, and counts those.
-static void read_primitive(km_base_colors *c, const json_t *primitive, uint32_t *triangle_count) {
-    const json_t *attributes = json_object_get(primitive, "attributes");
-    uint32_t mode = index_in(primitive, "mode"), positions = index_in(attributes, "POSITION");
-    uint32_t indices = index_in(primitive, "indices"), colors = index_in(attributes, "COLOR_0");
-    uint32_t corners =
-        index_in(item_of(c, "accessors", indices == KM_NONE ? positions : indices), "count");
-    mode = mode == KM_NONE ? KM_GLTF_TRIANGLES : mode;
-    if (mode < KM_GLTF_TRIANGLES || mode > KM_GLTF_TRIANGLES + KM_TRIANGLE_FAN ||
-        positions == KM_NONE || corners == KM_NONE)
+// Reads a primitive's indices, vertex colours and texture coordinates, each from Draco if that has
+// it and otherwise from its accessor.
+static void read_vertices(km_base_colors *c, const km_gltf_primitive *p, const char *uv_name,
+                          km_base_color *base) {
+    base->color_width = width_of(c, index_in(p->attributes, "COLOR_0")) == 4 ? 4 : 3;
+    const km_draco_request wanted[2] = {{"COLOR_0", base->color_width, &base->colors},
+                                        {uv_name, 2, &base->uvs}};
+    km_draco_request compressed[2];
+    uint32_t count = 0;
+    for (size_t i = 0; i < 2 && wanted[i].name; i++)
+        if (json_object_get(json_object_get(p->draco, "attributes"), wanted[i].name))
+            compressed[count++] = wanted[i];
+        else
+            *wanted[i].data =
+                read_accessor(c, index_in(p->attributes, wanted[i].name), wanted[i].width);
+    if (!p->draco) {
+        base->indices = read_accessor(c, p->indices, 0);
         return;
-    *triangle_count += topology_triangle_count(mode - KM_GLTF_TRIANGLES, corners);
-    km_base_color base = {
-        .end = *triangle_count, .topology = mode - KM_GLTF_TRIANGLES, .factor = default_color};
-    base.indices = read_accessor(c, indices, 0);
-    base.color_width = width_of(c, colors) == 4 ? 4 : 3;
-    base.colors = read_accessor(c, colors, base.color_width);
-    read_material(c, item_of(c, "materials", index_in(primitive, "material")), attributes, &base);
-    if (KM_RESERVE_MORE(c->gltf->allocator, c->primitives, 1))
-        KM_PUSH(c->primitives) = base;
-    else
-        c->out_of_memory = true;
+    }
+    c->out_of_memory |= km_gltf_read_draco(c->gltf, p->json, compressed, count, &base->indices,
+                                           NULL) == KM_OUT_OF_MEMORY;
+    KM_PUSH(c->decoded) = base->indices.indices;
+    for (uint32_t i = 0; i < count; i++)
+        KM_PUSH(c->decoded) = compressed[i].data->floats;
+}
+
+// Adds a primitive to the last mesh that was started.
+static km_status read_primitive(void *context, const km_gltf_primitive *p) {
+    km_base_colors *c = context;
+    c->out_of_memory |= !KM_RESERVE_MORE(c->gltf->allocator, c->primitives, 1) ||
+                        !KM_RESERVE_MORE(c->gltf->allocator, c->decoded, 3);
+    if (c->out_of_memory)
+        return KM_OUT_OF_MEMORY;
+    km_base_color base = {.topology = p->topology, .factor = default_color};
+    const json_t *material = item_of(c, "materials", index_in(p->json, "material"));
+    read_vertices(c, p, read_material(c, material, &base), &base);
+    const uint32_t corners =
+        p->draco ? base.indices.count : index_in(item_of(c, "accessors", p->corners), "count");
+    base.end = topology_triangle_count(p->topology, corners);
+    if (c->primitives.count > c->mesh_starts.items[c->mesh_starts.count - 1])
+        base.end += c->primitives.items[c->primitives.count - 1].end;
+    KM_PUSH(c->primitives) = base;
+    return KM_OK;
 }
 
 static uint32_t length_of(const km_base_colors *c, const char *list) {
@@ -140,11 +161,8 @@ bool km_read_base_colors(km_base_colors *c) {
         !KM_EXTEND(allocator, c->images, image_count))
         return false;
     for (uint32_t mesh = 0; mesh <= mesh_count; mesh++) {
-        const json_t *primitives = json_object_get(item_of(c, "meshes", mesh), "primitives");
-        uint32_t triangle_count = 0;
         KM_PUSH(c->mesh_starts) = c->primitives.count;
-        for (size_t i = 0; i < json_array_size(primitives); i++)
-            read_primitive(c, json_array_get(primitives, i), &triangle_count);
+        km_gltf_visit_primitives(c->gltf, item_of(c, "meshes", mesh), read_primitive, c, NULL);
     }
     return !c->out_of_memory;
 }
@@ -155,7 +173,10 @@ void km_free_base_colors(km_base_colors *c) {
         km_free(allocator, c->accessors.items[i].floats);
     for (uint32_t i = 0; i < c->images.count; i++)
         km_free(allocator, c->images.items[i]);
+    for (uint32_t i = 0; i < c->decoded.count; i++)
+        km_free(allocator, c->decoded.items[i]);
     km_free(allocator, c->accessors.items);
+    km_free(allocator, (void *)c->decoded.items);
     km_free(allocator, (void *)c->images.items);
     km_free(allocator, c->primitives.items);
     km_free(allocator, c->mesh_starts.items);

@@ -26,6 +26,7 @@ typedef struct km_base_colors {
     KM_ARRAY(km_base_color) primitives;
     km_indices mesh_starts;               // each mesh's first primitive, and then the end
     KM_ARRAY(km_accessor_data) accessors; // a cache, by the accessor's index
+    KM_ARRAY(void *) decoded;             // the arrays that came from Draco
     KM_ARRAY(uint8_t *) images;           // a cache, by the image's index
 } km_base_colors;
 

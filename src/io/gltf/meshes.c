@@ -1,11 +1,12 @@
 // Reads a glTF mesh's triangle primitives, plain or Draco-compressed, and applies their morph
-// targets. Points and lines are skipped.
+// targets.
 #include "io/gltf/meshes.h"
 
 #include "io/gltf/accessors.h"
 #include "io/gltf/deformations.h"
 #include "io/gltf/draco.h"
 #include "io/gltf/fields.h"
+#include "io/gltf/primitives.h"
 #include "io/vertex_range.h"
 
 typedef struct reader {
@@ -19,38 +20,31 @@ typedef struct reader {
     km_error *error;
 } reader;
 
-// An accessor's `count`, or 0 if the index is bad.
-static double element_count(const km_gltf *gltf, const json_t *accessor_index) {
-    double index = json_number_value(accessor_index);
-    const json_t *accessors = json_object_get(gltf->root, "accessors");
-    if (!json_is_number(accessor_index) ||
-        !(index >= 0 && index < (double)json_array_size(accessors)))
-        return 0;
-    return json_number_value(json_object_get(json_array_get(accessors, (size_t)index), "count"));
+typedef struct triangle_counter {
+    const json_t *accessors;
+    double total;
+    uint32_t accessor; // the last that was counted
+} triangle_counter;
+
+static km_status count_triangles(void *context, const km_gltf_primitive *primitive) {
+    triangle_counter *counter = context;
+    const json_t *accessor = json_array_get(counter->accessors, primitive->corners);
+    counter->accessor = primitive->corners;
+    counter->total += json_number_value(json_object_get(accessor, "count")) /
+                      (primitive->topology == KM_TRIANGLE_LIST ? 3 : 1);
+    return counter->total > KM_SCENE_MAX_STORED_TRIANGLES ? KM_LIMIT_PASSED : KM_OK;
 }
 
 km_status km_gltf_check_triangle_count(const km_gltf *gltf, km_error *error) {
     const json_t *meshes = json_object_get(gltf->root, "meshes");
-    double total = 0;
+    triangle_counter counter = {.accessors = json_object_get(gltf->root, "accessors")};
     for (size_t i = 0; i < json_array_size(meshes); i++) {
-        const json_t *primitives = json_object_get(json_array_get(meshes, i), "primitives");
-        for (size_t k = 0; k < json_array_size(primitives); k++) {
-            const json_t *primitive = json_array_get(primitives, k),
-                         *mode = json_object_get(primitive, "mode");
-            const json_t *corners = json_object_get(primitive, "indices");
-            corners = corners
-                          ? corners
-                          : json_object_get(json_object_get(primitive, "attributes"), "POSITION");
-            double kind = mode ? json_number_value(mode) : KM_GLTF_TRIANGLES;
-            total += kind < KM_GLTF_TRIANGLES
-                         ? 0
-                         : element_count(gltf, corners) / (kind == KM_GLTF_TRIANGLES ? 3 : 1);
-            if (total > KM_SCENE_MAX_STORED_TRIANGLES)
-                return KM_FAIL(
-                    error, KM_LIMIT_PASSED,
-                    "mesh %zu: accessor %g takes the file past the limit of %d triangles", i,
-                    json_number_value(corners), KM_SCENE_MAX_STORED_TRIANGLES);
-        }
+        // A malformed mesh is refused only when a node uses it.
+        km_gltf_visit_primitives(gltf, json_array_get(meshes, i), count_triangles, &counter, NULL);
+        if (counter.total > KM_SCENE_MAX_STORED_TRIANGLES)
+            return KM_FAIL(error, KM_LIMIT_PASSED,
+                           "mesh %zu: accessor %u takes the file past the limit of %d triangles", i,
+                           counter.accessor, KM_SCENE_MAX_STORED_TRIANGLES);
     }
     return KM_OK;
 }
@@ -74,35 +68,27 @@ static km_status morph(const reader *r, const json_t *target, float weight,
 }
 
 // Reads a primitive's positions and indices. The positions stay empty if they are the same as the
-// last primitive's. `*from_draco` says whether they were compressed.
-static km_status read_buffers(reader *r, const json_t *primitive, uint32_t accessor,
-                              km_accessor_data *positions, km_accessor_data *indices,
-                              bool *from_draco) {
-    const json_t *draco = gltf_extension(primitive, "KHR_draco_mesh_compression");
-    json_t *accessor_json;
-    KM_TRY_IN(km_gltf_item(r->gltf, "accessors", accessor, &accessor_json, r->error), r->error,
-              "POSITION");
-    // A compressed primitive may come with a plain copy, for readers that lack the extension.
-    *from_draco = draco && !json_object_get(accessor_json, "bufferView");
-    if (*from_draco) {
-        KM_TRY_IN(km_gltf_read_draco(r->gltf, primitive, positions, indices, r->error), r->error,
+// last primitive's.
+static km_status read_buffers(reader *r, const km_gltf_primitive *p, km_accessor_data *positions,
+                              km_accessor_data *indices) {
+    if (p->draco) {
+        const km_draco_request request = {"POSITION", 3, positions};
+        KM_TRY_IN(km_gltf_read_draco(r->gltf, p->json, &request, 1, indices, r->error), r->error,
                   "KHR_draco_mesh_compression");
         return KM_OK;
     }
-    uint32_t index_accessor = KM_NONE;
-    KM_TRY(km_gltf_index(primitive, "indices", false, &index_accessor, r->error));
-    if (accessor != r->last_accessor || json_object_get(primitive, "targets"))
-        KM_TRY_IN(km_gltf_read_floats(r->gltf, accessor, 3, positions, r->error), r->error,
+    if (p->positions != r->last_accessor || json_object_get(p->json, "targets"))
+        KM_TRY_IN(km_gltf_read_floats(r->gltf, p->positions, 3, positions, r->error), r->error,
                   "POSITION");
-    if (index_accessor != KM_NONE)
-        KM_TRY_IN(km_gltf_read_indices(r->gltf, index_accessor, indices, r->error), r->error,
+    if (p->indices != KM_NONE)
+        KM_TRY_IN(km_gltf_read_indices(r->gltf, p->indices, indices, r->error), r->error,
                   "indices");
     return KM_OK;
 }
 
 // Checks a primitive's indices, and adds it to the mesh's parts.
 static km_status add_part(reader *r, km_accessor_data positions, km_accessor_data indices,
-                          uint32_t mode) {
+                          km_topology topology) {
     km_geometry geometry = km_geometry_default();
     geometry.positions = positions.floats;
     geometry.vertex_count = positions.count;
@@ -113,57 +99,43 @@ static km_status add_part(reader *r, km_accessor_data positions, km_accessor_dat
     if (indices.indices)
         geometry =
             geometry_of_range((const vec3 *)positions.floats, indices.indices, indices.count);
-    geometry.topology = (km_topology)(KM_TRIANGLE_LIST + mode - KM_GLTF_TRIANGLES);
+    geometry.topology = topology;
     KM_PUSH(r->parts) = geometry;
     return KM_OK;
 }
 
-static km_status read_primitive(reader *r, const json_t *primitive) {
-    uint32_t mode = KM_GLTF_TRIANGLES, accessor = KM_NONE;
-    const json_t *attributes = json_object_get(primitive, "attributes"),
-                 *targets = json_object_get(primitive, "targets");
-    if (!json_is_object(attributes))
-        return KM_BAD(r->error, "attributes is missing");
-    KM_TRY(km_gltf_index(primitive, "mode", false, &mode, r->error));
-    KM_TRY(km_gltf_index(attributes, "POSITION", false, &accessor, r->error));
-    if (mode > KM_GLTF_TRIANGLE_FAN)
-        return KM_BAD(r->error, "mode %u is not one that glTF has", mode);
-    if (mode < KM_GLTF_TRIANGLES || accessor == KM_NONE)
-        return KM_OK;
-
+static km_status read_primitive(void *context, const km_gltf_primitive *p) {
+    reader *r = context;
+    const json_t *targets = json_object_get(p->json, "targets");
     km_accessor_data positions = {0}, indices = {0};
-    bool from_draco = false; // Draco always gives a triangle list
-    km_status status = read_buffers(r, primitive, accessor, &positions, &indices, &from_draco);
+    km_status status = read_buffers(r, p, &positions, &indices);
     KM_PUSH(r->blocks) = positions.floats;
     KM_PUSH(r->blocks) = indices.indices;
     KM_TRY(status);
     if (positions.floats) {
         r->last_positions = positions;
-        r->last_accessor = targets ? KM_NONE : accessor;
+        r->last_accessor = targets ? KM_NONE : p->positions;
     }
     for (size_t i = 0; i < json_array_size(targets); i++)
         KM_TRY_IN(morph(r, json_array_get(targets, i),
                         (float)json_number_value(json_array_get(r->mesh.weights, i)), positions),
                   r->error, "targets[%zu]", i);
-    KM_TRY(add_part(r, r->last_positions, indices, from_draco ? KM_GLTF_TRIANGLES : mode));
+    KM_TRY(add_part(r, r->last_positions, indices, p->topology));
     const km_geometry *part = &r->parts.items[r->parts.count - 1];
     KM_PUSH(r->mesh.parts) = (km_gltf_part){
-        primitive, from_draco, r->last_positions.count,
+        p->json, p->draco != NULL, r->last_positions.count,
         (uint32_t)((const vec3 *)part->positions - (const vec3 *)r->last_positions.floats),
         part->vertex_count};
     return KM_OK;
 }
 
 static km_status read_mesh(reader *r, const json_t *json, km_scene *scene, km_mesh *mesh) {
-    json_t *primitives;
-    KM_TRY(km_gltf_list(json, "primitives", &primitives, r->error));
-    size_t count = json_array_size(primitives);
+    const size_t count = json_array_size(json_object_get(json, "primitives"));
     if (!KM_RESERVE(r->gltf->allocator, r->parts, count) ||
         !KM_RESERVE(r->gltf->allocator, r->mesh.parts, count) ||
         !KM_RESERVE(r->gltf->allocator, r->blocks, 2 * count + 1))
         return KM_NO_MEMORY(r->error, "primitives");
-    for (size_t i = 0; i < count; i++)
-        KM_TRY_IN(read_primitive(r, json_array_get(primitives, i)), r->error, "primitive %zu", i);
+    KM_TRY(km_gltf_visit_primitives(r->gltf, json, read_primitive, r, r->error));
 
     km_value *extras;
     KM_TRY(km_gltf_extras(r->gltf, json, &extras, r->error));
