@@ -33,7 +33,7 @@ static km_status read_json(km_file *file, const char *path, const km_file_def *d
         json_decref(root);
         return status;
     }
-    KM_TRY(km_gltf_open(&file->gltf, root, error));
+    KM_TRY(km_gltf_open(&file->gltf, root, text, error));
     return km_gltf_read_scene(&file->gltf, file->scene, error);
 }
 
@@ -46,9 +46,12 @@ static km_status read_text(km_file *file, const char *path, const km_file_def *d
         return KM_BAD(error, "the file is empty");
     if (text.data[first] == '{' || text.data[first] == '[')
         return read_json(file, path, def, text, error);
-    if (!km_looks_like_obj(text))
-        return refuse_unknown(file->gltf.file, error);
-    return km_read_obj(text, "mesh", file->scene, &file->allocator, error);
+    if (km_looks_like_obj(text))
+        return km_read_obj(text, "mesh", file->scene, &file->allocator, error);
+    // JSON that starts with a comment goes to the parser, which refuses it by its line.
+    if ((text.data[first] == '/' || text.data[first] == '#') && memchr(text.data, '{', text.size))
+        return read_json(file, path, def, text, error);
+    return refuse_unknown(file->gltf.file, error);
 }
 
 static km_status copy_bytes(km_file *file, km_bytes given, km_error *error) {

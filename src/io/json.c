@@ -8,7 +8,22 @@ static bool is_cut_short(const json_error_t *fault, km_bytes text) {
            (size_t)fault->position == text.size && !strchr("}] \r\n", text.data[text.size - 1]);
 }
 
-static km_status refuse_json(const json_error_t *fault, km_bytes text, km_error *error) {
+// Sets a fault's line and column from its position, since jansson takes no lone CR for a line end.
+static void locate(json_error_t *fault, km_bytes text) {
+    fault->line = 1;
+    fault->column = 0;
+    for (size_t at = 0; at < (size_t)fault->position && at < text.size; at++) {
+        const unsigned char byte = text.data[at];
+        const bool ends_line =
+            byte == '\n' || (byte == '\r' && (at + 1 == text.size || text.data[at + 1] != '\n'));
+        fault->line += ends_line;
+        fault->column = ends_line ? 0 : fault->column + ((byte & 0xC0) != 0x80);
+    }
+}
+
+static km_status refuse_json(json_error_t *fault, km_bytes text, km_error *error) {
+    const bool is_comment = strstr(fault->text, " near '/'") || strstr(fault->text, " near '#'");
+    locate(fault, text);
     switch (is_cut_short(fault, text) ? json_error_premature_end_of_input
                                       : json_error_code(fault)) {
     case json_error_out_of_memory:
@@ -21,15 +36,15 @@ static km_status refuse_json(const json_error_t *fault, km_bytes text, km_error 
         return KM_BAD(error, "line %d: the JSON is truncated", fault->line);
     default:
         return KM_BAD(error, "line %d, column %d: JSON syntax error: %s", fault->line,
-                      fault->column, fault->text);
+                      fault->column, is_comment ? "comments are not allowed" : fault->text);
     }
 }
 
 km_status km_parse_json(km_bytes text, json_t **root, km_error *error) {
     json_error_t fault;
     *root = json_loadb((const char *)text.data, text.size, JSON_ALLOW_NUL, &fault);
-    // JSON allows integers of any size. All numbers are read as reals only when one overflows,
-    // since they would then be written back as reals too.
+    // JSON allows integers of any size, so all numbers are read as reals if one overflows. For
+    // writing them back, see large_integers.h.
     if (!*root && json_error_code(&fault) == json_error_numeric_overflow)
         *root = json_loadb((const char *)text.data, text.size,
                            JSON_ALLOW_NUL | JSON_DECODE_INT_AS_REAL, &fault);

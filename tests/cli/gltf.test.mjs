@@ -90,6 +90,17 @@ test("missing textures and extensions for looks do not stop it", () => {
   near(drawn(save({ ...oneCube().finish(), ...more })), unitCube);
 });
 
+test("a required extension that only carries metadata does not stop it", () => {
+  const extensionsRequired = [
+    "EXT_structural_metadata",
+    "EXT_mesh_features",
+    "EXT_instance_features",
+    "KHR_xmp_json_ld",
+  ];
+  near(drawn(save({ ...oneCube().finish(), extensionsRequired })), unitCube);
+  refused(save({ ...oneCube().finish(), extensionsRequired: ["EXT_mesh_features_2"] }), /EXT_mesh_features_2/);
+});
+
 test("ordinary variants of the text read the same", () => {
   const text = JSON.stringify(oneCube({ name: "Größe", extras: { physics: {} } }).finish(), null, 1);
   const variants = [
@@ -168,6 +179,7 @@ test("a bad file is refused with its cause", () => {
   }
   refused(save(""), /empty/);
   refused(save('{\n"asset": ]'), /line 2/);
+  refused(save('// exported\n{"asset": {}}'), /line 1, .*comments/);
   refused(save('{"asset": {'), /truncated/);
   refused(save(`{"extras":${"[".repeat(9999)}`), /nested deeper/);
   refused(save("version https://git-lfs.github.com/spec/v1\n"), /Git LFS/);

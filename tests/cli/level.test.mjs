@@ -42,6 +42,9 @@ test("the player meets a solid prefab's box, and rays its parts", () => {
 test("what cannot be read is refused with its cause", () => {
   refused(level({ littlejs3D: 2 }), /version 2/);
   refused(level('{"objects": [\n{"type" "Box"}]}'), /line 2/);
+  for (const comment of ["// my level", "/* my level */", "# my level"])
+    refused(level(`\n${comment}\n{"littlejs3D": 1}`), /line 2, column 1: .*comments are not allowed/);
+  refused(level('{\r"objects": [\r\n] // none\r}'), /line 3, column 3: .*comments are not allowed/);
   const many = (type) => Array(1000).fill({ type });
   refused(level({ prefabs: { P: { objects: many("P") } }, objects: many("P") }), /limit/);
   assert.match(call("inspect", level({}), "--prefab", `P=${save(oneCube())}`).stderr, /not a level/);

@@ -1,6 +1,6 @@
 // The `run` command: baking, dropping bodies, traces, warnings and wrong usage.
 import assert from "node:assert/strict";
-import { mkdirSync, readdirSync, readFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, readlinkSync, symlinkSync } from "node:fs";
 import { test } from "node:test";
 
 import validator from "gltf-validator";
@@ -160,6 +160,37 @@ test("output is written whole or not at all, and never over the input", () => {
   assert.deepEqual([readdirSync(`${folder}/out`), readFileSync(old, "utf8")], [["old.glb"], "old"]);
   const path = oneCube().save();
   assert.match(call("run", path, "-o", path).stderr, /overwritten/);
+});
+
+test("output goes through symbolic links, even to a file that is not there yet", () => {
+  mkdirSync(`${folder}/links/real`, { recursive: true });
+  const [first, second, target] = ["first", "real/second", "real/target"].map((name) => `${folder}/links/${name}`);
+  symlinkSync(second, first);
+  symlinkSync("target", second);
+  const fail = () => call("run", sample, "-o", first, "--trace", `${folder}/missing/trace`).status;
+  assert.deepEqual([fail(), readdirSync(`${folder}/links/real`)], [1, ["second"]]);
+  ask("run", sample, "--seconds", 0, "-o", first);
+  assert.equal(readFileSync(target, "latin1").slice(0, 4), "glTF");
+  save("old", "links/real/target");
+  assert.deepEqual([fail(), readFileSync(target, "latin1")], [1, "old"]);
+  ask("run", sample, "--seconds", 0, "-o", first);
+  assert.equal(readFileSync(target, "latin1").slice(0, 4), "glTF");
+  assert.deepEqual([readlinkSync(first), readlinkSync(second)], [second, "target"]);
+
+  symlinkSync("loop", `${folder}/links/loop`);
+  assert.match(call("run", sample, "-o", `${folder}/links/loop`).stderr, /loop: cannot be written: .*symbolic links/);
+});
+
+test("integers of any size are baked and exported as they were written", async () => {
+  const ids = String.raw`[18446744073709551615,-9223372036854775809,9007199254740993,7,2.0,"\\","\" 18446744073709551615"]`;
+  const json = JSON.stringify(oneCube({ extras: { ids: "IDS", physics: { mass: 1 } } }).finish());
+  const { baked } = await bake(save(json.replace('"IDS"', ids)));
+  const exported = `${folder}/exported.glb`;
+  ask("export", baked, "-o", exported);
+  for (const text of [baked, exported].map((path) => readFileSync(path, "latin1"))) {
+    assert.ok(text.includes(`"ids":${ids}`));
+    assert.match(text, /"mesh":0[,}]/);
+  }
 });
 
 test("warnings go to both streams, and --strict refuses them", () => {

@@ -5,6 +5,7 @@
 #include "io/encoding.h"
 #include "io/gltf/buffers.h"
 #include "io/gltf/fields.h"
+#include "io/large_integers.h"
 
 km_status km_gltf_begin(km_gltf *gltf, const km_allocator *allocator, const char *path,
                         km_error *error) {
@@ -30,6 +31,7 @@ void km_gltf_free(km_gltf *gltf) {
     for (size_t i = 0; i < KM_COUNT_OF(blocks); i++)
         km_free(gltf->allocator, blocks[i]);
     json_decref(gltf->root);
+    json_decref(gltf->quoted_root);
 }
 
 static km_status check_version(const json_t *root, km_error *error) {
@@ -47,8 +49,8 @@ static km_status check_version(const json_t *root, km_error *error) {
     return KM_OK;
 }
 
-// Whether a required extension is one that we read, or one that changes only how things look. A
-// listed name that ends in an underscore is a prefix.
+// Whether a required extension is one that we read, one that changes only how things look, or
+// one that only carries metadata. A listed name that ends in an underscore is a prefix.
 static bool is_supported(const char *name) {
     static const char *const known[] = {"KHR_mesh_quantization",
                                         "EXT_mesh_gpu_instancing",
@@ -60,9 +62,12 @@ static bool is_supported(const char *name) {
                                         "OMI_physics_body",
                                         "OMI_physics_shape",
                                         "OMI_physics_joint",
+                                        "OMI_physics_gravity",
                                         "KHR_materials_",
                                         "EXT_materials_",
                                         "ADOBE_materials_",
+                                        "NV_materials_",
+                                        "CESIUM_primitive_outline",
                                         "KHR_texture_",
                                         "EXT_texture_",
                                         "MSFT_texture_",
@@ -73,8 +78,17 @@ static bool is_supported(const char *name) {
                                         "KHR_blend",
                                         "KHR_animation_pointer",
                                         "KHR_node_visibility",
+                                        "KHR_node_hoverability",
+                                        "KHR_node_selectability",
                                         "KHR_xmp_json_ld",
-                                        "KHR_xmp"};
+                                        "KHR_xmp",
+                                        "EXT_structural_metadata",
+                                        "EXT_feature_metadata",
+                                        "EXT_mesh_features",
+                                        "EXT_instance_features",
+                                        "EXT_mesh_manifold",
+                                        "AGI_stk_metadata",
+                                        "GRIFFEL_bim_data"};
     for (size_t i = 0; i < KM_COUNT_OF(known); i++) {
         size_t length = strlen(known[i]);
         if (strncmp(name, known[i], length + (known[i][length - 1] != '_')) == 0)
@@ -97,11 +111,12 @@ static km_status check_extensions(const json_t *root, km_error *error) {
     return KM_OK;
 }
 
-km_status km_gltf_open(km_gltf *gltf, json_t *root, km_error *error) {
+km_status km_gltf_open(km_gltf *gltf, json_t *root, km_bytes text, km_error *error) {
     gltf->root = root;
     gltf->bytes_read = gltf->file.size;
     KM_TRY(check_version(gltf->root, error));
     KM_TRY(check_extensions(gltf->root, error));
+    KM_TRY(km_parse_quoting_large_integers(text, gltf->allocator, &gltf->quoted_root, error));
     return km_gltf_load_buffers(gltf, error);
 }
 
@@ -141,6 +156,8 @@ km_status km_gltf_parse_binary(km_gltf *gltf, km_error *error) {
     KM_TRY(km_decode_text(json, gltf->allocator, &text, error));
     json_t *root;
     km_status status = km_parse_json(text, &root, error);
+    if (status == KM_OK)
+        status = km_gltf_open(gltf, root, text, error);
     km_free(gltf->allocator, text.data);
-    return status == KM_OK ? km_gltf_open(gltf, root, error) : status;
+    return status;
 }

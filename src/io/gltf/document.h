@@ -35,6 +35,7 @@ typedef struct km_gltf {
     km_bytes file;         // its data is kept only for a .glb
     km_bytes binary_chunk; // within `file`
     json_t *root;
+    json_t *quoted_root; // for writing, if it has large integers: see large_integers.h
     // Running totals, held to their limits.
     uint64_t bytes_read, unstored_elements, deformation_numbers;
     KM_ARRAY(km_bytes) buffers;  // one that is only a fallback for compressed views has no data
@@ -48,8 +49,9 @@ km_status km_gltf_begin(km_gltf *gltf, const km_allocator *allocator, const char
                         km_error *error);
 void km_gltf_free(km_gltf *gltf);
 
-// Checks the JSON and loads its buffers. Takes over the reference to `root`, even on failure.
-km_status km_gltf_open(km_gltf *gltf, json_t *root, km_error *error);
+// Checks the JSON that was parsed from `text`, and loads its buffers. Takes over the reference to
+// `root`, even on failure.
+km_status km_gltf_open(km_gltf *gltf, json_t *root, km_bytes text, km_error *error);
 
 // Splits the .glb in `gltf->file` into its chunks, and opens it.
 km_status km_gltf_parse_binary(km_gltf *gltf, km_error *error);

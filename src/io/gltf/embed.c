@@ -110,9 +110,10 @@ static void embed_image(km_writer *writer, const km_gltf *source, uint32_t index
 }
 
 void km_writer_begin(km_writer *writer, const km_gltf *source) {
-    *writer = (km_writer){.allocator = source->allocator};
-    writer->root = source->root ? json_deep_copy(source->root)
-                                : json_pack("{s{ss}}", "asset", "version", "2.0");
+    const json_t *root = source->quoted_root ? source->quoted_root : source->root;
+    *writer = (km_writer){.allocator = source->allocator,
+                          .has_quoted_integers = source->quoted_root != NULL};
+    writer->root = root ? json_deep_copy(root) : json_pack("{s{ss}}", "asset", "version", "2.0");
     km_writer_set(writer, json_object_get(writer->root, "asset"), "generator",
                   json_string("Kinemesh " KM_VERSION));
     merge_buffers(writer, source);

@@ -2,6 +2,7 @@
 // container's chunks.
 #include "io/gltf/writer.h"
 
+#include "io/large_integers.h"
 #include "kinemesh/io.h"
 
 void km_writer_set(km_writer *writer, json_t *object, const char *key, json_t *value) {
@@ -156,6 +157,18 @@ static km_status write_chunks(const km_writer *writer, km_bytes json, km_output 
     return km_output_write(output, writer->binary.items, binary_size, error);
 }
 
+// Writes the JSON into `json`, which has room for its size and three more bytes, and pads it with
+// spaces to a multiple of four. False if there is no memory.
+static bool dump_json(const km_writer *writer, km_bytes *json) {
+    if (json_dumpb(writer->root, (char *)json->data, json->size, JSON_COMPACT) != json->size)
+        return false;
+    if (writer->has_quoted_integers)
+        json->size = km_unquote_large_integers(*json);
+    while (json->size % 4 != 0)
+        json->data[json->size++] = ' ';
+    return true;
+}
+
 km_status km_writer_save(km_writer *writer, const char *path, km_error *error) {
     km_writer_set(writer, writer_item(writer, "buffers", 0), "byteLength",
                   json_integer(writer->binary.count));
@@ -163,14 +176,13 @@ km_status km_writer_save(km_writer *writer, const char *path, km_error *error) {
         json_object_del(writer->root, "buffers");
     size_t size = writer->failed ? 0 : json_dumpb(writer->root, NULL, 0, JSON_COMPACT);
     km_bytes json = {size > 0 ? KM_ALLOCATE(writer->allocator, unsigned char, size + 3) : NULL,
-                     (size + 3) / 4 * 4};
+                     size};
     if (!json.data)
         return KM_FAIL(error, KM_OUT_OF_MEMORY,
                        "%.400s: out of memory, or past a .glb's limit of 4 GiB", path);
-    memset(json.data, ' ', json.size);
 
     km_output *output = NULL;
-    km_status status = json_dumpb(writer->root, (char *)json.data, size, JSON_COMPACT) == size
+    km_status status = dump_json(writer, &json)
                            ? km_output_open(path, writer->allocator, &output, error)
                            : KM_NO_MEMORY(error, "JSON");
     if (status == KM_OK)

@@ -11,6 +11,7 @@ typedef struct km_writer {
     const km_allocator *allocator;
     json_t *root;
     KM_ARRAY(unsigned char) binary;
+    bool has_quoted_integers; // see large_integers.h
     bool failed;
 } km_writer;
 
