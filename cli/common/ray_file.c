@@ -159,10 +159,12 @@ static const char *refuse_cell(reader *r, const char *cell, int index, bool is_f
         (void)snprintf(r->fault, sizeof(r->fault),
                        "it must be six numbers, an origin and a direction, and has only %d", index);
     else
-        (void)snprintf(
-            r->fault, sizeof(r->fault), "\"%.*s\" is not a number; a ray is six numbers%s",
-            length < 32 ? length : 32, cell,
-            is_first_row && index == 0 && *cell != '#' ? ", and a heading must start with #" : "");
+        (void)snprintf(r->fault, sizeof(r->fault),
+                       "\"%.*s\" is not a number; a ray is six numbers%s",
+                       length < 32 ? length : 32, cell,
+                       is_first_row && index == 0 && *cell != '#' && !is_number(next_cell(cell))
+                           ? ", and a heading must start with #"
+                           : "");
     return r->fault;
 }
 

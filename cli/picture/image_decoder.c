@@ -34,20 +34,65 @@ static void resample(const uint8_t *from, size_t width, size_t height, size_t ch
     }
 }
 
-static bool decode_png(const void *bytes, size_t size, uint8_t *pixels) {
-    png_image png = {.version = PNG_IMAGE_VERSION};
-    if (!png_image_begin_read_from_memory(&png, bytes, size))
+typedef struct png_reader {
+    png_structp png;
+    png_infop info;
+    const uint8_t *at, *end;
+    uint8_t *decoded;
+} png_reader;
+
+static void take_png_bytes(png_structp png, png_bytep to, size_t size) {
+    png_reader *r = png_get_io_ptr(png);
+    if (size > (size_t)(r->end - r->at))
+        png_longjmp(png, 1);
+    memcpy(to, r->at, size);
+    r->at += size;
+}
+
+// libpng's own handlers would print.
+static void jump_on_png_error(png_structp png, png_const_charp text) {
+    (void)text;
+    png_longjmp(png, 1);
+}
+
+static void ignore_png_warning(png_structp png, png_const_charp text) {
+    (void)png;
+    (void)text;
+}
+
+// Takes the samples as sRGB, as glTF says. libpng's simplified reader would take 16-bit ones for
+// linear, and it garbles them if they are interlaced.
+static bool read_png(png_reader *r, uint8_t *pixels) {
+    if (setjmp(png_jmpbuf(r->png)))
         return false;
-    png.format = PNG_FORMAT_RGBA;
-    png.flags |= PNG_IMAGE_FLAG_16BIT_sRGB; // libpng would take 16-bit samples for linear ones
-    uint8_t *decoded = png.width <= MAX_IMAGE_SIDE && png.height <= MAX_IMAGE_SIDE
-                           ? malloc(PNG_IMAGE_SIZE(png))
-                           : NULL;
-    bool read = decoded && png_image_finish_read(&png, NULL, decoded, 0, NULL);
-    if (read)
-        resample(decoded, png.width, png.height, 4, pixels);
-    png_image_free(&png);
-    free(decoded);
+    png_set_read_fn(r->png, r, take_png_bytes);
+    png_set_user_limits(r->png, MAX_IMAGE_SIDE, MAX_IMAGE_SIDE);
+    png_read_info(r->png, r->info);
+    png_set_expand(r->png);
+    png_set_scale_16(r->png);
+    png_set_gray_to_rgb(r->png);
+    const int passes = png_set_interlace_handling(r->png);
+    png_read_update_info(r->png, r->info);
+    const size_t height = png_get_image_height(r->png, r->info),
+                 stride = png_get_rowbytes(r->png, r->info);
+    r->decoded = calloc(height, stride);
+    if (!r->decoded)
+        return false;
+    for (size_t row = 0; row < (size_t)passes * height; row++)
+        png_read_row(r->png, r->decoded + row % height * stride, NULL);
+    resample(r->decoded, png_get_image_width(r->png, r->info), height,
+             png_get_channels(r->png, r->info), pixels);
+    return true;
+}
+
+static bool decode_png(const uint8_t *bytes, size_t size, uint8_t *pixels) {
+    png_reader r = {.at = bytes, .end = bytes + size};
+    r.png =
+        png_create_read_struct(PNG_LIBPNG_VER_STRING, NULL, jump_on_png_error, ignore_png_warning);
+    r.info = png_create_info_struct(r.png);
+    const bool read = r.info && read_png(&r, pixels);
+    png_destroy_read_struct(&r.png, &r.info, NULL);
+    free(r.decoded);
     return read;
 }
 

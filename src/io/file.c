@@ -20,8 +20,9 @@ static km_status refuse_unknown(km_bytes raw, km_error *error) {
     for (size_t i = 0; i < KM_COUNT_OF(known); i++)
         if (bytes_start_with(raw, known[i].magic))
             return KM_FAIL(error, KM_UNSUPPORTED, "it is %s", known[i].what);
-    return KM_FAIL(error, KM_UNSUPPORTED,
-                   "it is not a glTF file, a level, or an OBJ file with vertices");
+    return KM_FAIL(
+        error, KM_UNSUPPORTED, "it is not a glTF file, a level, or an OBJ file with vertices%s",
+        memchr(raw.data, 0, raw.size) ? "; it has zero bytes, as binary data and UTF-16 do" : "");
 }
 
 static km_status read_json(km_file *file, const char *path, const km_file_def *def, km_bytes text,

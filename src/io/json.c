@@ -21,8 +21,22 @@ static void locate(json_error_t *fault, km_bytes text) {
     }
 }
 
+// The cause of a syntax error: plainly for what editors allow and JSON does not, and otherwise in
+// jansson's words.
+static const char *describe(const json_error_t *fault, km_bytes text) {
+    if (strstr(fault->text, " near '/'") || strstr(fault->text, " near '#'"))
+        return "comments are not allowed";
+    if (!strstr(fault->text, " near '}'") && !strstr(fault->text, " near ']'"))
+        return fault->text;
+    size_t end = (size_t)fault->position - 1;
+    while (end > 0 && end <= text.size && is_space((char)text.data[end - 1]))
+        end--;
+    return end > 0 && end <= text.size && text.data[end - 1] == ','
+               ? "a comma is not allowed after the last item"
+               : fault->text;
+}
+
 static km_status refuse_json(json_error_t *fault, km_bytes text, km_error *error) {
-    const bool is_comment = strstr(fault->text, " near '/'") || strstr(fault->text, " near '#'");
     locate(fault, text);
     switch (is_cut_short(fault, text) ? json_error_premature_end_of_input
                                       : json_error_code(fault)) {
@@ -36,7 +50,7 @@ static km_status refuse_json(json_error_t *fault, km_bytes text, km_error *error
         return KM_BAD(error, "line %d: the JSON is truncated", fault->line);
     default:
         return KM_BAD(error, "line %d, column %d: JSON syntax error: %s", fault->line,
-                      fault->column, is_comment ? "comments are not allowed" : fault->text);
+                      fault->column, describe(fault, text));
     }
 }
 

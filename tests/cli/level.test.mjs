@@ -45,6 +45,7 @@ test("what cannot be read is refused with its cause", () => {
   for (const comment of ["// my level", "/* my level */", "# my level"])
     refused(level(`\n${comment}\n{"littlejs3D": 1}`), /line 2, column 1: .*comments are not allowed/);
   refused(level('{\r"objects": [\r\n] // none\r}'), /line 3, column 3: .*comments are not allowed/);
+  refused(level('{"objects": [{"type": "Box"},\n]}'), /line 2, .*comma is not allowed after the last/);
   const many = (type) => Array(1000).fill({ type });
   refused(level({ prefabs: { P: { objects: many("P") } }, objects: many("P") }), /limit/);
   assert.match(call("inspect", level({}), "--prefab", `P=${save(oneCube())}`).stderr, /not a level/);

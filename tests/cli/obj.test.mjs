@@ -105,5 +105,6 @@ test("faults name their line", () => {
   refused(save(`${corners}f 1 2`), /line 4: .*truncated/);
   refused(save("v 0 0 0\n\nf 1 1 2\n"), /line 3: vertex index 2 is out of range/);
   refused(save("v 0 0 0\nv 1 0"), /line 2: .*truncated/);
+  refused(save(Buffer.from(text, "utf16le")), /zero bytes.*UTF-16/);
   refused(save("a shopping list"), /not a glTF file, a level, or an OBJ/);
 });

@@ -28,17 +28,19 @@ export function readPng(path) {
   return { width, height, at, count };
 }
 
-// Encodes one row of RGB pixels as a PNG of 8 or 16 bits. A gzip stream ends with the same checksum that a chunk does.
-export function pngOf(pixels, depth = 8) {
-  const bytes = pixels.flat().flatMap((sample) => (depth === 16 ? [sample >> 8, sample & 255] : sample));
+// Encodes one row of RGB pixels as a PNG of 8 or 16 bits. An interlaced one may have up to two pixels, which are then
+// a pass each. A gzip stream ends with the same checksum that a chunk does.
+export function pngOf(pixels, depth = 8, interlaced = false) {
+  const bytesOf = (sample) => (depth === 16 ? [sample >> 8, sample & 255] : sample);
+  const rows = (interlaced ? pixels : [pixels.flat()]).flatMap((samples) => [0, ...samples.flatMap(bytesOf)]);
   const chunk = (name, data) => {
     const body = Buffer.concat([Buffer.from(name), data]);
     return Buffer.concat([Buffer.of(0, 0, 0, data.length), body, gzipSync(body).subarray(-8, -4).reverse()]);
   };
   return Buffer.concat([
     Buffer.from("\x89PNG\r\n\x1a\n", "latin1"),
-    chunk("IHDR", Buffer.of(0, 0, 0, pixels.length, 0, 0, 0, 1, depth, 2, 0, 0, 0)),
-    chunk("IDAT", deflateSync(Buffer.of(0, ...bytes))),
+    chunk("IHDR", Buffer.of(0, 0, 0, pixels.length, 0, 0, 0, 1, depth, 2, 0, 0, Number(interlaced))),
+    chunk("IDAT", deflateSync(Buffer.of(...rows))),
     chunk("IEND", Buffer.of()),
   ]);
 }

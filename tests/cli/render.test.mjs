@@ -89,14 +89,22 @@ function texturedMaterial(document, png) {
   return document.add("materials", { pbrMetallicRoughness: { baseColorTexture: { index } } });
 }
 
-test("a 16-bit texture has the colours of its 8-bit copy", () => {
-  const colorOf = (png) => {
+test("a 16-bit texture has the colours of its 8-bit copy, interlaced or not", () => {
+  const colorsOf = (png) => {
     const document = new Document();
     const attributes = { POSITION: document.accessor(slab, 3), TEXCOORD_0: document.accessor(slabUvs, 2) };
     document.add("nodes", { mesh: document.mesh({ attributes, mode: 5, material: texturedMaterial(document, png) }) });
-    return render(document.save(), ...FROM_ABOVE).at(80, 60);
+    const { at } = render(document.save(), ...FROM_ABOVE);
+    return [...at(68, 60), ...at(92, 60)];
   };
-  near(colorOf(pngOf([[0xc0c0, 0x4040, 0x1010]], 16)), colorOf(pngOf([[0xc0, 0x40, 0x10]])), 1);
+  const pixels = [
+    [192, 64, 16],
+    [16, 128, 64],
+  ];
+  const deep = pixels.map((rgb) => rgb.map((sample) => sample * 257));
+  const expected = colorsOf(pngOf(pixels));
+  for (const interlaced of [false, true]) assert.deepEqual(colorsOf(pngOf(deep, 16, interlaced)), expected);
+  assert.deepEqual(colorsOf(pngOf(deep, 16).subarray(0, 45)), colorsOf(pngOf([[255, 255, 255]])));
 });
 
 test("Draco primitives show their textures and vertex colours, beside lines and plain ones", async () => {
