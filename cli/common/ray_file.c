@@ -17,6 +17,7 @@ enum { MAX_LINE_LENGTH = 4096, MAX_RAYS = 100000000 };
 typedef struct reader {
     FILE *file;
     enum { BYTES, UTF16_LITTLE, UTF16_BIG } units;
+    int last_mark_byte;
     bool started;  // the byte-order mark, if any, is behind
     bool after_cr; // an LF now belongs to the last line's end
     char line[MAX_LINE_LENGTH + 1];
@@ -56,8 +57,9 @@ static int read_character(reader *r) {
         r->started |= c != 0;
         return c;
     }
-    if (c >= 0xFE && getc(r->file) == (c ^ 1))
-        r->units = c == 0xFE ? UTF16_BIG : UTF16_LITTLE;
+    if (c >= 0xFE && r->last_mark_byte == (c ^ 1))
+        r->units = c == 0xFF ? UTF16_BIG : UTF16_LITTLE;
+    r->last_mark_byte = c;
     return 0;
 }
 
