@@ -1,5 +1,6 @@
 // The entry point of `kinemesh` and `kinemesh-view`: parses the command line and runs its verb. The
 // command line uses only the public headers.
+#include "commands/check.h"
 #include "commands/export.h"
 #include "commands/inspect.h"
 #include "commands/ray.h"
@@ -16,7 +17,8 @@ static int run_verb(const options *o) {
     static bool (*const commands[VERB_COUNT])(simulation *) = {
         [VERB_INSPECT] = inspect_command, [VERB_RUN] = run_command,
         [VERB_RAY] = ray_command,         [VERB_WALK] = walk_command,
-        [VERB_EXPORT] = export_command,   [VERB_RENDER] = render_command};
+        [VERB_EXPORT] = export_command,   [VERB_RENDER] = render_command,
+        [VERB_CHECK] = check_command};
     simulation sim = {.options = o};
     bool done = open_simulation(&sim) && commands[o->verb](&sim);
     if (!done)

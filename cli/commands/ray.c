@@ -14,7 +14,7 @@
 enum { MAX_RAYS_WITH_LAZY_TREES = 1000 };
 
 static bool cast(simulation *sim, const km_ray *rays, uint32_t count, km_hit *hits) {
-    km_query query = km_query_default(sim->scene, NULL);
+    km_query query = km_query_default(sim->scene, sim->options->only_colliders ? sim->world : NULL);
     query.only_colliders = sim->options->only_colliders;
     query.tasks = km_pool_get_tasks(sim->pool);
     if (count > MAX_RAYS_WITH_LAZY_TREES &&

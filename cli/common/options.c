@@ -16,6 +16,7 @@ enum {
     RUN = 1 << VERB_RUN,
     RAY = 1 << VERB_RAY,
     WALK = 1 << VERB_WALK,
+    CHECK = 1 << VERB_CHECK,
     EXPORT = 1 << VERB_EXPORT,
     RENDER = 1 << VERB_RENDER,
     VIEW = 1 << VERB_VIEW,
@@ -23,11 +24,12 @@ enum {
 };
 
 // The names of all verbs but `view`, which messages add after "or" or "and".
-#define VERB_NAMES "inspect, run, ray, walk, export, render"
+#define VERB_NAMES "inspect, run, ray, walk, check, export, render"
 
 static const char *const verb_names[VERB_COUNT] = {
-    [VERB_INSPECT] = "inspect", [VERB_RUN] = "run",       [VERB_RAY] = "ray",  [VERB_WALK] = "walk",
-    [VERB_EXPORT] = "export",   [VERB_RENDER] = "render", [VERB_VIEW] = "view"};
+    [VERB_INSPECT] = "inspect", [VERB_RUN] = "run",     [VERB_RAY] = "ray",
+    [VERB_WALK] = "walk",       [VERB_CHECK] = "check", [VERB_EXPORT] = "export",
+    [VERB_RENDER] = "render",   [VERB_VIEW] = "view"};
 
 typedef enum flag_kind {
     SWITCH,
@@ -60,12 +62,15 @@ static const flag flags[] = {
     {"strict", 0, ANY, SWITCH, AT(strict), 0, 0},
     {"no-sleep", 0, ANY, SWITCH, AT(no_sleep), 0, 0},
     {"allow-outside-files", 0, ANY, SWITCH, AT(allow_outside_files), 0, 0},
+    {"conventions", 0, ANY, SWITCH, AT(conventions), 0, 0},
+    {"scale", 0, ANY, NUMBER, AT(scale), 1e-6, 1e6},
+    {"gravity", 0, ANY, VECTOR, AT(gravity), -1e6, 1e6},
     {"rate", 0, ANY, NUMBER, AT(rate), 1, 100000},
     {"threads", 0, ANY, INTEGER, AT(threads), 1, 1024},
     {"type", 0, ANY, TYPE, 0, 0, 0},
     {"prefab", 0, ANY, PREFAB, 0, 0, 0},
     {"play", 0, ANY, PLAY, 0, 0, 0},
-    {"seconds", 0, RUN | WALK, NUMBER, AT(seconds), 0, 1e7},
+    {"seconds", 0, RUN | WALK | CHECK, NUMBER, AT(seconds), 0, 1e7},
     {"trace", 0, RUN | WALK, PATH, AT(trace_path), 0, 0},
     {"profile", 0, RUN, SWITCH, AT(profile), 0, 0},
     {"drop", 0, RUN | RENDER | VIEW, INTEGER, AT(drop_count), 0, 1e6},
@@ -270,7 +275,9 @@ static bool read_arguments(poptContext context, options *parsed, int *exit_statu
 }
 
 bool parse_options(int argc, const char **argv, options *parsed, int *exit_status) {
-    *parsed = (options){.rate = 60,
+    *parsed = (options){.scale = 1,
+                        .gravity.x = NAN,
+                        .rate = 60,
                         .seconds = 5,
                         .field_of_view = 45,
                         .size = {1280, 720, 0},

@@ -14,6 +14,7 @@ typedef enum verb {
     VERB_RUN,
     VERB_RAY,
     VERB_WALK,
+    VERB_CHECK,
     VERB_EXPORT,
     VERB_RENDER,
     VERB_VIEW,
@@ -32,11 +33,11 @@ typedef struct options {
     char *path, *output_path, *trace_path, *rays_path;
     bool help, version, json, scenery, strict, no_sleep, only_colliders, push, physical, profile,
         allow_outside_files;
-    bool no_colliders, contacts;
-    double rate, seconds, start_time, field_of_view;
-    uint32_t threads, drop_count;              // 0 threads: the library's default
-    km_position from, to, direction, velocity; // x is NaN if the flag was not given
-    km_position size;                          // of the picture, in x and y
+    bool no_colliders, contacts, conventions;
+    double scale, rate, seconds, start_time, field_of_view;
+    uint32_t threads, drop_count;                       // 0 threads: the library's default
+    km_position from, to, direction, velocity, gravity; // x is NaN if the flag was not given
+    km_position size;                                   // of the picture, in x and y
     double radius, max_distance, height, step, slope;
     type_registration *registrations;
     size_t registration_count;

@@ -35,6 +35,12 @@ bool warn(simulation *sim, km_warning_code code, const char *message) {
     return check_strict(sim);
 }
 
+void add_note(simulation *sim, json_t *text) {
+    if (text)
+        print_message(sim->options->path, "note", json_string_value(text));
+    json_array_append_new(sim->notes, text);
+}
+
 bool report_scene_warnings(simulation *sim) {
     for (uint32_t i = 0; i < km_scene_get_warning_count(sim->scene); i++)
         record_warning(sim, km_scene_get_warning_code(sim->scene, i),
@@ -43,14 +49,16 @@ bool report_scene_warnings(simulation *sim) {
     return check_strict(sim);
 }
 
-// `warningCodes` is left out when it is empty, so that a result with no warnings is exactly what
-// programs written for earlier versions compare against.
-static bool has_codes(const simulation *sim) { return json_array_size(sim->warning_codes) > 0; }
+// The fields that end every result. Empty lists of codes and notes are left out, so that a result
+// with neither is exactly what programs written for earlier versions compare against.
+static json_t *last_fields(const simulation *sim) {
+    return json_pack("{sO sO* sO*}", "warnings", sim->warnings, "warningCodes",
+                     json_array_size(sim->warning_codes) > 0 ? sim->warning_codes : NULL, "notes",
+                     json_array_size(sim->notes) > 0 ? sim->notes : NULL);
+}
 
 bool print_report(simulation *sim, json_t *report) {
-    bool complete =
-        json_object_set(report, "warnings", sim->warnings) == 0 &&
-        (!has_codes(sim) || json_object_set(report, "warningCodes", sim->warning_codes) == 0);
+    const bool complete = json_object_update_new(report, last_fields(sim)) == 0;
     if (complete) {
         json_dumpf(report, stdout, JSON_STYLE);
         (void)putchar('\n');
@@ -60,11 +68,9 @@ bool print_report(simulation *sim, json_t *report) {
 }
 
 void finish_streamed_report(const simulation *sim) {
-    (void)fputs(",\"warnings\":", stdout);
-    json_dumpf(sim->warnings, stdout, JSON_STYLE);
-    if (has_codes(sim)) {
-        (void)fputs(",\"warningCodes\":", stdout);
-        json_dumpf(sim->warning_codes, stdout, JSON_STYLE);
-    }
+    json_t *fields = last_fields(sim);
+    (void)putchar(',');
+    json_dumpf(fields, stdout, JSON_STYLE | JSON_EMBED);
     (void)puts("}");
+    json_decref(fields);
 }

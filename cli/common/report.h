@@ -14,10 +14,13 @@ bool fail(simulation *sim, const char *message);
 // Prints a warning and keeps it for the JSON result. Fails under --strict.
 bool warn(simulation *sim, km_warning_code code, const char *message);
 
-// Does the same for each of the scene's warnings, and clears them from the scene.
+// Prints advice, which is never a refusal, and keeps it likewise. Takes over the reference to it.
+void add_note(simulation *sim, json_t *text);
+
+// Warns of each of the scene's warnings, and clears them from the scene.
 bool report_scene_warnings(simulation *sim);
 
-// Prints a JSON object with `warnings` added, and `warningCodes` if there are any. Takes over the
+// Prints a JSON object with `warnings` added, and any `warningCodes` and `notes`. Takes over the
 // reference to the object, which is NULL if making it ran out of memory.
 bool print_report(simulation *sim, json_t *report);
 

@@ -4,6 +4,7 @@
 #include "playback.h"
 #include "report.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 // Registers the types and prefabs that the flags name, and loads the file with them.
@@ -18,10 +19,35 @@ static km_status load_file(simulation *sim) {
         status = r->prefab ? km_types_load_prefab(types, r->name, r->path, &sim->error)
                            : km_types_load_mesh(types, r->name, r->path, &def, &sim->error);
     }
+    def.scale = sim->options->scale;
     if (status == KM_OK)
         status = km_file_load(sim->options->path, &def, &sim->file, &sim->error);
     km_types_destroy(types);
     return status;
+}
+
+// Applies --conventions, or without it notes the first name that it would change.
+static km_status read_names(simulation *sim) {
+    if (sim->options->conventions)
+        return km_scene_apply_conventions(sim->scene, &sim->error);
+    km_object_def def = km_object_def_default();
+    const km_convention *found = NULL;
+    for (km_object at = {0}; !found && (at = km_scene_get_next_object(sim->scene, at)).id;) {
+        km_scene_get_object(sim->scene, at, &def, NULL);
+        found = km_convention_of(def.name, true);
+    }
+    if (found)
+        add_note(sim, json_sprintf("\"%s\" has %s's %s in its name. Add --conventions to read "
+                                   "bodies from such names.",
+                                   def.name, found->has_owner ? "Unreal" : "Godot", found->word));
+    return KM_OK;
+}
+
+static km_vec3 gravity_of(const simulation *sim, km_vec3 otherwise) {
+    const km_position given = sim->options->gravity;
+    if (!isnan(given.x))
+        return (km_vec3){(float)given.x, (float)given.y, (float)given.z};
+    return otherwise;
 }
 
 bool open_simulation(simulation *sim) {
@@ -33,13 +59,16 @@ bool open_simulation(simulation *sim) {
 
     sim->warnings = json_array();
     sim->warning_codes = json_array();
+    sim->notes = json_array();
     uint32_t threads =
         sim->options->threads < KM_MAX_THREADS ? sim->options->threads : KM_MAX_THREADS;
     if (km_pool_create(NULL, threads, &sim->pool, &sim->error) != KM_OK || load_file(sim) != KM_OK)
         return false;
     world.tasks = km_pool_get_tasks(sim->pool);
     sim->scene = km_file_get_scene(sim->file);
-    if (km_scene_set_tasks(sim->scene, world.tasks, &sim->error) != KM_OK ||
+    world.gravity = gravity_of(sim, world.gravity);
+    if (read_names(sim) != KM_OK ||
+        km_scene_set_tasks(sim->scene, world.tasks, &sim->error) != KM_OK ||
         km_world_create(&world, &sim->world, &sim->error) != KM_OK ||
         km_scene_add_bodies(sim->scene, sim->world, &bodies, &sim->error) != KM_OK)
         return fail(sim, sim->error.message);
@@ -98,6 +127,7 @@ void close_simulation(simulation *sim) {
     free(sim->bodies);
     json_decref(sim->warnings);
     json_decref(sim->warning_codes);
+    json_decref(sim->notes);
     km_file_destroy(sim->file);
     km_world_destroy(sim->world);
     km_pool_destroy(sim->pool);

@@ -28,7 +28,8 @@ typedef struct simulation {
     km_scene *scene; // owned by the file
     km_world *world;
     json_t *warnings, *warning_codes; // two lists of strings, in step
-    named_body *bodies;               // in the order of the scene's objects
+    json_t *notes;
+    named_body *bodies; // in the order of the scene's objects
     size_t body_count;
     bool animated; // an animation has been started
     km_error error;

@@ -27,10 +27,13 @@ typedef struct km_file_def {
     // file from a stranger could otherwise have any file of yours copied into what is baked from
     // it.
     bool allow_outside_files;
+    // Multiplies its lengths, by hanging all of its objects from a new one. From 1e-6 to 1e6;
+    // default 1, which adds none.
+    double scale;
 } km_file_def;
 
 static inline km_file_def km_file_def_default(void) {
-    km_file_def def = {sizeof(km_file_def), NULL, NULL, false};
+    km_file_def def = {sizeof(km_file_def), NULL, NULL, false, 1};
     return def;
 }
 
@@ -52,6 +55,39 @@ KM_API km_scene *km_file_get_scene(const km_file *file);
 
 // The level that the scene was built from, or NULL if the file is not a level. The file owns it.
 KM_API const km_level *km_file_get_level(const km_file *file);
+
+// What a glTF says of its objects. km_scene_find_object finds one by name, and km_scene_copy_object
+// spawns it in another scene. What these give is the file's, and lasts as long as that does.
+
+#define KM_NO_INDEX UINT32_MAX
+
+// The object that was made from a node, or zero if that is not in the scene, or no longer is.
+KM_API km_object km_file_get_node_object(const km_file *file, uint32_t node);
+// The reverse: KM_NO_INDEX for an object that came from no node.
+KM_API uint32_t km_file_get_node_index(const km_file *file, km_object object);
+
+// Gives the `extras` of an object's node, or else of its mesh, or else NULL.
+KM_API km_status km_file_get_extras(km_file *file, km_object object, const km_value **extras,
+                                    km_error *error);
+
+// A run of an object's triangles, as a km_hit numbers them, and the material that they have.
+typedef struct km_file_material {
+    uint32_t size;
+    uint32_t first_triangle, triangle_count;
+    uint32_t index;        // among the file's materials, or KM_NO_INDEX for glTF's default
+    const char *name;      // "" if it has none
+    const km_value *value; // the material's whole JSON, `extras` and all; NULL for the default
+} km_file_material;
+
+static inline km_file_material km_file_material_default(void) {
+    km_file_material material = {sizeof(km_file_material), 0, 0, KM_NO_INDEX, "", NULL};
+    return material;
+}
+
+// Gives the run that has one of an object's triangles. To list them all, start from triangle 0 and
+// go on from the end of each run; past the last, `triangle_count` is 0.
+KM_API km_status km_file_get_material(km_file *file, km_object object, uint32_t triangle,
+                                      km_file_material *material, km_error *error);
 
 // Registers a level file as a prefab, or all that any file draws as one mesh type. `def` may be
 // NULL.
@@ -89,7 +125,7 @@ KM_API km_status km_recording_write(const km_recording *recording, const char *p
                                     km_error *error);
 
 // A file that is written whole or not at all. Bytes go to a temporary file beside it, which takes
-// its place on finishing. A device or pipe is written directly.
+// its place on finishing. A symbolic link is followed, and a device or pipe is written directly.
 typedef struct km_output km_output;
 
 KM_API km_status km_output_open(const char *path, const km_allocator *allocator, km_output **output,

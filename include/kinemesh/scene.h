@@ -72,6 +72,7 @@ typedef struct km_object_def {
     uint32_t flags;         // KM_OBJECT_* bits, which `extras` add to; default none
     uint32_t tags;          // bits of the game's choosing that queries can skip it by; default none
     uint32_t number;        // tells it from others of its name in warnings and reports; default 0
+    const char *alias;      // another name that it is found by, copied; default ""
 } km_object_def;
 
 static inline km_object_def km_object_def_default(void) {
@@ -86,7 +87,8 @@ static inline km_object_def km_object_def_default(void) {
                          NULL,
                          0,
                          0,
-                         0};
+                         0,
+                         ""};
     return def;
 }
 
@@ -121,8 +123,20 @@ KM_API km_status km_scene_add_object(km_scene *scene, const km_object_def *def, 
 // end at any of them. A body further up keeps the colliders that it got from them.
 KM_API km_status km_scene_remove_object(km_scene *scene, km_object object, km_error *error);
 
+// Copies an object and all under it from `source`, which may be this scene, as when a game spawns
+// a prop from an asset file. The copy hangs from `parent`, or with zero from none, with its origin
+// at the pose's position. It has the scale and rotation that it has in the source's world, turned
+// by the pose's. Its objects come in the same order, with their names, markup, skins, morph weights
+// and the joints among them, but no animations or bodies. Each mesh is copied only the first time.
+KM_API km_status km_scene_copy_object(km_scene *scene, const km_scene *source, km_object object,
+                                      km_object parent, km_pose pose, km_object *copy,
+                                      km_error *error);
+
 // Every object in turn, parents before their children. Start from zero; zero comes back at the end.
 KM_API km_object km_scene_get_next_object(const km_scene *scene, km_object object);
+
+// The next object in that order whose name or alias is exactly this, or zero. Start from zero.
+KM_API km_object km_scene_find_object(const km_scene *scene, const char *name, km_object after);
 
 // Both fill in all that the struct's `size` has room for, as it is now, with no `extras`. What they
 // point to is the scene's, and lasts until the object or mesh is removed.
@@ -234,7 +248,12 @@ KM_API km_status km_scene_set_body_type(km_scene *scene, km_body body, km_body_t
 // request.
 KM_API km_status km_scene_add_joint(km_scene *scene, km_object a, km_object b,
                                     const km_joint_def *def, km_error *error);
-// The first joint that exists and was asked for with this object as `a`, or zero.
+// Writes up to `capacity` of the joints that exist and were asked for with this object as `a`, or
+// by its markup, in that order, and returns how many there are. With `incoming`, they are those
+// that other objects have to it.
+KM_API uint32_t km_scene_get_joints(const km_scene *scene, km_object object, bool incoming,
+                                    km_joint *joints, uint32_t capacity);
+// The first of an object's own, or zero.
 KM_API km_joint km_scene_get_joint(const km_scene *scene, km_object a);
 
 // An object's own body, or zero. `instance` is 0 for an object that has no instances.

@@ -141,6 +141,16 @@ _Static_assert(KM_OBJECT_HIDDEN == 1, "kinemesh.idl differs from the public head
 _Static_assert(KM_OBJECT_NO_COLLIDER == 2, "kinemesh.idl differs from the public headers");
 _Static_assert(KM_OBJECT_NO_BODY == 32, "kinemesh.idl differs from the public headers");
 
+_Static_assert(KM_PROBLEM_OVERLAP == 0, "kinemesh.idl differs from the public headers");
+_Static_assert(KM_PROBLEM_FALLS == 1, "kinemesh.idl differs from the public headers");
+_Static_assert(KM_PROBLEM_FILLED == 2, "kinemesh.idl differs from the public headers");
+_Static_assert(KM_PROBLEM_RESTLESS == 3, "kinemesh.idl differs from the public headers");
+_Static_assert(KM_PROBLEM_STRETCHED == 4, "kinemesh.idl differs from the public headers");
+_Static_assert(KM_PROBLEM_UNITS == 5, "kinemesh.idl differs from the public headers");
+__attribute__((unused)) static void list_every_km_problem_kind(km_problem_kind value) {
+    switch (value) { case KM_PROBLEM_OVERLAP: case KM_PROBLEM_FALLS: case KM_PROBLEM_FILLED: case KM_PROBLEM_RESTLESS: case KM_PROBLEM_STRETCHED: case KM_PROBLEM_UNITS: break; }
+}
+
 _Static_assert(KM_RAGDOLL_LIMP == 0, "kinemesh.idl differs from the public headers");
 _Static_assert(KM_RAGDOLL_POWERED == 1, "kinemesh.idl differs from the public headers");
 _Static_assert(KM_RAGDOLL_ANIMATED == 2, "kinemesh.idl differs from the public headers");
@@ -864,7 +874,7 @@ EXPORT void sceneSetCacheLimit(km_scene *scene, size_t bytes) { glue_scene_set_c
 EXPORT km_status meshAdd(km_scene *scene, slot mesh, const float *positions, uint32_t vertex_count, const uint32_t *indices, uint32_t index_count, km_shape *voxels, bool convex) { return glue_mesh_add(scene, mesh, positions, vertex_count, indices, index_count, voxels, convex); }
 EXPORT void meshShareTree(km_scene *scene, slot mesh, km_scene *other, slot other_mesh) { glue_mesh_share_tree(scene, mesh, other, other_mesh); }
 EXPORT void meshRemove(km_scene *scene, slot mesh) { glue_mesh_remove(scene, mesh); }
-EXPORT km_status objectAdd(km_scene *scene, slot object, slot parent, const char *name, uint32_t batch_id) { return glue_object_add(scene, object, parent, name, batch_id, &io.matrix); }
+EXPORT km_status objectAdd(km_scene *scene, slot object, slot parent, const char *name, const char *alias, uint32_t batch_id) { return glue_object_add(scene, object, parent, name, alias, batch_id, &io.matrix); }
 EXPORT void objectRemove(km_scene *scene, slot object) { glue_object_remove(scene, object); }
 EXPORT km_status objectSetContent(km_scene *scene, slot object, slot mesh, const km_matrix *instances, uint32_t instance_count, const km_value *extras, uint32_t flags, uint32_t tags) { return glue_object_set_content(scene, object, mesh, instances, instance_count, extras, flags, tags); }
 EXPORT void objectSetFilter(slot object, uint32_t layers, uint32_t passes) { glue_object_set_filter(object, layers, passes); }
@@ -880,6 +890,11 @@ EXPORT void objectRemoveBody(km_scene *scene, slot object) { glue_object_remove_
 EXPORT bool objectAdoptBody(const km_scene *scene, km_world *world, slot object, uint32_t instance, slot body) { return glue_object_adopt_body(scene, world, object, instance, body); }
 EXPORT km_status sceneJointAdd(km_scene *scene, km_world *world, slot holder, const char *name, slot a, slot b) { return glue_scene_joint_add(scene, world, holder, name, a, b, &io.joint_def); }
 EXPORT double sceneJointGet(const km_scene *scene, slot holder) { return glue_scene_joint_get(scene, holder); }
+EXPORT int objectJoints(const km_scene *scene, const km_world *world, slot object, bool incoming) { return glue_object_joints(scene, world, object, incoming); }
+EXPORT bool nameConvention(const char *name, bool has_mesh) { return glue_name_convention(name, has_mesh, &io.convention); }
+EXPORT km_problems *sceneCheck(km_scene *scene) { return glue_scene_check(scene, &io.scalar); }
+EXPORT bool problemRead(const km_problems *problems, const km_scene *scene, const km_world *world, uint32_t index) { return glue_problem_read(problems, scene, world, index, &io.problem); }
+EXPORT void problemsDestroy(km_problems *problems) { glue_problems_destroy(problems); }
 EXPORT km_status meshSetSkinWeights(km_scene *scene, slot mesh, const uint16_t *bones, const float *weights, uint32_t vertex_count) { return glue_mesh_set_skin_weights(scene, mesh, bones, weights, vertex_count); }
 EXPORT km_status meshAddMorphTarget(km_scene *scene, slot mesh, const km_vec3 *offsets, uint32_t vertex_count) { return glue_mesh_add_morph_target(scene, mesh, offsets, vertex_count); }
 EXPORT km_status objectSetSkin(km_scene *scene, slot object, double *bones, const km_matrix *inverse_binds, uint32_t count) { return glue_object_set_skin(scene, object, bones, inverse_binds, count); }

@@ -300,6 +300,25 @@ typedef struct wheel_state_record {
     double material;
 } wheel_state_record;
 
+// `wrapper` is 0 for a joint that JavaScript has not seen yet.
+typedef struct scene_joint_record {
+    double joint;
+    double wrapper;
+} scene_joint_record;
+
+typedef struct convention_record {
+    double extras;
+    double prefix_length;
+} convention_record;
+
+typedef struct problem_record {
+    double kind;
+    double body;
+    double object;
+    double instance;
+    double message;
+} problem_record;
+
 typedef struct trs_record {
     position_record translation;
     quat_record rotation;
@@ -514,6 +533,8 @@ typedef union io_buffer {
     wheel_state_record wheel_state;
     warning_record warning;
     matrix_record matrix;
+    convention_record convention;
+    problem_record problem;
     trs_record trs;
     ragdoll_state_record ragdoll_state;
     ray_record ray;
@@ -724,7 +745,7 @@ km_status glue_mesh_add(km_scene *scene, slot mesh, const float *positions, uint
 void glue_mesh_share_tree(km_scene *scene, slot mesh, km_scene *other, slot other_mesh);
 void glue_mesh_remove(km_scene *scene, slot mesh);
 // `batchId` is added to the instance that hits and bodies report.
-km_status glue_object_add(km_scene *scene, slot object, slot parent, const char *name, uint32_t batch_id, const matrix_record *transform);
+km_status glue_object_add(km_scene *scene, slot object, slot parent, const char *name, const char *alias, uint32_t batch_id, const matrix_record *transform);
 void glue_object_remove(km_scene *scene, slot object);
 km_status glue_object_set_content(km_scene *scene, slot object, slot mesh, const km_matrix *instances, uint32_t instance_count, const km_value *extras, uint32_t flags, uint32_t tags);
 // `passes` holds Passer bits.
@@ -747,6 +768,13 @@ bool glue_object_adopt_body(const km_scene *scene, km_world *world, slot object,
 km_status glue_scene_joint_add(km_scene *scene, km_world *world, slot holder, const char *name, slot a, slot b, const joint_def_record *def);
 // The joint that a holder has, or 0 if it was not made or has been destroyed.
 double glue_scene_joint_get(const km_scene *scene, slot holder);
+int glue_object_joints(const km_scene *scene, const km_world *world, slot object, bool incoming);
+// False if the name follows none. `prefixLength` is 0 unless an owner's name follows.
+bool glue_name_convention(const char *name, bool has_mesh, convention_record *convention);
+km_problems *glue_scene_check(km_scene *scene, const scalar_record *seconds);
+// False after the last.
+bool glue_problem_read(const km_problems *problems, const km_scene *scene, const km_world *world, uint32_t index, problem_record *problem);
+void glue_problems_destroy(km_problems *problems);
 // Each vertex has four bones and weights.
 km_status glue_mesh_set_skin_weights(km_scene *scene, slot mesh, const uint16_t *bones, const float *weights, uint32_t vertex_count);
 km_status glue_mesh_add_morph_target(km_scene *scene, slot mesh, const km_vec3 *offsets, uint32_t vertex_count);

@@ -71,10 +71,11 @@ void glue_mesh_remove(km_scene *scene, slot mesh) {
 }
 
 km_status glue_object_add(km_scene *scene, slot object, slot parent, const char *name,
-                          uint32_t batch_id, const matrix_record *transform) {
+                          const char *alias, uint32_t batch_id, const matrix_record *transform) {
     km_object_def def = km_object_def_default();
     km_object made = {0};
     def.name = name;
+    def.alias = alias;
     def.parent = object_at(parent);
     unpack_matrix(&def.transform, transform);
     def.user = user_of(object);

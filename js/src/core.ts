@@ -19,7 +19,16 @@ export type { AxisOptions, MotorOptions, Spring } from "./world/joint-axes.js";
 export { Vehicle, type VehicleOptions, Wheel, type WheelOptions } from "./world/vehicle.js";
 export type { MeshIntersection } from "./query/intersection.js";
 export type { LineOptions, Lines } from "./world/debug-render.js";
-export type { AxisName, BodyType, Combine, JointType, RagdollMode, ShapeName, WarningCode } from "./runtime/binding.js";
+export type {
+  AxisName,
+  BodyType,
+  Combine,
+  JointType,
+  ProblemKind,
+  RagdollMode,
+  ShapeName,
+  WarningCode,
+} from "./runtime/binding.js";
 export type { WarningHandler } from "./runtime/warnings.js";
 export { memorySize } from "./runtime/native.js";
 export { Player, type PlayerEvent, type PlayerOptions } from "./query/player.js";
@@ -27,7 +36,8 @@ export { Pointers, type PointersOptions } from "./query/pointers.js";
 export { Ragdoll } from "./scene/ragdoll.js";
 export { RayBatch } from "./world/ray-batch.js";
 export { type IntersectOptions, Raycaster, type RaycasterOptions } from "./query/raycaster.js";
-export type { PhysicsMarkup } from "./scene/physics-markup.js";
+export type { JointFields, PhysicsMarkup } from "./scene/physics-markup.js";
+export type { Problem } from "./scene/problems.js";
 export { type AddSceneOptions, ScenePhysics } from "./scene/scene-physics.js";
 export { type RestoreOptions, Snapshot } from "./world/snapshot.js";
 export {

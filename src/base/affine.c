@@ -37,3 +37,13 @@ bool km_affine_inverse(const affine *a, affine *inverse) {
     inverse->translation = d3_scale(dmat3_apply(inverse->linear, a->translation), -1);
     return true;
 }
+
+quat km_rotation_of_axes(dmat3 axes) {
+    const double sign = dmat3_determinant(axes) < 0 ? -1 : 1;
+    quat rotation;
+    dmat3 stretch;
+    return km_split_rotation(dmat3_mul(axes, dmat3_diagonal(d3(sign, sign, sign))), &rotation,
+                             &stretch)
+               ? rotation
+               : QUAT_IDENTITY;
+}

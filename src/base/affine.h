@@ -16,6 +16,10 @@ typedef struct affine {
 // singular or not finite.
 bool km_split_rotation(dmat3 linear, quat *rotation, dmat3 *stretch);
 
+// The rotation of scaled axes, or the identity if they have none. A mirror counts as a rotation
+// times -1, which carries spins as they are, and directions reversed.
+quat km_rotation_of_axes(dmat3 axes);
+
 // Inverts a transform. False if it is singular or not finite.
 bool km_affine_inverse(const affine *a, affine *inverse);
 

@@ -39,6 +39,9 @@ enum { KM_JACOBI_SWEEPS = 6 };
 // Fraction of the diagonal. An off-diagonal element below this is rounding, and is left alone.
 #define KM_JACOBI_TOLERANCE 1e-14
 
+// Metres from the origin. Beyond this, floats are a millimetre or more apart.
+#define KM_FAR_FROM_ORIGIN 8192.0
+
 // A transform's determinant over the product of its columns' lengths. Below this the transform
 // flattens space, and has no meaningful rotation.
 #define KM_SINGULAR_TRANSFORM_RATIO 1e-9
@@ -172,6 +175,10 @@ enum { KM_TREE_REBUILD_EDITS_PER_LEAF = 3, KM_TREE_REBUILD_MIN_EDITS = 16 };
 // is closer to what is drawn, and thicker is easier to collide with.
 #define KM_FLAT_HULL_THICKNESS_FRACTION 0.01
 #define KM_FLAT_HULL_MAX_THICKNESS 0.01
+
+// Fraction of its length. A box or cylinder round points that are thinner is thickened in the same
+// way, since that much may be rounding.
+#define KM_ENCLOSE_MIN_THICKNESS 1e-6
 
 // Multiples of KM_HULL_MIN_EXTENT that flat points are thickened to at least, so that the result is
 // well clear of being flat.
@@ -1363,5 +1370,37 @@ enum {
 // sleep.
 #define KM_PLAYER_BODY_SLOP 0.003f
 #define KM_PLAYER_BODY_SPEED_SLOP 0.02f
+
+// ---- Checking a scene ---------------------------------------------------------------------------
+
+// Metres. No overlap or open joint that is smaller is worth an artist's time.
+#define KM_CHECK_MIN_GAP 0.002f
+// Fraction of a collider's thickness that it may start inside another. A round collider stands up
+// to 2% of its radius off its mesh.
+#define KM_CHECK_OVERLAP_FRACTION 0.04f
+// A hollow has room for its load if the mesh is further from their contact than these fractions of
+// the load's thickness and of the hull's length. The load must be on top, within this cosine.
+#define KM_CHECK_HOLLOW_OF_LOAD 0.45f
+#define KM_CHECK_HOLLOW_OF_HULL 0.05f
+#define KM_CHECK_LID_COSINE 0.7f
+enum { KM_CHECK_LID_STEPS = 4 }; // between searches for those, each of which makes queries
+// A joint is open beyond this fraction of its body's length, or these radians. It may be for these
+// seconds in all, as after a blow.
+#define KM_CHECK_OPEN_FRACTION 0.05f
+#define KM_CHECK_OPEN_ANGLE 0.2f
+#define KM_CHECK_OPEN_SECONDS 0.5f
+// Metres below everything else at which a body has left the scene.
+#define KM_CHECK_FALL 1.0
+// A body trembles if it stays awake for these seconds within this fraction of its length.
+#define KM_CHECK_REST_SECONDS 2.0
+#define KM_CHECK_TREMBLE 0.01f
+// Metres. A typical body is in the wrong units if it is huge or tiny; or if it is large and far
+// lighter than air, or small and denser than any metal, by these kg/m³ of its box.
+#define KM_CHECK_HUGE 45.0f
+#define KM_CHECK_LARGE 8.0f
+#define KM_CHECK_SMALL 0.05f
+#define KM_CHECK_TINY 0.0015f
+#define KM_CHECK_LIGHTEST 0.1f
+#define KM_CHECK_DENSEST 1e5f
 
 #endif

@@ -13,6 +13,7 @@ typedef struct baker {
     km_indices reparented; // by node: 1 if it has been moved to the root
     uint32_t next_track;   // tracks come in the order in which the tree writer visits objects
     uint32_t times;        // the accessor of the frames' times
+    uint32_t origin;       // the node that those hang from, or KM_NONE for the root itself
     json_t *animation;
 } baker;
 
@@ -107,8 +108,9 @@ static bool animate_instance(km_tree_writer *tree, uint32_t node, km_object obje
     if (tree->writer.failed)
         return true;
     b->reparented.items[node] = 1;
-    uint32_t root = km_writer_set_transform(&tree->writer, node, track->start, track->stretch);
-    km_tree_writer_attach(tree, root, KM_NONE, NULL);
+    const km_pose start = {d3_sub(track->start.position, r->origin), track->start.rotation};
+    uint32_t root = km_writer_set_transform(&tree->writer, node, start, track->stretch);
+    km_tree_writer_attach(tree, root, b->origin, NULL);
     if (track->column != KM_NONE) {
         add_body_channel(b, root, "translation", &r->keys.items[track->column].position, 3);
         add_body_channel(b, root, "rotation", &r->keys.items[track->column].rotation, 4);
@@ -164,8 +166,16 @@ km_status km_recording_write(const km_recording *recording, const char *path, km
     baker b = {
         .tree = {.file = recording->file, .needs_own_nodes = is_tracked, .visit = animate_instance},
         .recording = recording,
+        .origin = KM_NONE,
         .animation = json_pack("{ss}", "name", "Kinemesh")};
     km_tree_writer_begin(&b.tree);
+    const dvec3 origin = recording->origin;
+    if (!d3_equals(origin, DVEC3_ZERO)) {
+        b.origin =
+            km_writer_add(&b.tree.writer, b.tree.writer.root, "nodes",
+                          json_pack("{s[fff]}", "translation", origin.x, origin.y, origin.z));
+        km_tree_writer_attach(&b.tree, b.origin, KM_NONE, NULL);
+    }
     if (recording->column_count > 0 || recording->node_tracks.count > 0)
         b.times = km_writer_add_accessor(&b.tree.writer, recording->times.items, sizeof(float),
                                          recording->times.count, 1);

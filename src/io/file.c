@@ -90,6 +90,30 @@ static km_status load(km_file *file, km_bytes given, const char *path, const km_
     return status;
 }
 
+static km_status scale_scene(km_scene *scene, double scale, km_error *error) {
+    km_object_def def = km_object_def_default();
+    km_object parent;
+    def.name = "scale";
+    def.transform.m[0] = def.transform.m[5] = def.transform.m[10] = scale;
+    KM_TRY(km_scene_add_object(scene, &def, &parent, error));
+    for (km_object first;
+         (first = km_scene_get_next_object(scene, (km_object){0})).id != parent.id;)
+        KM_TRY(km_scene_set_parent(scene, first, parent, error));
+    return KM_OK;
+}
+
+static km_status finish_loading(km_file *file, const km_file_def *def, km_error *error) {
+    for (uint32_t i = 0; i < file->gltf.origins.count; i++) {
+        const km_gltf_origin origin = file->gltf.origins.items[i];
+        if (origin.node == KM_NONE)
+            continue;
+        if (!KM_EXTEND(&file->allocator, file->node_objects, origin.node + 1))
+            return KM_NO_MEMORY(error, "nodes");
+        file->node_objects.items[origin.node] = origin.object;
+    }
+    return def->scale == 1 ? KM_OK : scale_scene(file->scene, def->scale, error);
+}
+
 // Makes a km_file from the bytes, or from the file at `path` if `bytes.data` is NULL.
 static km_status open_file(km_bytes bytes, const char *path, const km_file_def *given,
                            km_file **file, km_error *error) {
@@ -100,6 +124,7 @@ static km_status open_file(km_bytes bytes, const char *path, const km_file_def *
     KM_REQUIRE(file, "file: the place for the result", error);
     if (given)
         KM_TRY(km_read_def(&def, given, "file", error));
+    KM_TRY(km_check_range(def.scale, 1e-6, 1e6, "file: scale", error));
     KM_TRY(km_choose_allocator(def.allocator, &allocator, error));
     km_file *made = KM_NEW(&allocator, km_file);
     if (!made)
@@ -107,6 +132,8 @@ static km_status open_file(km_bytes bytes, const char *path, const km_file_def *
     made->allocator = allocator;
 
     km_status status = load(made, bytes, path, &def, error);
+    if (status == KM_OK)
+        status = finish_loading(made, &def, error);
     if (status == KM_OK) {
         *file = made;
         return KM_OK;
@@ -137,6 +164,8 @@ void km_file_destroy(km_file *file) {
     km_scene_destroy(file->scene);
     km_gltf_free(&file->gltf);
     km_level_destroy(file->level);
+    km_free(&allocator, file->node_objects.items);
+    km_free(&allocator, file->document);
     km_free(&allocator, file);
 }
 

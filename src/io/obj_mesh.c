@@ -5,10 +5,8 @@
 #include "base/affine.h"
 #include "base/error.h"
 #include "base/sort.h"
+#include "base/tuning.h"
 #include "io/triangulate.h"
-
-// Beyond this many metres from the origin, floats are a millimetre or more apart.
-#define FAR_DISTANCE 8192.0
 
 // An object keeps the unused vertices between its own, up to this many vertices for each corner.
 // With no bound, groups that share one list of vertices would take quadratic memory.
@@ -21,7 +19,7 @@ static dvec3 choose_origin(const km_obj_mesh *m) {
     for (uint32_t i = 0; i < m->corners.count; i++)
         bounds = bounds_include(bounds, m->vertices.items[m->corners.items[i]]);
     const double distance = d3_length(bounds_clamp(bounds, d3(0, 0, 0)));
-    if (distance <= maxd(FAR_DISTANCE, d3_length(d3_sub(bounds.max, bounds.min))))
+    if (distance <= maxd(KM_FAR_FROM_ORIGIN, d3_length(d3_sub(bounds.max, bounds.min))))
         return d3(0, 0, 0);
     const vec3 center = v3_from(bounds_center(bounds));
     return d3(floorf(center.x), floorf(center.y), floorf(center.z));

@@ -3,6 +3,7 @@
 
 #include "base/assert.h"
 #include "base/check.h"
+#include "base/tuning.h"
 #include "io/gltf/uri.h"
 #include "io/node_tracks.h"
 
@@ -44,6 +45,9 @@ static bool add_tracks(km_recording *recording, km_object object) {
             !(moves || has_moving_ancestor(recording, def)))
             continue;
         track.stretch = affine_from_matrix(&offset).linear;
+        if (moves && recording->column_count == 0 &&
+            d3_length(track.start.position) > KM_FAR_FROM_ORIGIN)
+            recording->origin = track.start.position;
         track.column = moves ? recording->column_count++ : KM_NONE;
         if (!KM_RESERVE_MORE(&recording->file->allocator, recording->tracks, 1))
             return false;
@@ -123,7 +127,7 @@ km_status km_recording_add_frame(km_recording *recording, km_error *error) {
         // A body that has been destroyed stays where it was last seen.
         km_keyframe key =
             km_body_get_pose(recording->world, track->body, &pose, NULL) == KM_OK
-                ? (km_keyframe){v3_from(pose.position), pose.rotation}
+                ? (km_keyframe){d3_between(recording->origin, pose.position), pose.rotation}
                 : recording->keys.items[recording->keys.count - recording->column_count];
         KM_PUSH(recording->keys) = key;
     }

@@ -39,10 +39,11 @@ enum { KM_NODE_KEY_SIZE = sizeof(km_node_key) / sizeof(float) };
 struct km_recording {
     const km_file *file;
     const km_world *world;
-    KM_ARRAY(km_track) tracks;  // in the order of the scene's objects
-    uint32_t column_count;      // how many tracks move
-    uint64_t first_step;        // the world's step count at time 0
-    KM_ARRAY(float) times;      // of each frame, in seconds
+    KM_ARRAY(km_track) tracks; // in the order of the scene's objects
+    uint32_t column_count;     // how many tracks move
+    dvec3 origin;          // that the keys' positions are from; zero unless the bodies are far out
+    uint64_t first_step;   // the world's step count at time 0
+    KM_ARRAY(float) times; // of each frame, in seconds
     KM_ARRAY(km_keyframe) keys; // `column_count` for each frame
 
     KM_ARRAY(km_node_track) node_tracks; // in the order of the scene's objects

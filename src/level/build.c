@@ -3,6 +3,7 @@
 #include "base/tuning.h"
 #include "level/level.h"
 #include "scene/graph/attributes.h"
+#include "scene/graph/joint_bindings.h"
 #include "scene/graph/meshes.h"
 #include "scene/graph/object_warnings.h"
 #include "scene/graph/objects.h"
@@ -68,6 +69,7 @@ static void strip_markup(km_scene *scene, uint32_t top) {
         km_object_record *object = scene_object(scene, at);
         km_destroy_bodies(scene, object);
         object->markup = km_markup_default();
+        km_set_marked_joints(scene, at, &(km_markup_lists){0});
         km_set_markup_attributes(&object->own, &object->markup);
         km_propagate_attributes(scene, at);
     }
@@ -85,10 +87,16 @@ static km_status apply_solidity(builder *b, const km_placement *placement) {
         return KM_OK;
 
     km_object_record *object = scene_object(scene, index);
-    km_warnings faults = {0};
-    km_read_extras(&object->markup, placement->extras, &faults, &scene->allocator);
-    km_warn_of_faults(scene, object, &faults);
-    km_warnings_free(&faults, &scene->allocator);
+    km_markup_lists lists = {0};
+    object->markup.has_joints = false;
+    km_read_extras(&object->markup, placement->extras, &lists, &scene->allocator);
+    km_warn_of_faults(scene, object, &lists.faults);
+    const bool has_room = km_reserve_joint_bindings(scene, lists.joints.count);
+    if (has_room && object->markup.has_joints)
+        km_set_marked_joints(scene, index, &lists);
+    km_free_markup_lists(&lists, &scene->allocator);
+    if (!has_room)
+        return KM_NO_MEMORY(b->error, "joint");
     object->markup.present |= solidity != KM_SOLIDITY_NONE && solidity != KM_SOLIDITY_AS_MADE;
     if (solidity == KM_SOLIDITY_TRIANGLES || placement->kind == KM_TYPE_TERRAIN)
         object->markup.collider =

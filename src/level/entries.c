@@ -148,9 +148,9 @@ static bool flag_equals(const km_placement *placement, const char *name, bool tr
 static km_solidity solidity_of(km_level *level, const km_placement *placement) {
     // The scene reports faults in the markup, when it reads it.
     km_markup markup = km_markup_default();
-    km_warnings faults = {0};
-    km_read_extras(&markup, placement->extras, &faults, &level->arena.allocator);
-    km_warnings_free(&faults, &level->arena.allocator);
+    km_markup_lists lists = {0};
+    km_read_extras(&markup, placement->extras, &lists, &level->arena.allocator);
+    km_free_markup_lists(&lists, &level->arena.allocator);
     bool solid = flag_equals(placement, "solid", true),
          names_collider = markup.collider != KM_MARKUP_AUTO;
     const km_value *own = km_value_field(placement->extras, "solid");

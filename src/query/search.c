@@ -124,6 +124,20 @@ static bool accepts_instance(const km_search *search, const km_instance *instanc
            passes_custom_filter(query, instance->object, body);
 }
 
+// Whether a query passes over a collider, since the scene made it. That of an empty has no mesh to
+// stand for it, and is met as a collision-only mesh would be.
+static bool is_left_to_scene(const km_query *query, uint32_t index) {
+    const km_scene *scene = query->scene;
+    if (!scene_made_collider(scene, collider_handle(query->world, index)))
+        return false;
+    if (!query->only_colliders || scene->explanations.items[index].reason.kind != KM_REASON_EMPTY)
+        return true;
+    const km_body_binding *binding = scene_body_binding(
+        scene, body_handle(query->world, world_collider(query->world, index)->body));
+    return !binding ||
+           scene_object(scene, binding->object)->attributes.flags & KM_OBJECT_NO_COLLIDER;
+}
+
 static bool accepts_collider(const km_search *search, uint32_t index) {
     const km_query *query = &search->query;
     const km_collider_record *collider = world_collider(query->world, index);
@@ -131,7 +145,7 @@ static bool accepts_collider(const km_search *search, uint32_t index) {
         collider->features & KM_COLLIDER_DISABLED)
         return false;
     if (!passes_groups(search, collider->filter) ||
-        (query->scene && scene_made_collider(query->scene, collider_handle(query->world, index))))
+        (query->scene && is_left_to_scene(query, index)))
         return false;
     if (!search->has_slow_filters)
         return true;

@@ -84,11 +84,11 @@ typedef struct km_mesh_record {
     km_soup soup;
     bool convex; // as in km_mesh_def
     aabb bounds;
-    float radius;       // of a sphere about the centre of the bounds; 0 if there is nothing to hit
-    km_markup markup;   // for the objects that have none of their own
-    km_warnings faults; // in that markup, to be reported under each object that uses it
-    uint32_t given_vertex_count; // before those that no triangle uses were dropped
-    km_indices given_vertices;   // see given_vertex; empty if none was dropped
+    float radius;     // of a sphere about the centre of the bounds; 0 if there is nothing to hit
+    km_markup markup; // for the objects that have none of their own
+    km_markup_lists markup_lists; // its faults are reported under each object that uses it
+    uint32_t given_vertex_count;  // before those that no triangle uses were dropped
+    km_indices given_vertices;    // see given_vertex; empty if none was dropped
     km_skin_weights skin;
     KM_ARRAY(km_morph_target) morph_targets;
 } km_mesh_record;
@@ -124,7 +124,7 @@ typedef struct km_object_record {
     km_bone *first_bone;           // of the skins that it is a bone of, or NULL
     km_playing_pose *playing;      // owned; NULL unless it is animated or is a ragdoll's bone
     km_ragdoll *ragdoll;           // the one that it is marked as, or NULL
-    char *name;
+    char *name;                    // its alias follows its terminator
     uint32_t number;
     void *user;
 } km_object_record;
@@ -166,12 +166,14 @@ typedef struct km_joint_binding_state {
     bool reported; // a warning has said why it cannot be made
 } km_joint_binding_state;
 
-// A joint between the bodies that two objects are part of. It lasts as long as both objects do.
+// A joint between the bodies that two objects are part of. It lasts as long as both objects do. One
+// from markup lasts as long as the first, which is the second too until another body is found.
 typedef struct km_joint_binding {
     km_object objects[2];          // zero in a free slot
     uint32_t next[2], previous[2]; // in each object's list
     uint32_t serial;               // how many were added to the scene before it
     km_joint_def def;
+    km_joint_place place;
     km_joint joint; // zero or stale while it is missing
     km_joint_binding_state state;
 } km_joint_binding;
@@ -208,7 +210,8 @@ struct km_scene {
     KM_SLOT_POOL(km_object_record) objects;
     uint64_t stored_triangles, drawn_triangles, instance_count;
     km_warnings warnings;
-    km_table shared; // generated meshes' handles, by the hash of their triangles
+    km_table
+        shared; // the handles of generated and copied meshes, by a hash of where they came from
 
     // Queries fill these in, though they take the scene as const.
     _Atomic(km_top_level_tree *) top_level;
@@ -258,6 +261,10 @@ static inline km_mesh mesh_handle(const km_scene *scene, uint32_t index) {
     if (index == KM_NONE)
         return (km_mesh){0};
     return (km_mesh){handle_make(scene->handles, index, scene->meshes.items[index].generation)};
+}
+
+static inline const char *object_alias(const km_object_record *object) {
+    return object->name + strlen(object->name) + 1;
 }
 
 // Whether the object draws any triangles or a block map.

@@ -13,6 +13,10 @@ export const isPhysicsKey = (key: string): boolean => /^\s*physics\s*(\.|$)/i.te
 export const isMarkupKey = (key: string): boolean =>
   isPhysicsKey(key) || /^\s*(collider|collisionOnly|raycastBoundsOnly)\s*$/i.test(key);
 
+/** An object's name as it was in its file. GLTFLoader changes `name` to be unique, and free of spaces and dots. */
+export const authoredName = ({ name, userData }: Object3D): string =>
+  typeof userData.name === "string" ? userData.name : String(name);
+
 // Games keep their own data under these names too. A value that is an object is theirs, and not markup.
 const unlessObject = (value: unknown) => (typeof value === "object" ? undefined : value);
 

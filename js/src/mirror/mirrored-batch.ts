@@ -164,7 +164,7 @@ export class MirroredBatch {
       Arena.use((arena) => {
         const name = arena.text(String(batch.name || batch.type));
         io().set(instance.matrix);
-        check(native.objectAdd(scene, instance.slot, this.node.slot, name, id));
+        check(native.objectAdd(scene, instance.slot, this.node.slot, name, 0, id));
       });
     } catch (error) {
       slots.free(instance.slot);

@@ -11,7 +11,7 @@ import { SlotTable } from "../runtime/slots.js";
 import { type Warning, type WarningHandler, readWarnings, warnOnConsole } from "../runtime/warnings.js";
 import { currentFrame } from "./frames.js";
 import { firstLevelOf, isFarLevel, isVisible } from "./kinds.js";
-import { colliderMarkup, haveSameCollider } from "./markup.js";
+import { authoredName, colliderMarkup, haveSameCollider } from "./markup.js";
 import { MeshCache, type NativeScene } from "./mesh-cache.js";
 import type { MeshPose } from "./mesh-pose.js";
 import { MirrorNode, type MirrorScene } from "./mirror-node.js";
@@ -35,6 +35,12 @@ export interface MirrorObserver {
 }
 
 const isIdentity = (elements: Float64Array) => elements.every((value, i) => value === Number(i % 5 === 0));
+
+/** An object's native name, and any alias. */
+function namesOf(object: Object3D): string[] {
+  const [name, alias] = [String(object.name || object.type), authoredName(object)];
+  return alias && alias !== name ? [name, alias] : [name];
+}
 
 export class SceneMirror implements MirrorScene {
   onWarning: WarningHandler = warnOnConsole;
@@ -166,13 +172,13 @@ export class SceneMirror implements MirrorScene {
   }
 
   /** Adds a native object for a node, and returns its slot. `writeTransform` puts its transform in `io`. */
-  #addObject(node: MirrorNode, parentSlot: number, name: string, writeTransform: () => void): number {
+  #addObject(node: MirrorNode, parentSlot: number, names: readonly string[], writeTransform: () => void): number {
     const slot = this.slots.allocate(node);
     try {
       Arena.use((arena) => {
-        const text = arena.text(name);
+        const [name = 0, alias = 0] = names.map((text) => arena.text(text));
         writeTransform();
-        check(native.objectAdd(this.scene, slot, parentSlot, text, 0));
+        check(native.objectAdd(this.scene, slot, parentSlot, name, alias, 0));
       });
     } catch (error) {
       this.slots.free(slot);
@@ -185,7 +191,7 @@ export class SceneMirror implements MirrorScene {
     const node = new MirrorNode(this, object);
     const parentSlot = parent?.slot ?? 0;
     node.transform.hasMoved(object);
-    node.slot = this.#addObject(node, parentSlot, String(object.name || object.type), () =>
+    node.slot = this.#addObject(node, parentSlot, namesOf(object), () =>
       node.transform.write(this.scene, parentSlot, object),
     );
     this.#nodes.set(object, node);
@@ -200,7 +206,7 @@ export class SceneMirror implements MirrorScene {
     if (!node.parent || !node.holdsBodies()) return 0;
     native.objectWorldTransform(this.scene, node.parent.slot);
     const transform = io().slice(0, MATRIX.SIZE);
-    return isIdentity(transform) ? 0 : this.#addObject(node, 0, "", () => io().set(transform));
+    return isIdentity(transform) ? 0 : this.#addObject(node, 0, [], () => io().set(transform));
   }
 
   #removeAnchor(anchor: number): void {

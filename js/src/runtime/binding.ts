@@ -155,6 +155,9 @@ export const OBJECT_FLAG = { hidden: 1, noCollider: 2, noBody: 32 } as const;
 /** What passes through an object's own mesh, though not through those under it. */
 export const PASSER = { rays: 1, players: 2 } as const;
 
+export type ProblemKind = "overlap" | "falls" | "filled" | "restless" | "stretched" | "units";
+export const PROBLEM_KIND = { overlap: 0, falls: 1, filled: 2, restless: 3, stretched: 4, units: 5 } as const;
+
 export const TRS_PART = { translation: 1, rotation: 2, scale: 4 } as const;
 
 /** What a ragdoll's limbs do with the playing pose: ignore it, strive for it, or follow it. */
@@ -562,6 +565,30 @@ export const WHEEL_STATE = {
   sliding: 17,
   material: 18,
   SIZE: 19,
+} as const;
+
+/** `wrapper` is 0 for a joint that JavaScript has not seen yet. */
+export const SCENE_JOINT = {
+  joint: 0,
+  wrapper: 1,
+  SIZE: 2,
+} as const;
+
+export const CONVENTION = {
+  /** const km_value * */
+  extras: 0,
+  prefixLength: 1,
+  SIZE: 2,
+} as const;
+
+export const PROBLEM = {
+  kind: 0,
+  body: 1,
+  object: 2,
+  instance: 3,
+  /** const char * */
+  message: 4,
+  SIZE: 5,
 } as const;
 
 export const TRS = {
@@ -1086,6 +1113,7 @@ export interface Exports {
     object: number,
     parent: number,
     name: Pointer<"char">,
+    alias: Pointer<"char">,
     batchId: number,
   ): ValueOf<typeof STATUS>;
   objectRemove(scene: Pointer<"km_scene">, object: number): void;
@@ -1144,6 +1172,20 @@ export interface Exports {
   ): ValueOf<typeof STATUS>;
   /** The joint that a holder has, or 0 if it was not made or has been destroyed. */
   sceneJointGet(scene: Pointer<"km_scene">, holder: number): number;
+  /** Fills the scratch memory with SCENE_JOINT (joints). */
+  objectJoints(scene: Pointer<"km_scene">, world: Pointer<"km_world">, object: number, incoming: boolean): number;
+  /** False if the name follows none. `prefixLength` is 0 unless an owner's name follows. Out: CONVENTION (convention). */
+  nameConvention(name: Pointer<"char">, hasMesh: boolean): 0 | 1;
+  /** In: SCALAR (seconds). */
+  sceneCheck(scene: Pointer<"km_scene">): Pointer<"km_problems">;
+  /** False after the last. Out: PROBLEM (problem). */
+  problemRead(
+    problems: Pointer<"km_problems">,
+    scene: Pointer<"km_scene">,
+    world: Pointer<"km_world">,
+    index: number,
+  ): 0 | 1;
+  problemsDestroy(problems: Pointer<"km_problems">): void;
   /** Each vertex has four bones and weights. */
   meshSetSkinWeights(
     scene: Pointer<"km_scene">,

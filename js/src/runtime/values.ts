@@ -5,23 +5,26 @@ import { heap, readText } from "./native.js";
 
 /** Markup nests three deep: the extras, `physics`, and a field's numbers. Anything deeper is cut off. */
 const MAX_DEPTH = 3;
+/** A `joint` goes on through a list, `axes`, an axis and its motor, to a spring. */
+const MAX_JOINT_DEPTH = 8;
 const VALUE_BYTES = 4 * VALUE.SIZE;
 
 export type JsonValue = null | boolean | number | string | JsonValue[] | { [key: string]: JsonValue };
 
 /** Copies markup, turning vectors into arrays and dropping whatever is undefined or nested too deeply. */
-export function toMarkupValue(value: unknown, depth = 0): JsonValue {
+export function toMarkupValue(value: unknown, depth = 0, limit = MAX_DEPTH): JsonValue {
   if (typeof value === "boolean" || typeof value === "number" || typeof value === "string") return value;
   if (typeof value !== "object" || value === null) return null;
   const fields = value as Record<string, unknown>;
-  if (depth === 1 && typeof fields.toJSON === "function") return toMarkupValue(fields.toJSON(), depth + 1);
-  if (depth >= MAX_DEPTH) return {};
-  if (["x", "y", "z"].every((axis) => axis in fields))
-    return [..."xyzw"].filter((axis) => axis in fields).map((axis) => toMarkupValue(fields[axis], MAX_DEPTH));
+  if (depth === 1 && typeof fields.toJSON === "function") return toMarkupValue(fields.toJSON(), depth + 1, limit);
+  if (depth >= limit || (limit > MAX_DEPTH && (fields.isObject3D || fields.isBody))) return {};
+  if (["x", "y", "z"].every((axis) => axis in fields && typeof fields[axis] !== "object"))
+    return [..."xyzw"].filter((axis) => axis in fields).map((axis) => toMarkupValue(fields[axis], limit, limit));
   if (Array.isArray(value) || ArrayBuffer.isView(value))
-    return Array.from(value as unknown[], (item) => toMarkupValue(item, depth + 1));
+    return Array.from(value as unknown[], (item) => toMarkupValue(item, depth + 1, limit));
+  const limitFor = (key: string) => (/(^|\.)\s*joint\s*(\.|$)/i.test(key) ? MAX_JOINT_DEPTH : limit);
   const entries = Object.entries(fields).filter(([, item]) => item !== undefined);
-  return Object.fromEntries(entries.map(([key, item]) => [key, toMarkupValue(item, depth + 1)]));
+  return Object.fromEntries(entries.map(([key, item]) => [key, toMarkupValue(item, depth + 1, limitFor(key))]));
 }
 
 function kindOf(value: JsonValue): ValueKind {

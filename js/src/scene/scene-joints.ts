@@ -11,6 +11,7 @@ import { three } from "../runtime/three.js";
 import type { Warning } from "../runtime/warnings.js";
 import { type Joint, adoptJoint, defaultJointDef } from "../world/joint.js";
 import type { World } from "../world/world.js";
+import { groupObjects, nearestOf } from "./nearest.js";
 
 /** The value of `userData.physicsJoint`. It names its other end, so that it survives `clone()` and `toJSON()`. */
 export interface JointMarkup {
@@ -18,15 +19,6 @@ export interface JointMarkup {
   anchor: string;
   /** A JOINT_DEF record. One that was stored before a field was added is shorter. */
   values: number[];
-}
-
-// Clones of a model have the same anchor names, so a joint takes the end with which it has the nearest common ancestor.
-function findEnd(from: Object3D, ends: readonly Object3D[]): Object3D | undefined {
-  const isUnder = (object: Object3D | null, top: Object3D): boolean =>
-    object === top || (!!object && isUnder(object.parent, top));
-  for (let top: Object3D | null = from; top; top = top.parent)
-    for (const end of ends) if (isUnder(end, top)) return end;
-  return undefined;
 }
 
 /** An object's position and rotation in world space, as a POSE record. */
@@ -57,16 +49,11 @@ export class SceneJoints {
 
   /** Makes each joint that is marked at or under `root` and is missing. Returns the warnings. */
   addAll(world: World, root: Object3D): Warning[] {
-    const marked: Object3D[] = [];
-    const ends = new Map<unknown, Object3D[]>();
-    root.traverse((object) => {
-      const { physicsJoint, jointAnchor } = object.userData;
-      if (physicsJoint && !this.get(object)) marked.push(object);
-      if (jointAnchor) ends.set(jointAnchor, [...(ends.get(jointAnchor) ?? []), object]);
-    });
+    const marked = groupObjects(root, (object) => !!object.userData.physicsJoint && !this.get(object)).get(true) ?? [];
+    const ends = groupObjects(root, ({ userData }): unknown => marked.length > 0 && userData.jointAnchor);
     const warnings = marked.flatMap((object) => {
       const { anchor, values } = object.userData.physicsJoint as JointMarkup;
-      const other = findEnd(object, ends.get(anchor) ?? []);
+      const other = nearestOf(object, ends.get(anchor) ?? []);
       if (!other) return [skipped(object, "its other end is not in what was added")];
       if (!Array.isArray(values)) return [skipped(object, "physicsJoint.values is not a list")];
       return this.#add(world, object, other, values);

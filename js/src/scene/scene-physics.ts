@@ -7,7 +7,7 @@ import { handMadeBodyOf, hasPhysics } from "../mirror/markup.js";
 import type { MirrorNode } from "../mirror/mirror-node.js";
 import { primitivesOf } from "../mirror/primitives.js";
 import { Arena } from "../runtime/arena.js";
-import { NO_OPTIONS, flag, integer, knownOptions, object3D, wrongType } from "../runtime/arguments.js";
+import { NO_OPTIONS, flag, integer, knownOptions, number, object3D, wrongType } from "../runtime/arguments.js";
 import { BODY_OBJECT, STATUS } from "../runtime/binding.js";
 import { lastError } from "../runtime/errors.js";
 import { io, native } from "../runtime/native.js";
@@ -18,9 +18,12 @@ import type { Joint } from "../world/joint.js";
 import type { Plugin } from "../world/plugin.js";
 import type { World } from "../world/world.js";
 import { hasPhysicsObject, mergePhysics, publishBody, withdrawBody } from "./body-property.js";
+import { applyConventions } from "./conventions.js";
 import { LiveScenes } from "./live-scenes.js";
+import { adoptMarkedJoints, jointsOf, mentionsJoint } from "./marked-joints.js";
 import { type BindingOwner, ObjectBinding } from "./object-binding.js";
 import type { PhysicsMarkup } from "./physics-markup.js";
+import { type Problem, findProblems } from "./problems.js";
 import type { Ragdoll } from "./ragdoll.js";
 import { SceneJoints } from "./scene-joints.js";
 import { SceneRagdolls } from "./scene-ragdolls.js";
@@ -32,6 +35,8 @@ export interface AddSceneOptions {
   strict?: boolean;
   /** From now on, bodies come, are rescaled and go with the objects under the root; default false. */
   live?: boolean;
+  /** First marks the objects as Godot's and Unreal's names ask; default false. */
+  conventions?: boolean;
 }
 
 /**
@@ -52,6 +57,8 @@ export class ScenePhysics implements Plugin {
   /** The `physics` that each object was last added with, unless that is now in its markup. */
   readonly #ownPhysics = new WeakMap<Object3D, PhysicsMarkup | string>();
   #movedCount = 0;
+  /** Some markup has asked for a joint, which may come with any body from now on. */
+  #hasMarkedJoints = false;
 
   readonly #owner: BindingOwner = {
     markMoved: (binding) => {
@@ -93,15 +100,17 @@ export class ScenePhysics implements Plugin {
 
   /**
    * Gives a body to each object at or under `root` that has `userData.physics`, and then makes the joints that
-   * GLTFPhysics has marked there. Objects that have a body or joint are left alone.
+   * markup or GLTFPhysics asks for there. Objects that have a body or joint are left alone.
    */
   addScene(root: Object3D, options: AddSceneOptions = NO_OPTIONS): void {
     this.#ready();
-    knownOptions("addScene", options, ["scenery", "strict", "live"]);
+    knownOptions("addScene", options, ["scenery", "strict", "live", "conventions"]);
     const scenery = flag("addScene: scenery", options.scenery ?? false);
     const strict = flag("addScene: strict", options.strict ?? false);
     const live = flag("addScene: live", options.live ?? false);
-    this.#addBodies(object3D("addScene: root", root), scenery, strict);
+    object3D("addScene: root", root);
+    if (flag("addScene: conventions", options.conventions ?? false)) applyConventions(root);
+    this.#addBodies(root, scenery, strict);
     if (live) this.#live?.add(root, scenery);
   }
 
@@ -152,9 +161,25 @@ export class ScenePhysics implements Plugin {
     );
   }
 
-  /** The joint that was made for an object of a glTF, until it is removed. */
-  getJoint(object: Object3D): Joint | null {
-    return this.#joints.get(object3D("getJoint: object", object));
+  /** One of the joints that an object's markup or its glTF extension asks for, until it is removed. */
+  getJoint(object: Object3D, index = 0): Joint | null {
+    const ofExtension = this.#joints.get(object3D("getJoint: object", object));
+    const node = this.#world?.mirror.find(object);
+    const marked = node ? jointsOf(this.#world as World, node, false) : [];
+    return (ofExtension ? [ofExtension, ...marked] : marked)[integer("getJoint: index", index, 0, 2 ** 32)] ?? null;
+  }
+
+  /**
+   * Runs the world for some seconds, by default 5, puts it back as it was, and says what went wrong. No step hook is
+   * called. With `root`, it can also name a mesh there that things fall through for lack of a body.
+   */
+  check(options: { root?: Object3D; seconds?: number } = NO_OPTIONS): Problem[] {
+    const world = this.#ready();
+    knownOptions("check", options, ["root", "seconds"]);
+    const seconds = number("check: seconds", options.seconds ?? 5);
+    if (options.root !== undefined) world.mirror.syncSubtree(object3D("check: root", options.root));
+    this.beforeStep();
+    return findProblems(world, seconds);
   }
 
   beforeStep(): void {
@@ -257,13 +282,21 @@ export class ScenePhysics implements Plugin {
     const world = this.#ready();
     const { mirror, address } = world;
     const tops: MirrorNode[] = [];
-    // Only subtrees that may be part of a body are mirrored.
+    const others: Object3D[] = [];
+    // Only subtrees that may be part of a body are mirrored, and the places of any that a joint may go to.
     const search = (object: Object3D): void => {
-      if (scenery || hasPhysics(object) || primitivesOf(object)?.some(hasPhysics))
+      if (scenery || hasPhysics(object) || primitivesOf(object)?.some(hasPhysics)) {
         tops.push(mirror.syncSubtree(object, true));
-      else for (const child of object.children) if (!isFarLevel(child)) search(child);
+        return;
+      }
+      if (object.name) others.push(object);
+      for (const child of object.children) if (!isFarLevel(child)) search(child);
     };
     search(root);
+    if (tops.some(mentionsJoint)) {
+      this.#hasMarkedJoints = true;
+      for (const object of others) mirror.syncAncestors(object);
+    }
     const top = mirror.syncAncestors(root);
     const status = native.objectAddBodies(mirror.scene, address, top.slot, scenery, strict);
     const bindAll = (node: MirrorNode): void => {
@@ -271,6 +304,7 @@ export class ScenePhysics implements Plugin {
       node.children.forEach(bindAll);
     };
     if (status === STATUS.OK) tops.forEach(bindAll);
+    if (this.#hasMarkedJoints) adoptMarkedJoints(world, top);
     this.#live?.survey(top);
     this.#finishCall(status);
     for (const { message, code } of this.#joints.addAll(world, root)) mirror.onWarning(message, code);
@@ -299,6 +333,8 @@ export class ScenePhysics implements Plugin {
     if (isNew) this.#keepPhysics(object, physics);
     const ragdoll = this.#ragdolls?.adopt(node);
     const binding = ragdoll ? null : this.#bind(node);
+    this.#hasMarkedJoints ||= mentionsJoint(node) || /joint/i.test(JSON.stringify(toMarkupValue(physics, 1)));
+    if (this.#hasMarkedJoints) adoptMarkedJoints(this.#world as World, node);
     this.#live?.survey(node);
     for (const { message, code } of warnings) mirror.onWarning(message, code);
     const made = ragdoll?.bodies ?? binding?.published;

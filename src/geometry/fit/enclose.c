@@ -304,13 +304,28 @@ static const fit_method *method_of(km_shape_kind kind) {
     return &fit_methods[kind];
 }
 
+// Gives a half extent some thickness, if it has none but what rounding left.
+static double thickened(double half, double largest) {
+    return half > maxd(KM_ENCLOSE_MIN_THICKNESS * largest, KM_MIN_SIZE)
+               ? half
+               : mind(KM_FLAT_HULL_THICKNESS_FRACTION * largest, KM_FLAT_HULL_MAX_THICKNESS / 2);
+}
+
 km_primitive km_enclose(km_shape_kind kind, const km_shape *hull, km_points points,
                         bool tight_apex) {
-    // The hull's vertices stand for all the points, unless it had to leave some out.
+    // The hull's vertices stand for all the points, unless it had to leave some out, or had to be
+    // thicker than a shape with flat faces need be.
+    const bool can_be_thin = kind == KM_SHAPE_BOX || kind == KM_SHAPE_CYLINDER,
+               needs_points = hull->hull.flat ? can_be_thin : hull->hull.reduced;
     km_points vertices = {hull->hull.vertices, hull->hull.vertex_count};
-    km_points all = hull->hull.reduced && !hull->hull.flat ? points : vertices;
-    const fitter f = {kind, method_of(kind), hull, vertices, all, tight_apex};
-    return f.method->fit(&f);
+    const fitter f = {kind,      method_of(kind), hull, vertices, needs_points ? points : vertices,
+                      tight_apex};
+    km_primitive fit = f.method->fit(&f);
+    const double largest = v3_largest(aabb_size(hull->bounds)) / 2;
+    if (hull->hull.flat && can_be_thin)
+        fit.half = d3(thickened(fit.half.x, largest), thickened(fit.half.y, largest),
+                      thickened(fit.half.z, largest));
+    return fit;
 }
 
 km_status km_primitive_shape(const km_primitive *primitive, const km_allocator *allocator,

@@ -58,7 +58,7 @@ km_status km_gltf_numbers(const json_t *object, const char *key, size_t count, d
 
 km_status km_gltf_extras(const km_gltf *gltf, const json_t *object, km_value **extras,
                          km_error *error) {
-    enum { MARKUP_DEPTH = 3 }; // extras, `physics`, a field and its numbers
+    enum { MARKUP_DEPTH = 8 }; // down to the spring of a motor on an axis of one of its joints
     json_t *json = json_object_get(object, "extras");
     *extras = NULL;
     return json_is_object(json)

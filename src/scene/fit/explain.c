@@ -26,6 +26,9 @@ void km_explain(km_reason reason, const km_shape *shape, char *text, size_t size
     if (reason.kind == KM_REASON_ASKED)
         km_format(text, size, "The markup asks for collider \"%s\".",
                   km_shape_kind_name(shape->kind));
+    else if (reason.kind == KM_REASON_EMPTY)
+        km_format(text, size, "It has no mesh, so it gets the %s from -1 to 1 in its own space.",
+                  km_shape_kind_name(reason.nearest));
     else if (reason.kind == KM_REASON_BLOCKS)
         km_format(text, size, "It is a block map.");
     else if (reason.kind == KM_REASON_DISTORTED)

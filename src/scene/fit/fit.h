@@ -18,7 +18,8 @@ typedef enum km_reason_kind {
     KM_REASON_MANY_CORNERS,
     KM_REASON_BLOCKS,
     KM_REASON_DISTORTED, // from the primitive that it was to be exactly
-    KM_REASON_DECOMPOSED
+    KM_REASON_DECOMPOSED,
+    KM_REASON_EMPTY // there is no mesh, and the primitive spans ±1 in the object's space
 } km_reason_kind;
 
 typedef struct km_reason {

@@ -4,6 +4,7 @@
 
 #include "scene/graph/attributes.h"
 #include "scene/graph/deformer.h"
+#include "scene/graph/joint_bindings.h"
 #include "scene/graph/meshes.h"
 #include "scene/graph/object_warnings.h"
 #include "scene/graph/objects.h"
@@ -35,28 +36,32 @@ static km_status check_limits(const km_scene *scene, const km_object_record *obj
 }
 
 // Reads the object's markup and its own attributes. With no `physics`, it takes its mesh's.
-static void read_markup(km_scene *scene, km_object_record *object, const km_object_def *def) {
-    km_warnings faults = {0};
+static void read_markup(km_scene *scene, km_object_record *object, const km_object_def *def,
+                        km_markup_lists *lists) {
     object->markup = km_markup_default();
-    km_read_extras(&object->markup, def->extras, &faults, &scene->allocator);
-    km_warn_of_faults(scene, object, &faults);
-    km_warnings_free(&faults, &scene->allocator);
+    km_read_extras(&object->markup, def->extras, lists, &scene->allocator);
+    km_warn_of_faults(scene, object, &lists->faults);
     object->own = (km_attributes){.flags = merge_object_flags(def->flags, object->markup.flags),
                                   .tags = def->tags};
-    if (object->mesh != KM_NONE) {
-        const km_mesh_record *mesh = &scene->meshes.items[object->mesh];
+    const km_mesh_record *mesh =
+        object->mesh == KM_NONE ? NULL : &scene->meshes.items[object->mesh];
+    if (mesh)
         object->own.flags = merge_object_flags(mesh->markup.flags, object->own.flags);
-        if (!object->markup.present && !object->markup.part &&
-            !(def->flags & KM_OBJECT_COLLISION_ONLY)) {
-            object->markup = mesh->markup;
-            km_warn_of_faults(scene, object, &mesh->faults);
-        }
+    if (mesh && !object->markup.present && !object->markup.part &&
+        object->markup.stand_in == KM_MARKUP_AUTO && !(def->flags & KM_OBJECT_COLLISION_ONLY)) {
+        const km_markup_lists *shared = &mesh->markup_lists;
+        object->markup = mesh->markup;
+        km_warn_of_faults(scene, object, &shared->faults);
+        scene->warnings.lost |= !KM_RESERVE(&scene->allocator, lists->joints, shared->joints.count);
+        for (uint32_t i = 0; i < shared->joints.count && !scene->warnings.lost; i++)
+            KM_PUSH(lists->joints) = shared->joints.items[i];
     }
     km_set_markup_attributes(&object->own, &object->markup);
 }
 
 km_status km_read_content(km_scene *scene, km_object_record *object, const km_object_def *def,
-                          const km_object_record *replaced, km_error *error) {
+                          const km_object_record *replaced, km_markup_lists *lists,
+                          km_error *error) {
     object->mesh = KM_NONE;
     object->instances = NULL;
     object->instance_count = def->instance_count;
@@ -72,8 +77,10 @@ km_status km_read_content(km_scene *scene, km_object_record *object, const km_ob
             return KM_NO_MEMORY(error, "instances");
         memcpy(object->instances, def->instances, def->instance_count * sizeof(km_matrix));
     }
-    read_markup(scene, object, def);
-    return scene->warnings.lost ? KM_NO_MEMORY(error, "warnings") : KM_OK;
+    read_markup(scene, object, def, lists);
+    return scene->warnings.lost || !km_reserve_joint_bindings(scene, lists->joints.count)
+               ? KM_NO_MEMORY(error, "markup")
+               : KM_OK;
 }
 
 void km_register_content(km_scene *scene, const km_object_record *object) {
@@ -95,9 +102,10 @@ void km_free_content(km_scene *scene, km_object_record *object) {
 
 // Reads new content into a copy of an object's record, and reserves all that swapping it in needs.
 static km_status read_replacement(km_scene *scene, uint32_t index, km_object_record *replacement,
-                                  const km_object_def *def, uint32_t **ids, km_error *error) {
+                                  const km_object_def *def, km_markup_lists *lists, uint32_t **ids,
+                                  km_error *error) {
     const km_object_record *old = scene_object(scene, index);
-    KM_TRY(km_read_content(scene, replacement, def, old, error));
+    KM_TRY(km_read_content(scene, replacement, def, old, lists, error));
     if (old->bodies && (!replacement->instances != !old->instances ||
                         replacement->instance_count != old->instance_count))
         return KM_INVALID(error, "it has a body, so its number of instances cannot change");
@@ -113,11 +121,13 @@ km_status km_scene_set_content(km_scene *scene, km_object handle, const km_objec
     KM_TRY(km_find_object(scene, handle, &index, error));
     KM_TRY(km_read_def(&def, given, "object", error));
     km_object_record *object = scene_object(scene, index), replacement = *object;
-    km_status status = read_replacement(scene, index, &replacement, &def, &ids, error);
+    km_markup_lists lists = {0};
+    km_status status = read_replacement(scene, index, &replacement, &def, &lists, &ids, error);
     if (status != KM_OK) {
         km_add_context(error, "object \"%.200s\"", object->name);
         km_warnings_truncate(&scene->warnings, warning_count);
         km_free(&scene->allocator, replacement.instances);
+        km_free_markup_lists(&lists, &scene->allocator);
         return status;
     }
     // A body keeps the attributes that it was made with, and its instances stay where it put them.
@@ -142,5 +152,7 @@ km_status km_scene_set_content(km_scene *scene, km_object handle, const km_objec
     *object = replacement;
     km_top_level_add(scene, index, ids);
     km_propagate_attributes(scene, index);
+    km_set_marked_joints(scene, index, &lists);
+    km_free_markup_lists(&lists, &scene->allocator);
     return KM_OK;
 }

@@ -1,5 +1,5 @@
-// A scene's meshes: copying them in, measuring their bounds, sharing generated ones, and removing
-// them.
+// A scene's meshes: copying them in, measuring their bounds, sharing those that are generated or
+// come from another scene, and removing them.
 #include "scene/graph/meshes.h"
 
 #include "scene/graph/tree_sharing.h"
@@ -17,7 +17,7 @@ void km_free_mesh(km_mesh_record *mesh, const km_allocator *allocator) {
     km_free(allocator, mesh->given_vertices.items);
     km_free_skin_weights(&mesh->skin, allocator);
     km_soup_free(&mesh->soup, allocator);
-    km_warnings_free(&mesh->faults, allocator);
+    km_free_markup_lists(&mesh->markup_lists, allocator);
     km_shape_release(mesh->voxels);
     *mesh = (km_mesh_record){.generation = 0};
 }
@@ -71,9 +71,9 @@ static km_status read_mesh(km_scene *scene, km_mesh_record *mesh, const km_mesh_
         return KM_FAIL(error, KM_LIMIT_PASSED,
                        "mesh: the scene would pass its limit of %d stored triangles",
                        KM_SCENE_MAX_STORED_TRIANGLES);
-    km_read_extras(&mesh->markup, def->extras, &mesh->faults, &scene->allocator);
+    km_read_extras(&mesh->markup, def->extras, &mesh->markup_lists, &scene->allocator);
     mesh->given_vertex_count = mesh->soup.vertices.count;
-    if (mesh->faults.lost ||
+    if (mesh->markup_lists.faults.lost ||
         !km_soup_drop_unused_vertices(&mesh->soup, &scene->allocator, &mesh->given_vertices) ||
         !km_soup_shrink(&mesh->soup, &scene->allocator) ||
         !KM_SLOTS_RESERVE(&scene->allocator, scene->meshes, 1))
@@ -146,19 +146,85 @@ static uint64_t hash_soup(const km_soup *soup) {
     return hash;
 }
 
-km_status km_scene_share_mesh(km_scene *scene, const km_soup *soup, km_mesh *mesh,
-                              km_error *error) {
-    const uint64_t key = hash_soup(soup) | 1, *known = km_table_find(&scene->shared, key);
+// Whether the scene has a mesh under this key. If not, it makes room for the key.
+static bool find_shared(km_scene *scene, uint64_t key, km_mesh *mesh, bool *has_room) {
+    const uint64_t *known = km_table_find(&scene->shared, key);
     uint32_t index;
     if (known && km_find_mesh(scene, (km_mesh){*known}, &index, NULL) == KM_OK) {
         mesh->id = *known;
-        return KM_OK;
+        return true;
     }
-    if (!km_table_reserve(&scene->shared, &scene->allocator, 1))
+    *has_room = km_table_reserve(&scene->shared, &scene->allocator, 1);
+    return false;
+}
+
+km_status km_scene_share_mesh(km_scene *scene, const km_soup *soup, km_mesh *mesh,
+                              km_error *error) {
+    const uint64_t key = hash_soup(soup) | 1;
+    bool has_room;
+    if (find_shared(scene, key, mesh, &has_room))
+        return KM_OK;
+    if (!has_room)
         return KM_NO_MEMORY(error, "mesh");
     km_geometry geometry = km_soup_geometry(soup);
     km_mesh_def def = km_mesh_def_default(&geometry, 1);
     KM_TRY(km_scene_add_mesh(scene, &def, mesh, error));
+    km_table_set(&scene->shared, key, mesh->id);
+    return KM_OK;
+}
+
+#define COPY_ARRAY(allocator, to, from)          \
+    ((from).count == 0 ||                        \
+     (KM_RESERVE(allocator, to, (from).count) && \
+      ((to).count = (from).count,                \
+       memcpy((to).items, (from).items, (from).count * sizeof(*(to).items)))))
+
+// Gives a mesh the skin weights and morph targets of another with the same vertices.
+static bool copy_deformations(km_mesh_record *to, const km_mesh_record *from,
+                              const km_allocator *allocator) {
+    to->given_vertex_count = from->given_vertex_count;
+    to->skin.first_unweighted = from->skin.first_unweighted;
+    if (!COPY_ARRAY(allocator, to->given_vertices, from->given_vertices) ||
+        !COPY_ARRAY(allocator, to->skin.starts, from->skin.starts) ||
+        !COPY_ARRAY(allocator, to->skin.influences, from->skin.influences) ||
+        !COPY_ARRAY(allocator, to->skin.bone_boxes, from->skin.bone_boxes) ||
+        !KM_RESERVE(allocator, to->morph_targets, from->morph_targets.count))
+        return false;
+    for (uint32_t i = 0; i < from->morph_targets.count; i++) {
+        km_morph_target target = from->morph_targets.items[i];
+        km_morph_offset *offsets = KM_ALLOCATE(allocator, km_morph_offset, target.count);
+        if (!offsets)
+            return false;
+        for (uint32_t k = 0; k < target.count; k++)
+            offsets[k] = target.offsets[k];
+        target.offsets = offsets;
+        KM_PUSH(to->morph_targets) = target;
+    }
+    return true;
+}
+
+km_status km_scene_copy_mesh(km_scene *scene, const km_scene *source, uint32_t index, km_mesh *mesh,
+                             km_error *error) {
+    const km_mesh_record *from = &source->meshes.items[index];
+    // Scenes that come and go may repeat a handle, so the key has the mesh's size in it too.
+    const uint64_t key =
+        hash_floats(hash_mix(mesh_handle(source, index).id, from->soup.triangles.count),
+                    &from->bounds, 6) |
+        1;
+    bool has_room;
+    if (find_shared(scene, key, mesh, &has_room))
+        return KM_OK;
+    if (!has_room)
+        return KM_NO_MEMORY(error, "mesh");
+    const km_geometry geometry = km_soup_geometry(&from->soup);
+    km_mesh_def def = km_mesh_def_default(&geometry, from->soup.triangles.count > 0);
+    def.voxels = from->voxels;
+    def.convex = from->convex;
+    KM_TRY(km_scene_add_mesh(scene, &def, mesh, error));
+    if (!copy_deformations(&scene->meshes.items[handle_index(mesh->id)], from, &scene->allocator)) {
+        km_scene_remove_mesh(scene, *mesh, NULL);
+        return KM_NO_MEMORY(error, "mesh");
+    }
     km_table_set(&scene->shared, key, mesh->id);
     return KM_OK;
 }

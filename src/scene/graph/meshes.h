@@ -13,6 +13,11 @@ void km_free_mesh(km_mesh_record *mesh, const km_allocator *allocator);
 // Gives the scene's mesh of these triangles, which it adds only the first time. The soup is copied.
 km_status km_scene_share_mesh(km_scene *scene, const km_soup *soup, km_mesh *mesh, km_error *error);
 
+// Gives the scene's copy of another scene's mesh, without its markup, which it adds only the first
+// time.
+km_status km_scene_copy_mesh(km_scene *scene, const km_scene *source, uint32_t index, km_mesh *mesh,
+                             km_error *error);
+
 void km_free_skin_weights(km_skin_weights *skin, const km_allocator *allocator);
 
 // The number that one of a mesh's vertices had in the parts that it was made from.

@@ -4,6 +4,7 @@
 #include "scene/graph/attributes.h"
 #include "scene/graph/content.h"
 #include "scene/graph/deformer.h"
+#include "scene/graph/joint_bindings.h"
 #include "scene/graph/playing_pose.h"
 #include "scene/graph/top_level_tree.h"
 #include "scene/graph/transforms.h"
@@ -62,9 +63,9 @@ static void unlink_from_parent(km_scene *scene, const km_object_record *object) 
 }
 
 // Fills in a new record from a definition, and reserves all that adding it needs. On failure the
-// caller frees its name and instances.
+// caller frees its name and instances, and in any case the lists.
 static km_status read_object(km_scene *scene, km_object_record *object, const km_object_def *def,
-                             uint32_t **ids, km_error *error) {
+                             km_markup_lists *lists, uint32_t **ids, km_error *error) {
     if (def->parent.id != 0)
         KM_TRY(km_find_object(scene, def->parent, &object->parent, error));
     if (KM_SLOTS_USED(scene->objects) > KM_SCENE_MAX_OBJECTS)
@@ -73,12 +74,13 @@ static km_status read_object(km_scene *scene, km_object_record *object, const km
     object->depth = scene_object(scene, object->parent)->depth + 1;
     KM_TRY(check_depth(object->depth, error));
 
-    size_t name_size = strlen(def->name) + 1;
-    object->name = KM_ALLOCATE(&scene->allocator, char, name_size);
+    const size_t name_size = strlen(def->name) + 1, alias_size = strlen(def->alias) + 1;
+    object->name = KM_ALLOCATE(&scene->allocator, char, name_size + alias_size);
     if (!object->name || !KM_SLOTS_RESERVE(&scene->allocator, scene->objects, 1))
         return KM_NO_MEMORY(error, "adding it");
     memcpy(object->name, def->name, name_size);
-    KM_TRY(km_read_content(scene, object, def, NULL, error));
+    memcpy(object->name + name_size, def->alias, alias_size);
+    KM_TRY(km_read_content(scene, object, def, NULL, lists, error));
     return km_top_level_reserve(scene, scene->objects.count, object, ids)
                ? KM_OK
                : KM_NO_MEMORY(error, "adding it");
@@ -90,6 +92,7 @@ km_status km_scene_add_object(km_scene *scene, const km_object_def *given, km_ob
     KM_REQUIRE(scene, "scene", error);
     KM_TRY(km_read_def(&def, given, "object", error));
     def.name = def.name ? def.name : "";
+    def.alias = def.alias ? def.alias : "";
 
     km_object_record object = {.parent = KM_ROOT,
                                .first_child = KM_NONE,
@@ -99,12 +102,14 @@ km_status km_scene_add_object(km_scene *scene, const km_object_def *given, km_ob
                                .number = def.number,
                                .user = def.user};
     uint32_t warning_count = km_scene_get_warning_count(scene), *ids;
-    km_status status = read_object(scene, &object, &def, &ids, error);
+    km_markup_lists lists = {0};
+    km_status status = read_object(scene, &object, &def, &lists, &ids, error);
     if (status != KM_OK) {
         km_add_context(error, "object \"%.200s\"", def.name);
         km_warnings_truncate(&scene->warnings, warning_count);
         km_free(&scene->allocator, object.name);
         km_free(&scene->allocator, object.instances);
+        km_free_markup_lists(&lists, &scene->allocator);
         return status;
     }
     uint32_t index = KM_SLOT_ACQUIRE(scene->objects);
@@ -115,6 +120,8 @@ km_status km_scene_add_object(km_scene *scene, const km_object_def *given, km_ob
     link_to_parent(scene, index);
     km_register_content(scene, &object);
     km_top_level_add(scene, index, ids);
+    km_set_marked_joints(scene, index, &lists);
+    km_free_markup_lists(&lists, &scene->allocator);
     if (handle)
         *handle = object_handle(scene, index);
     return KM_OK;
@@ -198,7 +205,8 @@ km_status km_scene_get_object(const km_scene *scene, km_object handle, km_object
                          .user = object->user,
                          .flags = object->own.flags & KM_OBJECT_FLAGS,
                          .tags = object->own.tags,
-                         .number = object->number};
+                         .number = object->number,
+                         .alias = object_alias(object)};
     return km_write_def(&def, given, "object", error);
 }
 

@@ -3,15 +3,9 @@
 #ifndef KM_SCENE_MARKUP_LENIENT_H
 #define KM_SCENE_MARKUP_LENIENT_H
 
-#include "kinemesh/value.h"
+#include "base/value.h"
 
-enum { KM_LENIENT_ITEMS = 4, KM_LENIENT_TEXT = 96 };
-
-// Storage for a short list that was written as text.
-typedef struct km_lenient_buffer {
-    km_value value, items[KM_LENIENT_ITEMS];
-    char texts[KM_LENIENT_ITEMS][KM_LENIENT_TEXT];
-} km_lenient_buffer;
+enum { KM_LENIENT_TEXT = 96 }; // bytes that hold any km_lenient_describe
 
 // Whether `text` is `word`, ignoring case and the spaces around it.
 bool km_lenient_equals(const char *text, const char *word);
@@ -24,14 +18,18 @@ const char *km_lenient_after_prefix(const char *text, const char *word);
 bool km_lenient_number(const km_value *value, double *number);
 bool km_lenient_bool(const km_value *value, bool *truth);
 
-// An array as it is, or a string such as "[1, 2, 3]", "(1, 2, 3)" or "1, 2, 3" parsed into
-// `buffer`. NULL for anything else.
-const km_value *km_lenient_list(const km_value *value, km_lenient_buffer *buffer);
+// An array as it is, or a string such as "[1, 2, 3]", "(1, 2, 3)" or "1, 2, 3" parsed into the
+// arena, with each item as a string. NULL for anything else, and if the arena fails.
+const km_value *km_lenient_list(const km_value *value, km_arena *arena);
 
-// Visits each field of an object that is written as text, giving its value as a string. If the text
-// is malformed, it visits none and returns false.
-bool km_lenient_each_field(const char *text, void (*visit)(void *context, const km_value *field),
-                           void *context);
+// The same for an object, or a string of "key: value" pairs in braces or not.
+const km_value *km_lenient_object(const km_value *value, km_arena *arena);
+
+// Reads exactly `count` numbers from a list, of which it may have written some if it returns false.
+bool km_lenient_numbers(const km_value *value, km_arena *arena, uint32_t count, double *numbers);
+
+// The first character of a string that is no space; 0 for any other value.
+char km_lenient_opening(const km_value *value);
 
 // Writes a short description of a value, for a warning to quote.
 void km_lenient_describe(const km_value *value, char *text, size_t size);

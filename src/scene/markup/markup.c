@@ -2,8 +2,9 @@
 // warning, and leaves the field as it was.
 #include "scene/markup/markup.h"
 
+#include "base/affine.h"
 #include "base/check.h"
-#include "scene/markup/lenient.h"
+#include "scene/markup/joints.h"
 
 typedef enum field_kind {
     NUMBER,
@@ -68,16 +69,17 @@ static const field fields[] = {
 
 _Static_assert(KM_COUNT_OF(fields) <= 64, "each field has a bit in `given`");
 
-typedef struct reader {
-    km_markup *markup;
-    km_warnings *faults;
-    const km_allocator *allocator;
-} reader;
+void km_free_markup_lists(km_markup_lists *lists, const km_allocator *allocator) {
+    km_warnings_free(&lists->faults, allocator);
+    km_free(allocator, lists->joints.items);
+    *lists = (km_markup_lists){0};
+}
 
 km_markup km_markup_default(void) {
     km_collider_def collider = km_collider_def_default(NULL);
     return (km_markup){.type = KM_MARKUP_AUTO,
                        .collider = KM_MARKUP_AUTO,
+                       .stand_in = KM_MARKUP_AUTO,
                        .density = collider.density,
                        .center.x = KM_MARKUP_UNSET,
                        .inertia.x = KM_MARKUP_UNSET,
@@ -95,6 +97,13 @@ km_collider_effects km_markup_effects(const km_markup *markup, dmat3 axes) {
         markup->one_way ? v3_normalize_or(mat3_apply(&unscaled, markup->one_way_top), unscaled.y)
                         : VEC3_ZERO,
         v3_limit(mat3_apply(&unscaled, markup->flow), KM_MAX_SPEED), markup->fluid};
+}
+
+km_velocity km_velocity_in_world(km_velocity local, dmat3 axes) {
+    const float sign = dmat3_determinant(axes) < 0 ? -1 : 1;
+    const quat rotation = km_rotation_of_axes(axes);
+    return (km_velocity){quat_rotate(rotation, v3_scale(local.linear, sign)),
+                         quat_rotate(rotation, local.angular)};
 }
 
 static size_t size_of(field_kind kind) {
@@ -122,13 +131,13 @@ static bool read_number(const field *f, const km_value *value, float *result) {
     return true;
 }
 
-static bool read_vector(const field *f, const km_value *value, float *result) {
-    km_lenient_buffer buffer;
-    const km_value *list = km_lenient_list(value, &buffer);
+static bool read_vector(const field *f, const km_value *value, km_arena *arena, float *result) {
+    const km_value *list = km_lenient_list(value, arena);
     const uint32_t count = f->kind == ROTATION ? 4 : 3;
     float numbers[4] = {0};
     for (uint32_t i = 0; i < count; i++)
-        if (!list || list->count != count || !read_number(f, &list->items[i], &numbers[i]))
+        if (value_count(list, KM_VALUE_ARRAY) != count ||
+            !read_number(f, &list->items[i], &numbers[i]))
             return false;
     if (f->kind == ROTATION &&
         km_check_rotation(&(quat){numbers[0], numbers[1], numbers[2], numbers[3]}, "", NULL) !=
@@ -162,7 +171,7 @@ static bool read_axis_letters(const char *text, uint32_t *result) {
 }
 
 // Reads a set of axes as bits: one flag for all three, letters such as "xz", or a flag for each.
-static bool read_axes(const km_value *value, uint32_t *result) {
+static bool read_axes(const km_value *value, km_arena *arena, uint32_t *result) {
     bool flag;
     if (km_lenient_bool(value, &flag)) {
         *result = flag ? 7 : 0;
@@ -170,11 +179,10 @@ static bool read_axes(const km_value *value, uint32_t *result) {
     }
     if (value->kind == KM_VALUE_STRING && value->string && read_axis_letters(value->string, result))
         return true;
-    km_lenient_buffer buffer;
-    const km_value *list = km_lenient_list(value, &buffer);
+    const km_value *list = km_lenient_list(value, arena);
     uint32_t axes = 0;
     for (uint32_t i = 0; i < 3; i++) {
-        if (!list || list->count != 3 || !km_lenient_bool(&list->items[i], &flag))
+        if (value_count(list, KM_VALUE_ARRAY) != 3 || !km_lenient_bool(&list->items[i], &flag))
             return false;
         axes |= (uint32_t)flag << i;
     }
@@ -204,7 +212,7 @@ static bool read_keyword(field_kind kind, const km_value *value, uint32_t *resul
     return false;
 }
 
-static bool read_value(const field *f, const km_value *value, void *result) {
+static bool read_value(const field *f, const km_value *value, km_arena *arena, void *result) {
     switch (f->kind) {
     case NUMBER:
         return read_number(f, value, result);
@@ -212,17 +220,17 @@ static bool read_value(const field *f, const km_value *value, void *result) {
         return km_lenient_bool(value, result);
     case VECTOR:
     case ROTATION:
-        return read_vector(f, value, result);
+        return read_vector(f, value, arena, result);
     case MASK:
         return read_mask(value, result);
     case AXES:
-        return read_axes(value, result);
+        return read_axes(value, arena, result);
     default:
         return read_keyword(f->kind, value, result);
     }
 }
 
-static void warn_of_wrong_value(const reader *r, const field *f, const km_value *value) {
+static void warn_of_wrong_value(km_markup_reader *r, const field *f, const km_value *value) {
     static const char *const wanted[] = {
         [NUMBER] = "",
         [FLAG] = "true or false",
@@ -234,101 +242,134 @@ static void warn_of_wrong_value(const reader *r, const field *f, const km_value 
         [TYPE] = "static, kinematic or dynamic",
         [COLLIDER] = ("box, sphere, capsule, cylinder, cone, convex, decompose, mesh, heightfield, "
                       "plane or none")};
-    char given[KM_LENIENT_TEXT], range[64];
-    km_lenient_describe(value, given, sizeof(given));
-    km_format(range, sizeof(range), "%sa number from %g to %g",
+    char text[160];
+    km_format(text, sizeof(text), "%s%sa number from %g to %g", wanted[f->kind],
               f->low > 0 && !f->positive ? "0 or " : "", f->low, f->high);
-    km_warnings_add(r->faults, r->allocator, KM_WARNING_INVALID_MARKUP,
-                    "physics.%s is %s; it must be %s%s, so it is ignored", f->key, given,
-                    wanted[f->kind], f->high > 0 ? range : "");
+    warn_of_wrong_field(r, f->key, value, f->high > 0 ? text : wanted[f->kind]);
 }
 
-static void read_field(const reader *r, const char *key, const km_value *value) {
+static void read_field(km_markup_reader *r, const char *key, const km_value *value) {
     for (size_t i = 0; i < KM_COUNT_OF(fields); i++) {
         if (!km_lenient_equals(key, fields[i].key))
             continue;
-        if (read_value(&fields[i], value, (char *)r->markup + fields[i].offset))
+        if (read_value(&fields[i], value, &r->arena, (char *)r->markup + fields[i].offset))
             r->markup->given |= UINT64_C(1) << i;
         else
             warn_of_wrong_value(r, &fields[i], value);
         return;
     }
-    km_warnings_add(r->faults, r->allocator, KM_WARNING_UNKNOWN_FIELD,
-                    "physics.%.80s is not a known field, so it is ignored", key ? key : "");
+    if (km_lenient_equals(key, "joint"))
+        km_read_joints(r, value);
+    else
+        warn_of_unknown_field(r, key);
 }
 
-static void visit_field(void *context, const km_value *value) {
-    read_field(context, value->key, value);
+// Reads the fields of an object, or with a prefix those whose keys have it. Keys such as
+// `joint.type` together make one joint. Returns whether there were any.
+static bool read_fields(km_markup_reader *r, const km_value *object, const char *prefix) {
+    const uint32_t count = value_count(object, KM_VALUE_OBJECT);
+    km_value *options = NULL;
+    uint32_t found = 0, option_count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const km_value *value = &object->items[i];
+        const char *key = prefix ? km_lenient_after_prefix(value->key, prefix) : value->key,
+                   *option = km_lenient_after_prefix(key, "joint");
+        if (prefix && !key)
+            continue;
+        found++;
+        if (!option) {
+            read_field(r, key, value);
+        } else if (options || (options = KM_ARENA_ALLOCATE(&r->arena, km_value, count))) {
+            options[option_count] = *value;
+            options[option_count++].key = option;
+        }
+    }
+    if (option_count > 0)
+        km_read_joints(
+            r, &(km_value){.kind = KM_VALUE_OBJECT, .count = option_count, .items = options});
+    return found > 0;
 }
 
-void km_read_physics(km_markup *markup, const km_value *physics, km_warnings *faults,
-                     const km_allocator *allocator) {
-    reader r = {markup, faults, allocator};
-    if (physics->kind == KM_VALUE_OBJECT) {
-        for (uint32_t i = 0; i < physics->count && physics->items; i++)
-            visit_field(&r, &physics->items[i]);
-    } else if (physics->kind != KM_VALUE_STRING || !physics->string ||
-               !km_lenient_each_field(physics->string, visit_field, &r)) {
-        char given[KM_LENIENT_TEXT];
-        km_lenient_describe(physics, given, sizeof(given));
-        km_warnings_add(
-            faults, allocator, KM_WARNING_INVALID_MARKUP,
-            "physics is %s; it must be an object such as {\"mass\": 1}, so it is ignored", given);
+static void read_physics(km_markup_reader *r, const km_value *physics) {
+    const km_value *object = km_lenient_object(physics, &r->arena);
+    char given[KM_LENIENT_TEXT];
+    if (object) {
+        read_fields(r, object, NULL);
+        r->markup->present = !r->markup->part;
         return;
     }
-    markup->present = !markup->part;
+    km_lenient_describe(physics, given, sizeof(given));
+    km_warnings_add(&r->lists->faults, &r->arena.allocator, KM_WARNING_INVALID_MARKUP,
+                    "physics is %s; it must be an object such as {\"mass\": 1}, so it is ignored",
+                    given);
+}
+
+static void finish_reading(const km_markup_reader *r) {
+    r->lists->faults.lost |= r->arena.failed;
+    km_arena_free(r->arena);
+}
+
+void km_read_physics(km_markup *markup, const km_value *physics, km_markup_lists *lists,
+                     const km_allocator *allocator) {
+    km_markup_reader r = {markup, lists, {.allocator = *allocator}};
+    read_physics(&r, physics);
+    finish_reading(&r);
+}
+
+static void warn_of_wrong_flag(km_markup_reader *r, const char *key, const km_value *value,
+                               const char *advice) {
+    char given[KM_LENIENT_TEXT];
+    km_lenient_describe(value, given, sizeof(given));
+    km_warnings_add(&r->lists->faults, &r->arena.allocator, KM_WARNING_INVALID_FLAG, "%s is %s; %s",
+                    key, given, advice);
+}
+
+static void read_collision_only(km_markup_reader *r, const km_value *value) {
+    uint32_t shape = KM_MARKUP_NONE;
+    bool truth = read_keyword(COLLIDER, value, &shape) && shape < KM_MARKUP_DECOMPOSE &&
+                 kind_is_convex((km_shape_kind)shape);
+    if (truth)
+        r->markup->stand_in = shape;
+    else if (!km_lenient_bool(value, &truth))
+        warn_of_wrong_flag(r, "collisionOnly", value,
+                           "it must be true or false, or a convex collider's name, so it is "
+                           "ignored");
+    r->markup->flags |= truth ? KM_OBJECT_COLLISION_ONLY : 0u;
 }
 
 // Reads a custom property other than `physics`, if it is one of the three flags for queries.
-static void read_beside_physics(const reader *r, const km_value *value) {
-    char given[KM_LENIENT_TEXT];
+static void read_beside_physics(km_markup_reader *r, const km_value *value) {
     bool truth;
     if (km_lenient_equals(value->key, "collider")) {
         if (km_lenient_bool(value, &truth)) {
             r->markup->flags &= KM_OBJECT_BOUNDS_ONLY | KM_OBJECT_COLLISION_ONLY;
             r->markup->flags |= truth ? KM_OBJECT_COLLIDER : KM_OBJECT_NO_COLLIDER;
-            return;
+        } else {
+            warn_of_wrong_flag(r, "collider", value,
+                               "beside physics it must be true or false, so it is ignored. A "
+                               "shape goes in physics.collider");
         }
-        km_lenient_describe(value, given, sizeof(given));
-        km_warnings_add(
-            r->faults, r->allocator, KM_WARNING_INVALID_FLAG,
-            "collider is %s; beside physics it must be true or false, so it is ignored. A "
-            "shape goes in physics.collider",
-            given);
     } else if (km_lenient_equals(value->key, "collisionOnly")) {
-        if (km_lenient_bool(value, &truth)) {
-            r->markup->flags |= truth ? KM_OBJECT_COLLISION_ONLY : 0u;
-            return;
-        }
-        km_lenient_describe(value, given, sizeof(given));
-        km_warnings_add(r->faults, r->allocator, KM_WARNING_INVALID_FLAG,
-                        "collisionOnly is %s; it must be true or false, so it is ignored", given);
+        read_collision_only(r, value);
     } else if (km_lenient_equals(value->key, "raycastBoundsOnly")) {
-        if (value->kind == KM_VALUE_BOOL && value->number != 0) {
+        if (value->kind == KM_VALUE_BOOL && value->number != 0)
             r->markup->flags |= KM_OBJECT_BOUNDS_ONLY;
-        } else if (!km_lenient_bool(value, &truth) || truth) {
-            km_lenient_describe(value, given, sizeof(given));
-            km_warnings_add(r->faults, r->allocator, KM_WARNING_INVALID_FLAG,
-                            "raycastBoundsOnly is %s; only true itself counts, so it is ignored",
-                            given);
-        }
+        else if (!km_lenient_bool(value, &truth) || truth)
+            warn_of_wrong_flag(r, "raycastBoundsOnly", value,
+                               "only true itself counts, so it is ignored");
     }
 }
 
-void km_read_extras(km_markup *markup, const km_value *extras, km_warnings *faults,
+void km_read_extras(km_markup *markup, const km_value *extras, km_markup_lists *lists,
                     const km_allocator *allocator) {
-    if (!extras || extras->kind != KM_VALUE_OBJECT || !extras->items)
-        return;
-    const reader r = {markup, faults, allocator};
-    for (uint32_t i = 0; i < extras->count; i++)
+    km_markup_reader r = {markup, lists, {.allocator = *allocator}};
+    const uint32_t count = value_count(extras, KM_VALUE_OBJECT);
+    for (uint32_t i = 0; i < count; i++)
         if (km_lenient_equals(extras->items[i].key, "physics"))
-            km_read_physics(markup, &extras->items[i], faults, allocator);
+            read_physics(&r, &extras->items[i]);
         else
             read_beside_physics(&r, &extras->items[i]);
-    for (uint32_t i = 0; i < extras->count; i++) {
-        const char *key = km_lenient_after_prefix(extras->items[i].key, "physics");
-        if (key)
-            read_field(&r, key, &extras->items[i]);
-        markup->present = (markup->present || key) && !markup->part;
-    }
+    if (count > 0)
+        markup->present = (read_fields(&r, extras, "physics") || markup->present) && !markup->part;
+    finish_reading(&r);
 }

@@ -30,6 +30,8 @@ typedef struct km_markup {
     km_filter filter;
     bool sensor, bullet, exact, local_velocity, ragdoll;
     bool one_way, has_inside;
+    bool has_joints;   // `joint` was given, if only as none
+    uint32_t stand_in; // the shape that `collisionOnly` names, or KM_MARKUP_AUTO
     vec3 surface_velocity, one_way_top, flow;
     float fluid;
     km_velocity velocity;
@@ -39,16 +41,36 @@ typedef struct km_markup {
     uint64_t given; // a bit for each field that has been read, in the order of their table
 } km_markup;
 
+// Where a joint that markup asks for goes.
+typedef struct km_joint_place {
+    bool marked;          // false for one that km_scene_add_joint asked for, which has no more
+    bool starts_at_other; // frame A is at the other object's origin
+    char to[256];         // that object's name; empty for the world
+} km_joint_place;
+
+// Its frames are in the space of the marked object, which is end B.
+typedef struct km_marked_joint {
+    km_joint_def def;
+    km_joint_place place;
+} km_marked_joint;
+
+// What reading markup gives that has no fixed size. Starts out zeroed.
+typedef struct km_markup_lists {
+    km_warnings faults; // they lack the object's name; `lost` says that memory ran out
+    KM_ARRAY(km_marked_joint) joints;
+} km_markup_lists;
+
+void km_free_markup_lists(km_markup_lists *lists, const km_allocator *allocator);
+
 km_markup km_markup_default(void);
 
 // Reads an object's custom properties over `markup`: `physics`, keys such as `physics.mass`, and
-// the flags beside them. `extras` may be NULL. Each fault adds a warning that lacks the object's
-// name.
-void km_read_extras(km_markup *markup, const km_value *extras, km_warnings *faults,
+// the flags beside them. `extras` may be NULL.
+void km_read_extras(km_markup *markup, const km_value *extras, km_markup_lists *lists,
                     const km_allocator *allocator);
 
 // The same for the value of `physics` alone, which may be an object or text.
-void km_read_physics(km_markup *markup, const km_value *physics, km_warnings *faults,
+void km_read_physics(km_markup *markup, const km_value *physics, km_markup_lists *lists,
                      const km_allocator *allocator);
 
 // Copies the fields that `over` was given onto `markup`.
@@ -57,6 +79,9 @@ void km_lay_markup_over(km_markup *markup, const km_markup *over);
 // The markup's belt, one-way platform and fluid, for an object with these axes, which may be
 // scaled.
 km_collider_effects km_markup_effects(const km_markup *markup, dmat3 axes);
+
+// Turns a velocity from such axes to the world's. A mirror reverses a spin too.
+km_velocity km_velocity_in_world(km_velocity local, dmat3 axes);
 
 static inline bool markup_is_sensor(const km_markup *markup) {
     return markup->sensor || markup->fluid > 0;

@@ -4,9 +4,11 @@
 
 #include "scene/fit/explain.h"
 #include "scene/graph/attributes.h"
+#include "scene/graph/joint_bindings.h"
 #include "scene/graph/object_warnings.h"
 #include "scene/graph/objects.h"
 #include "scene/graph/playing_pose.h"
+#include "scene/physics/assets.h"
 #include "scene/physics/body_parts.h"
 #include "scene/physics/joints.h"
 #include "scene/physics/ragdoll_modes.h"
@@ -99,13 +101,18 @@ static void unmake_bodies(km_scene *scene, km_object_record *object) {
 
 // Finishes make_bodies, once the call that it is part of cannot fail. It takes over `given_markup`,
 // which may be NULL.
-static void commit_bodies(km_scene *scene, km_object_record *object, km_markup *given_markup) {
+static void commit_bodies(km_scene *scene, uint32_t index, km_markup *given_markup) {
+    km_object_record *object = scene_object(scene, index);
     km_free(&scene->allocator, object->given_markup);
     object->given_markup = given_markup;
     if (has_ragdoll(scene, object))
         km_commit_ragdoll(scene, object->ragdoll);
     else if (object->bodies)
         km_record_rest_transforms(object);
+    if (given_markup) {
+        km_set_markup_attributes(&object->own, given_markup);
+        km_propagate_attributes(scene, index);
+    }
 }
 
 // Makes a body for each instance of an object, and warns of each that cannot have one. Returns
@@ -163,17 +170,31 @@ static bool wants_body(const km_scene *scene, const km_object_record *object, bo
             !(object->attributes.flags & KM_OBJECT_NO_BODY) && !belongs_to_ancestor(scene, object));
 }
 
+// An object that km_scene_add_bodies has tried to give bodies.
+typedef struct attempt {
+    uint32_t object;
+    km_markup *markup; // owned; NULL unless it is an asset, with its instance's fields
+} attempt;
+
+typedef KM_ARRAY(attempt) attempts;
+
 // Makes either the ragdolls or the other bodies at and under `top`.
 static km_status add_some(km_scene *scene, uint32_t top, bool ragdolls, bool scenery,
-                          km_indices *tried, km_error *error) {
+                          attempts *tried, km_error *error) {
     for (uint32_t index = top; index != KM_NONE; index = km_next_object(scene, index, top, true)) {
         km_object_record *object = scene_object(scene, index);
-        if (object->markup.ragdoll != ragdolls || !wants_body(scene, object, scenery))
+        if (object->markup.ragdoll != ragdolls || !wants_body(scene, object, scenery) ||
+            km_innermost_asset(scene, index) != index)
             continue;
-        if (!KM_RESERVE_MORE(&scene->allocator, *tried, 1))
+        km_markup markup = object->markup, *kept = NULL;
+        if (!KM_RESERVE_MORE(&scene->allocator, *tried, 1) ||
+            (km_apply_instance_markup(scene, index, &markup) &&
+             !(kept = KM_NEW(&scene->allocator, km_markup))))
             return KM_NO_MEMORY(error, "bodies");
-        KM_PUSH(*tried) = index;
-        km_status status = make_bodies(scene, index, object->markup, error);
+        if (kept)
+            *kept = markup;
+        KM_PUSH(*tried) = (attempt){index, kept};
+        km_status status = make_bodies(scene, index, markup, error);
         object->skipped = status == KM_INVALID_ARGUMENT;
         if (!object->skipped)
             KM_TRY(status);
@@ -184,7 +205,7 @@ static km_status add_some(km_scene *scene, uint32_t top, bool ragdolls, bool sce
 // Makes the bodies and then the joints that `def` asks for. It records the objects and bindings
 // that it changes in `tried` and `joints`, for the caller to roll back on failure. Ragdolls come
 // first, since a bone's own markup is for its limb.
-static km_status add_all(km_scene *scene, const km_bodies_def *def, km_indices *tried,
+static km_status add_all(km_scene *scene, const km_bodies_def *def, attempts *tried,
                          km_joint_undo_log *joints, km_error *error) {
     uint32_t top = KM_ROOT;
     if (def->within.id != 0)
@@ -206,10 +227,11 @@ static km_status copy_error(const km_error *cause, km_error *error) {
 }
 
 // Undoes add_all, newest body first.
-static void roll_back(km_scene *scene, const km_indices *tried, const km_joint_undo_log *joints) {
+static void roll_back(km_scene *scene, const attempts *tried, const km_joint_undo_log *joints) {
     km_roll_back_joints(scene, joints);
     for (uint32_t i = tried->count; i-- > 0;) {
-        km_object_record *object = scene_object(scene, tried->items[i]);
+        km_object_record *object = scene_object(scene, tried->items[i].object);
+        km_free(&scene->allocator, tried->items[i].markup);
         unmake_bodies(scene, object);
         object->skipped = false;
     }
@@ -222,14 +244,14 @@ km_status km_scene_add_bodies(km_scene *scene, km_world *world, const km_bodies_
         KM_TRY(km_read_def(&def, given, "bodies", error));
     KM_TRY(use_world(scene, world, error));
 
-    km_indices tried = {0};
+    attempts tried = {0};
     km_joint_undo_log joints = {0};
     km_error cause;
     const uint32_t warning_count = km_scene_get_warning_count(scene);
     const bool done = add_all(scene, &def, &tried, &joints, &cause) == KM_OK;
     if (done) {
         for (uint32_t i = 0; i < tried.count; i++)
-            commit_bodies(scene, scene_object(scene, tried.items[i]), NULL);
+            commit_bodies(scene, tried.items[i].object, tried.items[i].markup);
     } else {
         roll_back(scene, &tried, &joints);
         km_warnings_truncate(&scene->warnings, warning_count);
@@ -240,10 +262,15 @@ km_status km_scene_add_bodies(km_scene *scene, km_world *world, const km_bodies_
     return done ? KM_OK : copy_error(&cause, error);
 }
 
-// Makes an object's bodies and then the joints that wait for them, or on failure neither.
+// Makes an object's bodies and then their joints, or on failure neither. With `lists`, its joints
+// replace those of the object's markup.
 static km_status make_bodies_and_joints(km_scene *scene, uint32_t index, km_markup markup,
-                                        km_error *error) {
+                                        const km_markup_lists *lists, km_error *error) {
+    if (lists && !km_reserve_joint_bindings(scene, lists->joints.count))
+        return KM_NO_MEMORY(error, "joint");
     KM_TRY(make_bodies(scene, index, markup, error));
+    if (lists)
+        km_set_marked_joints(scene, index, lists);
     km_joint_undo_log joints = {0};
     km_status status = km_make_joints_of_body(scene, index, &joints, error);
     if (status != KM_OK) {
@@ -270,24 +297,29 @@ km_status km_scene_add_body(km_scene *scene, km_world *world, km_object handle,
 
     uint32_t warning_count = km_scene_get_warning_count(scene);
     km_markup markup = object->markup;
-    km_warnings faults = {0};
+    km_markup_lists lists = {0};
+    const bool differs = km_apply_instance_markup(scene, index, &markup) || physics;
+    markup.has_joints = false;
     if (physics)
-        km_read_physics(&markup, physics, &faults, &scene->allocator);
-    km_warn_of_faults(scene, object, &faults);
-    km_warnings_free(&faults, &scene->allocator);
+        km_read_physics(&markup, physics, &lists, &scene->allocator);
+    km_warn_of_faults(scene, object, &lists.faults);
     markup.present = true;
 
     km_error cause;
-    km_markup *kept = physics ? KM_NEW(&scene->allocator, km_markup) : NULL;
-    if ((physics && !kept ? KM_NO_MEMORY(&cause, "body")
-                          : make_bodies_and_joints(scene, index, markup, &cause)) != KM_OK) {
+    km_markup *kept = differs ? KM_NEW(&scene->allocator, km_markup) : NULL;
+    const km_status status =
+        differs && !kept ? KM_NO_MEMORY(&cause, "body")
+                         : make_bodies_and_joints(scene, index, markup,
+                                                  markup.has_joints ? &lists : NULL, &cause);
+    km_free_markup_lists(&lists, &scene->allocator);
+    if (status != KM_OK) {
         km_free(&scene->allocator, kept);
         km_warnings_truncate(&scene->warnings, warning_count);
         return copy_error(&cause, error);
     }
     if (kept)
         *kept = markup;
-    commit_bodies(scene, object, kept);
+    commit_bodies(scene, index, kept);
     object->owns_children = true;
     object->skipped = false;
     km_set_markup_attributes(&object->own, &markup);

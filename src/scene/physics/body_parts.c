@@ -11,7 +11,9 @@
 #include "scene/graph/object_warnings.h"
 #include "scene/graph/objects.h"
 #include "scene/graph/posing.h"
+#include "scene/graph/tessellate.h"
 #include "scene/graph/tree_sharing.h"
+#include "scene/physics/assets.h"
 #include "scene/physics/following.h"
 
 // A body that is being put together.
@@ -31,6 +33,7 @@ typedef struct assembly {
     km_collider_effects effects;
     km_fit_request request;
     uint32_t mesh_count;
+    bool has_stand_ins;      // one of them names its own shape
     uint32_t collision_only; // KM_OBJECT_COLLISION_ONLY if it is made of such meshes, else 0
 } assembly;
 
@@ -98,8 +101,8 @@ static void add_effects(const assembly *a, const km_fit *fit, km_collider_def *d
 // the fit's reference to its shape.
 static km_status add_collider(assembly *a, const km_object_record *object, uint32_t instance,
                               const km_fit *fit, quat rotation, dvec3 offset) {
-    uint32_t count = 0;
-    for (const km_shape *shape = fit->shape; shape; shape = shape->next_part)
+    uint32_t count = 1;
+    for (const km_shape *shape = fit->shape->next_part; shape; shape = shape->next_part)
         count++;
     if (!KM_RESERVE_MORE(&a->scene->allocator, a->colliders, count)) {
         km_shape_release(fit->shape);
@@ -143,6 +146,8 @@ static km_status fit_mesh(assembly *a, const mesh_instance *mesh) {
         return KM_NO_MEMORY(a->error, "posing");
     km_fit_request request = a->request;
     request.convex = mesh->record->convex;
+    if (mesh->object->markup.stand_in != KM_MARKUP_AUTO)
+        request.collider = mesh->object->markup.stand_in;
     if (mesh->record->voxels)
         KM_TRY(km_fit_voxels(mesh->record->voxels, stretch, request, &fit, a->error));
     else if (mesh->object->deformer)
@@ -169,9 +174,9 @@ static km_status fit_or_warn(assembly *a, const mesh_instance *mesh, void *conte
 }
 
 static km_status count_mesh(assembly *a, const mesh_instance *mesh, void *context) {
-    (void)mesh;
     (void)context;
     a->mesh_count++;
+    a->has_stand_ins |= mesh->object->markup.stand_in != KM_MARKUP_AUTO;
     return KM_OK;
 }
 
@@ -193,6 +198,32 @@ static km_status fit_all_as_one(assembly *a, uint32_t object, uint32_t instance)
     KM_TRY(status);
     return add_collider(a, scene_object(a->scene, object), instance, &fit, QUAT_IDENTITY,
                         DVEC3_ZERO);
+}
+
+// Gives an object that has no mesh the box or sphere that spans ±1 in its own space.
+static km_status fit_empty(assembly *a, const km_object_record *object, uint32_t instance) {
+    const affine drawn = instance_world_transform(object, instance),
+                 transform = affine_mul(&a->from_world, &drawn);
+    const km_shape_kind kind = (km_shape_kind)a->request.collider;
+    const km_allocator *allocator = &a->scene->allocator;
+    quat rotation;
+    dmat3 stretch;
+    if (!km_split_rotation(transform.linear, &rotation, &stretch))
+        return KM_INVALID(a->error, "its scale or rotation is zero or not a number");
+    km_soup soup = {0};
+    km_fit fit;
+    a->request.exact = true;
+    // No mesh has a handle so small, so the kind serves as the cache's key.
+    const km_status status =
+        (kind == KM_SHAPE_BOX ? km_tessellate_box(&soup, allocator, v3_splat(2))
+                              : km_tessellate_capsule(&soup, allocator, 1, 1, 0))
+            ? km_cached_fit(&a->scene->fits, allocator, 1u + kind, &soup, stretch, a->request, &fit,
+                            a->error)
+            : KM_NO_MEMORY(a->error, "collider");
+    km_soup_free(&soup, allocator);
+    KM_TRY(status);
+    fit.reason = (km_reason){KM_REASON_EMPTY, kind, 0};
+    return add_collider(a, object, instance, &fit, rotation, transform.translation);
 }
 
 // What to fit to the current part. A surface that a dynamic body cannot have is replaced, with a
@@ -236,16 +267,20 @@ static km_status fit_part(assembly *a, uint32_t object, uint32_t instance,
                   instance_world_transform(scene_object(a->scene, object), instance).linear));
     a->request = request_for(a, instance);
     a->mesh_count = 0;
+    a->has_stand_ins = false;
     a->collision_only = KM_OBJECT_COLLISION_ONLY;
     visit_meshes(a, object, instance, count_mesh, NULL);
     if (a->mesh_count == 0) {
         a->collision_only = 0;
         visit_meshes(a, object, instance, count_mesh, NULL);
     }
+    if (a->mesh_count == 0 && km_is_empty_collider(a->scene, object, markup))
+        return fit_empty(a, scene_object(a->scene, object), instance);
     if (a->mesh_count == 0)
         return KM_INVALID(a->error, "there are no triangles at or under it");
-    if (a->mesh_count > 1 && (kind_is_convex((km_shape_kind)a->request.collider) ||
-                              a->request.collider == KM_MARKUP_DECOMPOSE))
+    if (a->mesh_count > 1 && !a->has_stand_ins &&
+        (kind_is_convex((km_shape_kind)a->request.collider) ||
+         a->request.collider == KM_MARKUP_DECOMPOSE))
         return fit_all_as_one(a, object, instance);
     KM_TRY(visit_meshes(a, object, instance, fit_or_warn, scene_object(a->scene, object)->name));
     return a->colliders.count > count_before
@@ -258,6 +293,8 @@ static km_status fit_marked_part(assembly *a, uint32_t index) {
     const km_object_record *object = scene_object(a->scene, index);
     for (uint32_t instance = 0; instance < object_instance_count(object); instance++) {
         km_status status = fit_part(a, index, instance, &object->markup);
+        if (status == KM_INVALID_ARGUMENT && a->mesh_count == 0 && object->markup.has_joints)
+            continue; // it is there only to place a joint
         if (status == KM_INVALID_ARGUMENT)
             km_warnings_add(&a->scene->warnings, &a->scene->allocator, KM_WARNING_COLLIDER_SKIPPED,
                             "%s gives its body no collider: %s", km_label_of(object).text,
@@ -399,8 +436,8 @@ static km_status assemble(assembly *a, km_body_binding binding) {
     def.type = markup_type(markup);
     def.velocity = markup->velocity;
     if (markup->local_velocity)
-        def.velocity = (km_velocity){quat_rotate(def.pose.rotation, def.velocity.linear),
-                                     quat_rotate(def.pose.rotation, def.velocity.angular)};
+        def.velocity = km_velocity_in_world(
+            def.velocity, instance_world_transform(object, binding.instance).linear);
     def.mass = markup->mass;
     def.damping = markup->damping;
     def.gravity_scale = markup->gravity_scale;

@@ -26,7 +26,8 @@ km_status km_make_joints_of_body(km_scene *scene, uint32_t object, km_joint_undo
 // Destroys the joints that were made under `log`, and puts their bindings back as they were.
 void km_roll_back_joints(km_scene *scene, const km_joint_undo_log *log);
 
-// Frees the bindings that have an end at the object, and destroys their joints.
+// Destroys the joints of the bindings that have an end at the object, and frees those bindings but
+// for any from another object's markup.
 void km_remove_joint_bindings(km_scene *scene, uint32_t object);
 
 #endif

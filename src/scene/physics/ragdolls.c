@@ -85,9 +85,6 @@ static void share_mass(ragdoll_builder *b) {
 static void share_velocity(ragdoll_builder *b) {
     dvec3 moment = DVEC3_ZERO;
     double mass = 0;
-    quat rotation = QUAT_IDENTITY;
-    dmat3 stretch;
-    km_split_rotation(b->object->world.linear, &rotation, &stretch);
     for (const limb_body_plan *plan = b->bodies.items; plan < b->bodies.items + b->bodies.count;
          plan++) {
         moment = d3_add_scaled(moment, plan->center, plan->markup.mass);
@@ -96,8 +93,7 @@ static void share_velocity(ragdoll_builder *b) {
     for (limb_body_plan *plan = b->bodies.items; plan < b->bodies.items + b->bodies.count; plan++) {
         km_velocity *velocity = &plan->markup.velocity;
         if (plan->markup.local_velocity)
-            *velocity = (km_velocity){quat_rotate(rotation, velocity->linear),
-                                      quat_rotate(rotation, velocity->angular)};
+            *velocity = km_velocity_in_world(*velocity, b->object->world.linear);
         velocity->linear = v3_add(
             velocity->linear,
             v3_cross(velocity->angular, d3_between(d3_scale(moment, 1 / mass), plan->center)));

@@ -124,6 +124,7 @@ static uint32_t collider_asked_for(km_reason reason, km_shape_kind kind) {
     case KM_REASON_ASKED:
         return kind;
     case KM_REASON_DISTORTED:
+    case KM_REASON_EMPTY:
         return reason.nearest;
     case KM_REASON_DECOMPOSED:
         return KM_MARKUP_DECOMPOSE;

@@ -4,7 +4,7 @@
 
 _Static_assert(KM_ATTRIBUTE_BODY == 1 << 16 && KM_ATTRIBUTE_SENSOR == 1 << 17 &&
                    KM_ATTRIBUTE_MOVES == 1 << 18 && KM_ATTRIBUTE_PART == 1 << 19 &&
-                   (unsigned)KM_REASON_DECOMPOSED == KM_V1_LAST_FIT_REASON,
+                   (unsigned)KM_REASON_EMPTY == KM_V1_LAST_FIT_REASON,
                "Snapshots store these private numbers as they are.");
 
 static void transfer_instance(km_transfer *t, km_saved_instance *instance) {
