@@ -13,7 +13,7 @@ static km_status load_and_bake(const km_allocator *allocator, const char *baked)
     km_recording *recording = NULL;
     km_world *world = new_world(true);
     km_status status = km_file_load(
-        sample, &(km_file_def){sizeof(km_file_def), allocator, NULL, false}, &file, &error);
+        sample, &(km_file_def){sizeof(km_file_def), allocator, NULL, false, 2}, &file, &error);
     if (status == KM_OK) {
         uint64_t empty = km_world_get_hash(world);
         status = km_scene_add_bodies(km_file_get_scene(file), world, NULL, &error);
@@ -59,7 +59,7 @@ static void cut_at_every_length(const char *path) {
     for (size_t length = 0; length <= size; length++) {
         allocation_counts counts = {0};
         km_allocator allocator = counting_allocator(&counts);
-        km_file_def def = {sizeof(def), &allocator, NULL, false};
+        km_file_def def = {sizeof(def), &allocator, NULL, false, 1};
         km_file *file = NULL;
         km_status status = km_file_read(bytes, length, path, &def, &file, &error);
         if (length == size)
@@ -94,7 +94,7 @@ static km_status load_and_step(const char *path, const km_allocator *allocator, 
     km_file *file;
     km_bodies_def bodies = {sizeof(bodies), true, false, {0}};
     km_status status = km_file_load(
-        path, &(km_file_def){sizeof(km_file_def), allocator, NULL, false}, &file, &error);
+        path, &(km_file_def){sizeof(km_file_def), allocator, NULL, false, 1}, &file, &error);
     if (status != KM_OK)
         return status;
     status = km_scene_add_bodies(km_file_get_scene(file), world, &bodies, &error);

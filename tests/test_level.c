@@ -182,8 +182,8 @@ TEST(loading_fails_cleanly_at_each_allocation) {
         km_allocator allocator = counting_allocator(&counts);
         km_file *file = NULL;
         status = km_file_load("examples/village.json",
-                              &(km_file_def){sizeof(km_file_def), &allocator, NULL, false}, &file,
-                              &error);
+                              &(km_file_def){sizeof(km_file_def), &allocator, NULL, false, 1},
+                              &file, &error);
         assert_true(status == KM_OUT_OF_MEMORY || (status == KM_OK && counts.requests < refuse));
         km_file_destroy(file);
         assert_int_equal(counts.blocks, 0);

@@ -57,6 +57,9 @@ bool walk_command(simulation *sim) {
     def.height = (float)o->height;
     def.step_height = (float)o->step;
     def.max_slope = (float)(fmin(o->slope, MAX_SLOPE_DEGREES) * M_PI / 180);
+    const km_vec3 g = km_world_get_gravity(sim->world);
+    def.gravity = (float)sqrt((double)g.x * g.x + (double)g.y * g.y + (double)g.z * g.z);
+    def.up = def.gravity > 0 ? (km_vec3){0 - g.x, 0 - g.y, 0 - g.z} : def.up;
     def.pushes = o->push;
     def.physical = o->physical;
     walk_state w = {sim, NULL, km_player_state_default()};

@@ -28,7 +28,7 @@ typedef struct km_file_def {
     // it.
     bool allow_outside_files;
     // Multiplies its lengths, by hanging all of its objects from a new one. From 1e-6 to 1e6;
-    // default 1, which adds none.
+    // default 1, which like 0 adds none.
     double scale;
 } km_file_def;
 

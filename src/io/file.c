@@ -124,6 +124,7 @@ static km_status open_file(km_bytes bytes, const char *path, const km_file_def *
     KM_REQUIRE(file, "file: the place for the result", error);
     if (given)
         KM_TRY(km_read_def(&def, given, "file", error));
+    def.scale = def.scale == 0 ? 1 : def.scale;
     KM_TRY(km_check_range(def.scale, 1e-6, 1e6, "file: scale", error));
     KM_TRY(km_choose_allocator(def.allocator, &allocator, error));
     km_file *made = KM_NEW(&allocator, km_file);
