@@ -235,9 +235,9 @@ void km_report_falls(km_checker *c) {
                       scene_object(c->scene, handle_index(below.object.id))->name);
         else
             km_report(c, KM_PROBLEM_FALLS, body,
-                      "It falls out of the scene, though it starts over %s. Put a wall where it "
-                      "leaves that, or see that that is no sensor, does not fall too, and is in a "
-                      "group that it collides with.",
+                      "It falls out of the scene, though it starts over %s. If it slides or "
+                      "bounces off, add a wall. If it passes through, look at `sensor`, "
+                      "collisionGroups and collidesWith.",
                       km_name_of_body(c, handle_index(below.body.id)).text);
     }
 }

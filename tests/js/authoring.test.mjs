@@ -7,7 +7,7 @@ import * as THREE from "three";
 
 import { cube, floor, near, run, stage, v } from "./support.mjs";
 
-const jointCount = (world) => new Set([...world.bodies].flatMap((body) => [...body.joints])).size;
+const jointCount = (world) => new Set([...world.bodies].flatMap((body) => [...body.fixtures])).size;
 
 function group(fields, ...children) {
   const made = Object.assign(new THREE.Group(), fields);
