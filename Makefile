@@ -14,7 +14,7 @@ build = cmake -S . -B $(1) $(2) --log-level=WARNING && cmake --build $(1) -j $(J
 clang = -DKINEMESH_TESTS=ON -DKINEMESH_SHARED=OFF -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_COMPILER=clang-19 -DCMAKE_CXX_COMPILER=clang++-19 \
     -DCMAKE_C_FLAGS="$(1)" -DCMAKE_CXX_FLAGS="$(1)"
 
-.PHONY: all demo wasm package examples test unit abi sanitize races hashes targets javascript firefox git-url manual lint reference binding fuzz laws format bench clean
+.PHONY: all demo wasm package examples test unit abi sanitize races hashes targets javascript firefox blender-addon blender git-url manual lint reference binding fuzz laws format bench clean
 .NOTPARALLEL:
 MAKEFLAGS += --no-print-directory
 
@@ -90,6 +90,20 @@ javascript: unit wasm
 firefox: wasm
 	@scripts/need firefox
 	node --test tests/js/firefox/*.test.mjs
+
+blender-addon:
+	@rm -rf build/blender-addon build/kinemesh-blender.zip
+	@mkdir -p build/blender-addon/kinemesh
+	cp blender/kinemesh/*.py blender/kinemesh/blender_manifest.toml LICENSE build/blender-addon/kinemesh
+	cd build/blender-addon && cmake -E tar cf ../kinemesh-blender.zip --format=zip kinemesh
+
+blender:
+	@scripts/need blender
+	@$(MAKE) blender-addon
+	$(call build,build,,kinemesh-cli)
+	flake8 --config blender/setup.cfg blender tests/blender
+	mypy --config-file blender/setup.cfg blender/kinemesh tests/blender/*.py
+	tests/blender/run build/kinemesh-blender.zip build/kinemesh
 
 git-url: wasm
 	KINEMESH_SLOW=1 node --test --test-name-pattern='git URL' tests/js/browser/install.test.mjs
