@@ -8,8 +8,8 @@ from bpy.types import Context, Menu, Object, Panel, UILayout
 from . import empties, fields, kinds, markup, properties
 
 ICONS = {"problem": "CANCEL", "warning": "ERROR", "note": "INFO"}
-# These rows are drawn even when their fields are not set.
-ALWAYS_SHOWN = ("kinemesh_joint_to",)
+# A joint's other body has a row even when it is not set.
+TO = fields.BY_NAME["kinemesh_joint_to"]
 
 
 def _paragraph(layout: UILayout, context: Context, text: str, icon: str) -> None:
@@ -25,7 +25,7 @@ def _remove_button(row: UILayout, path: markup.Path, in_joint: bool) -> None:
 
 
 def _widget(row: UILayout, obj: Object, field: fields.Field) -> None:
-    if field.kind is kinds.NAME:
+    if field is TO:
         row.prop_search(obj, field.name, bpy.context.scene, "objects")
     elif field.kind is kinds.MASK:
         column = row.column(align=True)
@@ -43,13 +43,16 @@ def _draw_group(layout: UILayout, obj: Object, group: markup.Group, sections: fi
     in_joint = sections is not fields.BODY
     drawn: set[markup.Path] = set() if in_joint else {("joint",)}
     for index, (title, section) in enumerate(sections.items()):
-        present = [field for field in section if field.name in ALWAYS_SHOWN or fields.shown(field, group) is not None]
+        present = [field for field in section if field is TO or fields.shown(field, group) is not None]
         if present and index > 0:
             layout.label(text=title)
         for field in present:
             row = layout.row()
             _widget(row, obj, field)
-            _remove_button(row, field.path, in_joint)
+            if field is TO:
+                row.label(icon="BLANK1")
+            else:
+                _remove_button(row, field.path, in_joint)
             drawn.add(tuple(key.lower() for key in field.path))
     for path, value in markup.leaves(group):
         if tuple(key.lower() for key in path) not in drawn:
@@ -82,7 +85,7 @@ def _draw_menu(layout: UILayout, group: markup.Group, sections: fields.Sections)
         column.label(text=title)
         column.separator()
         for field in section:
-            if field.name not in ALWAYS_SHOWN and fields.shown(field, group) is None:
+            if field is not TO and fields.shown(field, group) is None:
                 column.operator("kinemesh.add_field", text=field.label).field = field.name
 
 

@@ -18,12 +18,18 @@ drawn: set[str] = set()
 
 def fail(kind: type[BaseException], error: BaseException, trace: Optional[TracebackType]) -> None:
     """Ends the test. Blender only prints what a draw function or a timer raises."""
-    traceback.print_exception(error)
+    os.write(2, "".join(traceback.format_exception(error)).encode())
     os._exit(1)
 
 
 def watch(cls: type[bpy.types.Panel]) -> None:
-    cls.append(lambda self, context: drawn.add(cls.__name__))
+    draw = cls.draw
+
+    def draw_and_note(self: bpy.types.Panel, context: bpy.types.Context) -> None:
+        draw(self, context)
+        drawn.add(cls.__name__)
+
+    cls.draw = draw_and_note
 
 
 def build_scene() -> list[bpy.types.Object]:
@@ -47,7 +53,7 @@ def build_scene() -> list[bpy.types.Object]:
 def steps() -> Iterator[None]:
     """Yields whenever the window has to redraw."""
     window = bpy.context.window_manager.windows[0]
-    area = max(window.screen.areas, key=lambda area: int(area.width))
+    area = max(window.screen.areas, key=lambda area: int(area.width * area.height))
     with bpy.context.temp_override(window=window, area=area):
         objects = build_scene()
         bpy.ops.kinemesh.check()
