@@ -32,7 +32,7 @@ def joint_of(holder: Object, scene: Scene) -> Group:
     """The joint for the constraint that an object holds, at that object's place and in its axes."""
     constraint = holder.rigid_body_constraint
     pose = body_of(constraint.object2).matrix_world
-    frame = pose.to_quaternion().inverted() @ holder.matrix_world.to_quaternion()
+    frame = pose.decompose()[1].inverted() @ holder.matrix_world.decompose()[1]
     kind = constraint.type
     joint: Group = {"type": TYPES.get(kind, "sixAxis"),
                     "to": body_of(constraint.object1).name,
@@ -65,6 +65,12 @@ def _breaking_force(constraint: RigidBodyConstraint, scene: Scene) -> float:
     return rounded(constraint.breaking_threshold * substeps_per_second)
 
 
+def _sign(constraint: RigidBodyConstraint, axis: str) -> int:
+    """The joint's direction along one of the constraint's axes. A mirrored body reverses travel, but not turns."""
+    is_reversed = axis.startswith("lin") and body_of(constraint.object2).matrix_world.is_negative
+    return -AXES[axis][1] if is_reversed else AXES[axis][1]
+
+
 def _axis(constraint: RigidBodyConstraint, axis: str) -> Group:
     if constraint.type == "MOTOR":
         return _motor(constraint, axis) if axis.endswith("x") else {}
@@ -79,8 +85,8 @@ def _limits(constraint: RigidBodyConstraint, axis: str) -> Group:
     if not getattr(constraint, f"use_limit_{axis}") or lower > upper:
         return {}
     # Blender measures angles clockwise, except for a piston's.
-    sign = -1 if axis.startswith("ang") and constraint.type != "PISTON" else 1
-    low, high = sorted(rounded(sign * AXES[axis][1] * limit) for limit in (lower, upper))
+    sign = _sign(constraint, axis) * (-1 if axis.startswith("ang") and constraint.type != "PISTON" else 1)
+    low, high = sorted(rounded(sign * limit) for limit in (lower, upper))
     return {"min": low, "max": high}
 
 
@@ -98,5 +104,5 @@ def _motor(constraint: RigidBodyConstraint, axis: str) -> Group:
     motor = "motor_" + axis.removesuffix("_x")
     if not getattr(constraint, f"use_{motor}"):
         return {}
-    return {"motor": {"speed": rounded(-getattr(constraint, f"{motor}_target_velocity")),
+    return {"motor": {"speed": rounded(-_sign(constraint, axis) * getattr(constraint, f"{motor}_target_velocity")),
                       "maxForce": rounded(getattr(constraint, f"{motor}_max_impulse"))}}

@@ -1,5 +1,7 @@
 """Exporting and checking."""
+import io
 import os
+from contextlib import redirect_stderr
 from pathlib import Path
 from unittest import mock
 
@@ -111,5 +113,6 @@ class Check(SceneTest):
 
     def test_an_export_that_fails_gets_a_plain_message(self) -> None:
         Path(self.folder, "file").touch()
-        with self.assertRaisesRegex(RuntimeError, "^Error: The glTF export failed: .*(Not a directory|File exists)"):
+        message = "^Error: The glTF export failed: .*Not a directory"
+        with self.assertRaisesRegex(RuntimeError, message), redirect_stderr(io.StringIO()):
             bpy.ops.kinemesh.export(filepath=os.path.join(self.folder, "file", "scene.glb"))

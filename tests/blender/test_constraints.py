@@ -1,10 +1,11 @@
 """Converting each kind of constraint, with Blender's own simulation as the oracle."""
+from itertools import product
 from typing import Any, Iterator, Sequence
 
 import bpy
 from bpy.types import Object
 from mathutils import Euler, Quaternion, Vector
-from support import Pose, SceneTest, box, constrain, empty, rigid
+from support import Pose, SceneTest, box, choose, constrain, empty, rigid, run_in_blender
 
 PIVOT = Vector((1, 2, 3))
 FRAME = Euler((0.4, -0.7, 1.1)).to_quaternion()
@@ -52,6 +53,9 @@ class Constraints(SceneTest):
 
     def test_point(self) -> None:
         self.hang("POINT", (1, 0, 0), (0, 3, 4))
+        # Blender's inertia ignores an object's scale, which would change the swing.
+        choose(self.arm)
+        bpy.ops.object.transform_apply(location=False, rotation=False)
         position = self.outcome(1).position
         self.assertAlmostEqual(position.length, 1, delta=0.01)
         self.assertLess(position.x, 0.5)
@@ -62,12 +66,31 @@ class Constraints(SceneTest):
                 self.hang("HINGE", (1, 0, 0), (0, pull, 3), **limits("ang_z", -0.3, 0.8))
                 self.assert_turned(self.outcome(2).rotation, Quaternion(UNIT["z"], angle))
 
-    def test_a_hinge_on_a_mirrored_body(self) -> None:
-        self.hang("HINGE", (1, 0, 0), (0, 9, 3), **limits("ang_z", -0.3, 0.8))
-        self.arm.scale.x *= -1
+    def test_a_mirrored_body_has_the_same_joint(self) -> None:
+        turned = Quaternion(UNIT["z"], 0.3) @ UNIT["x"]
+        cases = {"HINGE": turned, "SLIDER": (1.5, 0, 0), "GENERIC": turned + 0.5 * UNIT["x"]}
+        for kind, mirror in self.each(*product(cases, ((-1, 1, 1), (1, -1, 1), (-1, -1, -1)))):
+            with self.subTest(kind=kind, mirror=mirror):
+                self.hang(kind, (1, 0, 0), (9, 9, 3),
+                          **{**locked_but(), **limits("ang_z", -0.3, 0.8), **limits("lin_x", -1, 0.5)})
+                self.arm.scale *= Vector(mirror)
+                bpy.ops.kinemesh.convert()
+                position = self.run_in_kinemesh(2)["Arm"].position
+                self.assert_near(FRAME.inverted() @ (position - PIVOT), cases[kind], 0.01)
+
+    def test_a_motor_drives_a_mirrored_body_the_same_way(self) -> None:
+        self.hang("MOTOR", (0, 0, 0), (0, 0, 0), damping=0, use_motor_lin=True, motor_lin_max_impulse=1000)
+        self.arm.scale.y *= -1
         bpy.ops.kinemesh.convert()
-        self.assert_near(self.run_in_kinemesh(2)["Arm"].position,
-                         PIVOT + FRAME @ Quaternion(UNIT["z"], 0.3) @ UNIT["x"], 0.01)
+        for poses in (run_in_blender(1), self.run_in_kinemesh(1)):
+            self.assert_near(poses["Arm"].position, PIVOT - FRAME @ UNIT["x"], 0.03)
+
+    def test_a_body_under_a_turned_and_scaled_parent(self) -> None:
+        self.hang("HINGE", (1, 0, 0), (0, 9, 3), **limits("ang_z", -0.3, 0.8))
+        pose = self.arm.matrix_world.copy()
+        self.arm.parent = empty("Group", (3, 0, 1), rotation_euler=(1, 0, 2), scale=(2, 2, 2))
+        self.arm.matrix_world = pose
+        self.assert_turned(self.outcome(2).rotation, Quaternion(UNIT["z"], 0.3))
 
     def test_a_hinge_whose_first_object_moves(self) -> None:
         constraint = self.hang("HINGE", (1, 0, 0), (0, 9, 3), **limits("ang_z", -0.3, 0.8)).rigid_body_constraint
@@ -99,8 +122,7 @@ class Constraints(SceneTest):
 
     def test_generic_angular_limits(self) -> None:
         turns = ("xyz", "yzx", "zxy")
-        for kind, (about, arm, pull) in self.each(*((kind, turn) for kind in ("GENERIC", "GENERIC_SPRING")
-                                                    for turn in turns)):
+        for kind, (about, arm, pull) in self.each(*product(("GENERIC", "GENERIC_SPRING"), turns)):
             with self.subTest(kind=kind, about=about):
                 self.hang(kind, UNIT[arm], 9 * UNIT[pull], **{**locked_but(), **limits(f"ang_{about}", -0.3, 0.8)})
                 self.assert_turned(self.outcome(2).rotation, Quaternion(UNIT[about], 0.3))
