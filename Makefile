@@ -1,4 +1,5 @@
-# The short way in. CMake does the building; scripts/need installs what is missing.
+# The short way in. CMake does the building. scripts/need installs what is missing, except for plain
+# `make`, where it only names that.
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 SOURCES = $(shell find include src js cli examples tests bench -name node_modules -prune -o \( -name '*.[ch]' -o -name '*.cpp' \) -print)
 SCRIPTS = eslint.config.js '{js,tests,bench,scripts}/**/*.{ts,tsx,js,mjs}'
@@ -19,10 +20,12 @@ clang = -DKINEMESH_TESTS=ON -DKINEMESH_SHARED=OFF -DCMAKE_BUILD_TYPE=Debug -DCMA
 MAKEFLAGS += --no-print-directory
 
 all:
-	@scripts/need build
+	@scripts/need --name-only build
 	$(call build,build)
 
-demo: all
+demo:
+	@scripts/need build
+	$(call build,build)
 	build/kinemesh inspect examples/playground.gltf
 	build/kinemesh run examples/playground.gltf -o build/playground.glb
 	build/kinemesh render examples/playground.gltf --at 2.7 --from -3,4.5,12 --to 1,1,1 --fov 26 --size 1000x420 \

@@ -3,13 +3,13 @@
 import { execFile, execFileSync } from "node:child_process";
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { availableParallelism } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 
 import { compress } from "lzma1";
 
+import { chooseCompiler } from "./compilers.mjs";
 import { listSources } from "./sources.mjs";
 import { functionNames, keepFunctions } from "./wasm-sections.mjs";
 
@@ -17,42 +17,29 @@ process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 const { resolve } = createRequire(import.meta.url);
 const OUT = "build/wasm";
 
-// KINEMESH_WASM_CC names another compiler, such as the clang of a WASI SDK, which knows its own headers.
-const compiler = process.env.KINEMESH_WASM_CC ?? "clang-19";
-const system = process.env.KINEMESH_WASM_CC ? [] : ["-nostdlibinc", "-isystem", "/usr/include/wasm32-wasi"];
+const compiler = chooseCompiler();
 const features = ["simd128", "bulk-memory", "nontrapping-fptoint", "sign-ext"].map((name) => `-m${name}`);
 const flags = [
-  ...[
-    "--target=wasm32-wasi",
-    ...system,
-    ...features,
-    "-std=c17",
-    "-Iinclude",
-    "-Isrc",
-    "-DNDEBUG",
-    "-fvisibility=hidden",
-  ],
+  ...[...features, "-std=c17", "-Iinclude", "-Isrc", "-DNDEBUG", "-fvisibility=hidden"],
   ...["-ffp-contract=off", "-fno-math-errno", "-fno-vectorize", "-fno-slp-vectorize", "-fno-unroll-loops"],
 ];
 
 const run = promisify(execFile);
 
 async function compile() {
-  const sources = listSources(".");
-  const objectOf = ({ path }) => `${OUT}/${path.replaceAll("/", "-")}.o`;
-  const waiting = [...sources];
-  const work = async () => {
-    for (let source; (source = waiting.pop());)
-      await run(compiler, [...flags, source.optimisation, "-c", source.path, "-o", objectOf(source)]);
-  };
-  await Promise.all(Array.from({ length: availableParallelism() }, work));
-  return sources.map(objectOf);
+  const jobs = listSources(".").map(({ path, optimisation }) => ({
+    words: [...flags, optimisation],
+    input: path,
+    output: `${OUT}/${path.replaceAll("/", "-")}.o`,
+  }));
+  await compiler.compile(jobs);
+  return jobs.map(({ output }) => output);
 }
 
-function link(objects, name, options) {
+async function link(objects, name, options) {
   const layout = "--stack-first,-z,stack-size=1048576,--max-memory=4294967296";
-  const [target, path] = [["--target=wasm32-wasi", "-mexec-model=reactor"], `${OUT}/${name}.wasm`];
-  execFileSync(compiler, [...target, `-Wl,${[layout, ...options].join(",")}`, ...objects, "-o", path]);
+  const path = `${OUT}/${name}.wasm`;
+  await compiler.link(["-mexec-model=reactor", `-Wl,${[layout, ...options].join(",")}`], objects, path);
   return readFileSync(path);
 }
 
@@ -70,10 +57,10 @@ function callsFrom(path, seen = new Set()) {
 
 // The linker finds the functions that the queries need, given that those call nothing in src/dynamics unless they have a
 // world. They are then cut out of the whole module, and not taken from that link, so that every address stays the same.
-function cutForQueries(objects, whole) {
+async function cutForQueries(objects, whole) {
   const exports = [...new Set(callsFrom("dist/query/index.js"))].map((name) => `--export=${name}`);
   const linked = objects.filter((path) => !path.includes("src-dynamics-"));
-  const module = link(linked, "queries-needed", [...exports, "--import-undefined"]);
+  const module = await link(linked, "queries-needed", [...exports, "--import-undefined"]);
   const needed = new Set(functionNames(module).values());
   for (const { name } of WebAssembly.Module.imports(new WebAssembly.Module(module))) needed.delete(name);
   writeFileSync(`${OUT}/queries-linked.wasm`, keepFunctions(whole, needed));
@@ -104,10 +91,9 @@ async function embed(name, bytes) {
   writeFileSync(`dist/binary/${name}.js`, `export const packed = ${JSON.stringify({ lengths, base64 })};\n`);
 }
 
-if (!process.env.KINEMESH_WASM_CC) execFileSync("scripts/need", ["wasm"], { stdio: ["ignore", 2, 2] });
 rmSync("dist", { recursive: true, force: true });
 for (const folder of [OUT, "dist/binary"]) mkdirSync(folder, { recursive: true });
 execFileSync(process.execPath, [resolve("typescript/bin/tsc"), "-p", "js"], { stdio: ["ignore", 2, 2] });
 const objects = await compile();
-cutForQueries(objects, link(objects, "whole-linked", ["--export-dynamic"]));
+await cutForQueries(objects, await link(objects, "whole-linked", ["--export-dynamic"]));
 await Promise.all(["whole", "queries"].map(async (name) => embed(name, await optimise(name))));

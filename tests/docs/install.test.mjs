@@ -88,3 +88,18 @@ test("FetchContent builds the core from a git URL, with no dependency to be foun
     .join(" ");
   assert.equal(sh(project, `cmake -B out ${nothing} >&2 && cmake --build out -j 2 >&2 && out/game`), "0.50\n");
 });
+
+test("plain make names what is missing and installs nothing, where make demo installs it", () => {
+  const programs = join(folder, "programs");
+  mkdirSync(programs);
+  for (const name of ["sudo", "apt-get"]) writeFileSync(join(programs, name), "echo ran $0 $*", { mode: 0o755 });
+  writeFileSync(join(programs, "dpkg-query"), "case $* in *libpopt-dev) ;; *) echo ok installed ;; esac", {
+    mode: 0o755,
+  });
+  const [plain, demo] = ["", "demo"].map((target) =>
+    sh(".", `make -n ${target} | grep scripts/need | sh 2>&1`, { PATH: `${programs}:${process.env.PATH}` }),
+  );
+  assert.match(plain, /missing: libpopt-dev\n/);
+  assert.doesNotMatch(plain, /^ran/m);
+  assert.match(demo, /^ran .*install.* libpopt-dev$/m);
+});

@@ -1,7 +1,16 @@
 // The package as users get it: installed into an empty project, and run in each kind of place.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  readdirSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { after, test } from "node:test";
@@ -103,6 +112,15 @@ test("the tarball runs with the oldest three: in Node, a plain page, a worker an
   });
 });
 
-test("a git URL builds it and runs", { skip: !process.env.KINEMESH_SLOW && "`make git-url` runs it" }, () => {
-  install("git", `git+file://${commitCheckout(join(folder, "repository"))}`);
+const slow = { skip: !process.env.KINEMESH_SLOW && "`make git-url` runs it" };
+
+test("a git URL builds it and runs, with no compiler, sudo or package manager on the PATH", slow, (t) => {
+  const url = `git+file://${commitCheckout(join(folder, "repository"))}`;
+  const [programs, path] = [join(folder, "bin"), process.env.PATH];
+  mkdirSync(programs);
+  for (const name of ["node", "npm", "git", "sh"])
+    symlinkSync(call(".", "sh", "-c", `command -v ${name}`), join(programs, name));
+  process.env.PATH = programs;
+  t.after(() => (process.env.PATH = path));
+  install("git", url);
 });
