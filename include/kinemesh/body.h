@@ -58,6 +58,46 @@ typedef struct km_filter {
     uint32_t collides_with; // default all
 } km_filter;
 
+// What a gravity field pulls towards, in the field's own space.
+typedef enum km_gravity_kind {
+    KM_GRAVITY_NONE,
+    KM_GRAVITY_DIRECTIONAL, // nothing: it pulls along `direction` everywhere
+    KM_GRAVITY_POINT,       // the origin
+    KM_GRAVITY_DISC,        // a filled circle of `radius` in the XZ plane
+    KM_GRAVITY_TORUS,       // the edge of that circle
+    KM_GRAVITY_LINE,        // the segments that join `points`
+    KM_GRAVITY_SHAPED       // a box of `size`, grown by that disc and then by a ball of `rounding`
+} km_gravity_kind;
+
+#define KM_MAX_GRAVITY_POINTS 8
+
+// The gravity in a volume. A dynamic body adds up the fields of the volumes that it overlaps, from
+// the highest priority down, and then the world's gravity. Colliders of one body that have equal
+// fields are one volume. Lengths are in metres, and the defaults are zero unless they are given.
+typedef struct km_gravity_field {
+    km_gravity_kind kind;
+    float strength; // m/s²; a negative one pushes away
+    // Above 0, the field has `strength` at this distance and follows the inverse square law.
+    float unit_distance;
+    km_vec3 offset;    // of the field's space, in the body's
+    km_quat rotation;  // likewise; default the identity
+    km_vec3 direction; // of any length; default -Y
+    km_vec3 size;
+    float radius, rounding;
+    km_vec3 points[KM_MAX_GRAVITY_POINTS];
+    uint32_t point_count; // at least 2 for a line
+    int32_t priority;
+    bool replace; // discards what the volumes before it have added
+    bool stop;    // leaves out the volumes after it, and the world's gravity
+} km_gravity_field;
+
+static inline km_gravity_field km_gravity_field_default(void) {
+    km_gravity_field field = {
+        KM_GRAVITY_NONE, 0, 0, {0, 0, 0}, {0, 0, 0, 1}, {0, -1, 0}, {0, 0, 0}, 0, 0,
+        {{0, 0, 0}},     0, 0, false,     false};
+    return field;
+}
+
 typedef struct km_collider_def {
     uint32_t size;
     km_shape *shape;  // the collider keeps its own reference
@@ -78,6 +118,8 @@ typedef struct km_collider_def {
     km_vec3 flow;    // the fluid's velocity, in m/s
     bool has_inside; // its mesh is closed, so what is wholly within it overlaps it too
     bool hooked;     // its contacts go through the world's km_contact_hook
+    // With any kind but KM_GRAVITY_NONE, the default, it is a sensor that is a gravity volume.
+    km_gravity_field gravity;
 } km_collider_def;
 
 static inline km_collider_def km_collider_def_default(km_shape *shape) {
@@ -95,7 +137,8 @@ static inline km_collider_def km_collider_def_default(km_shape *shape) {
                            0,
                            {0, 0, 0},
                            false,
-                           false};
+                           false,
+                           km_gravity_field_default()};
     return def;
 }
 

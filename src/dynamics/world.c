@@ -54,6 +54,9 @@ void km_world_destroy(km_world *world) {
     km_free(&allocator, world->block_watches.items);
     km_free(&allocator, world->fixed_masses.items);
     km_free(&allocator, world->effects.items);
+    km_free(&allocator, world->gravity_fields.items);
+    km_free(&allocator, world->local_gravities.items);
+    km_free(&allocator, world->volume_order.items);
     km_free(&allocator, world->collider_links.items);
     KM_SLOTS_FREE(&allocator, world->bodies);
     KM_SLOTS_FREE(&allocator, world->colliders);

@@ -80,7 +80,9 @@ struct km_world {
     KM_ARRAY(km_edge_links) collider_links; // by contact edge
     KM_ARRAY(km_mass) fixed_masses;         // by body, as far as the last that has been given one
     KM_ARRAY(km_collider_effects) effects;  // by collider, likewise
-    km_table ignored_pairs;                 // see objects/ignored_pairs.c
+    KM_ARRAY(km_gravity_field) gravity_fields; // by collider, likewise
+    KM_ARRAY(vec3) local_gravities;            // by body; set only for those `in_gravity_volume`
+    km_table ignored_pairs;                    // see objects/ignored_pairs.c
     KM_ARRAY(km_kinematic_target) targets;
     KM_ARRAY(km_block_watch) block_watches;   // by collider; set only for block maps
     uint32_t first_block_map, last_block_map; // a list of colliders, through those
@@ -100,6 +102,7 @@ struct km_world {
     contact_updates;       // the narrow phase's result for each contact in `active`
     km_keys to_wake;       // bodies that the narrow phase found disturbed
     km_keys seam_contacts; // (collider B, contact) keys to test for ghosts
+    km_keys volume_order;  // the gravity volumes that one body is in
     KM_ARRAY(km_island) islands;
     km_indices island_of;        // for each solver body; a kinematic one has an island to itself
     KM_ARRAY(km_motion) motions; // by awake index; empty between steps
@@ -187,6 +190,12 @@ static inline bool world_has_joint(const km_world *world, uint32_t index) {
 
 static inline uint32_t body_index(const km_world *world, const km_body_record *body) {
     return (uint32_t)(body - world->bodies.items);
+}
+
+// The gravity where a body is, before its gravity scale.
+static inline vec3 gravity_at_body(const km_world *world, const km_body_record *body) {
+    return body->in_gravity_volume ? world->local_gravities.items[body_index(world, body)]
+                                   : world->gravity;
 }
 
 static inline km_body body_handle(const km_world *world, uint32_t index) {

@@ -5,6 +5,7 @@
 #include "dynamics/objects/body.h"
 #include "dynamics/objects/body_mass.h"
 #include "dynamics/objects/contact.h"
+#include "dynamics/objects/gravity_field.h"
 #include "dynamics/objects/proxy.h"
 
 static km_status find_collider(const km_world *world, km_collider handle, uint32_t *index,
@@ -40,19 +41,21 @@ km_status km_read_collider_def(km_collider_def *def, const void *given, km_body_
     KM_TRY(km_check_vector(def->one_way, KM_MAX_SIZE, "collider: one_way", error));
     KM_TRY(km_check_range(def->fluid_density, 0, KM_MAX_MASS, "collider: fluid_density", error));
     KM_TRY(km_check_vector(def->flow, KM_MAX_SPEED, "collider: flow", error));
-    def->sensor |= def->fluid_density > 0;
-    if (km_check_material(&def->material, error) == KM_OK)
+    def->sensor |= (km_features_of(def) & KM_COLLIDER_MEDIUM) != 0;
+    if (km_check_material(&def->material, error) == KM_OK &&
+        km_check_gravity_field(&def->gravity, error) == KM_OK)
         return KM_OK;
     km_add_context(error, "collider");
     return KM_INVALID_ARGUMENT;
 }
 
 uint32_t km_features_of(const km_collider_def *def) {
-    return (v3_length_sq(def->surface_velocity) > 0 ? KM_COLLIDER_BELT : 0u) |
+    const uint32_t medium = (def->fluid_density > 0 ? KM_COLLIDER_FLUID : 0u) |
+                            (def->gravity.kind != KM_GRAVITY_NONE ? KM_COLLIDER_GRAVITY : 0u);
+    return medium | (v3_length_sq(def->surface_velocity) > 0 ? KM_COLLIDER_BELT : 0u) |
            (v3_length_sq(def->one_way) > 0 ? KM_COLLIDER_ONE_WAY : 0u) |
-           (def->fluid_density > 0 ? KM_COLLIDER_FLUID : 0u) |
            (def->hooked ? KM_COLLIDER_HOOKED : 0u) |
-           (def->has_inside || def->fluid_density > 0 ? KM_COLLIDER_HAS_INSIDE : 0u);
+           (def->has_inside || medium ? KM_COLLIDER_HAS_INSIDE : 0u);
 }
 
 km_collider_def km_collider_def_of(const km_world *world, uint32_t index) {
@@ -74,11 +77,16 @@ km_collider_def km_collider_def_of(const km_world *world, uint32_t index) {
                              effects.fluid_density,
                              effects.flow,
                              (c->features & KM_COLLIDER_HAS_INSIDE) != 0,
-                             (c->features & KM_COLLIDER_HOOKED) != 0};
+                             (c->features & KM_COLLIDER_HOOKED) != 0,
+                             c->features & KM_COLLIDER_GRAVITY ? world->gravity_fields.items[index]
+                                                               : km_gravity_field_default()};
 }
 
 bool km_reserve_effects(km_world *world, uint32_t features, uint32_t slots) {
-    return !(features & KM_COLLIDER_EFFECTS) || KM_EXTEND(&world->allocator, world->effects, slots);
+    return (!(features & KM_COLLIDER_EFFECTS) ||
+            KM_EXTEND(&world->allocator, world->effects, slots)) &&
+           (!(features & KM_COLLIDER_GRAVITY) ||
+            KM_EXTEND(&world->allocator, world->gravity_fields, slots));
 }
 
 void km_store_effects(km_world *world, uint32_t index, const km_collider_def *def) {
@@ -90,6 +98,8 @@ void km_store_effects(km_world *world, uint32_t index, const km_collider_def *de
     if (collider->features & KM_COLLIDER_EFFECTS)
         world->effects.items[index] = (km_collider_effects){def->surface_velocity, def->one_way,
                                                             def->flow, def->fluid_density};
+    if (collider->features & KM_COLLIDER_GRAVITY)
+        world->gravity_fields.items[index] = def->gravity;
 }
 
 km_status km_reserve_colliders(km_world *world, km_body_type type, uint32_t count,
@@ -236,7 +246,7 @@ km_status km_collider_set_def(km_world *world, km_collider handle, const km_coll
 
     // A new material, filter or offset keeps the contacts, and so gives no end and begin events.
     if (def.shape != collider->shape || def.sensor != collider->sensor ||
-        (features ^ collider->features) & KM_COLLIDER_FLUID)
+        (features ^ collider->features) & KM_COLLIDER_MEDIUM)
         km_reset_contacts(world, body, index);
     km_weigh_collider(world, index, -1);
     apply_def(world, index, &def);

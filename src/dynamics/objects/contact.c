@@ -151,7 +151,7 @@ void km_destroy_contact(km_world *world, uint32_t index) {
 static void wake_if_touching(km_world *world, const km_contact *contact) {
     const bool bears =
         contact->first_manifold != KM_NONE ||
-        (contact->overlapping && pair_features(world, contact->colliders) & KM_COLLIDER_FLUID);
+        (contact->overlapping && pair_features(world, contact->colliders) & KM_COLLIDER_MEDIUM);
     for (int side = 0; side < 2 && bears; side++)
         if (world_body(world, contact->bodies[side])->type == KM_DYNAMIC)
             km_wake(world, world_body(world, contact->bodies[side]));

@@ -77,8 +77,8 @@ static km_event touch_event(const km_world *world, const km_contact *contact,
     event.speed = manifold->result.closing_speed;
     if (seconds > 0 && !b->in_contact && world_body(world, contact->bodies[0])->type == KM_STATIC) {
         // A body in flight goes on falling until the impact.
-        vec3 velocity =
-            v3_add_scaled(b->velocity.linear, world->gravity, b->gravity_scale * seconds);
+        vec3 velocity = v3_add_scaled(b->velocity.linear, gravity_at_body(world, b),
+                                      b->gravity_scale * seconds);
         velocity = v3_add(velocity, v3_cross(b->velocity.angular, v3_scale(sum, 1 / count)));
         event.speed = maxf(event.speed, -v3_dot(velocity, event.normal));
     }

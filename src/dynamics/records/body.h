@@ -54,9 +54,10 @@ typedef struct km_body_record {
     km_sleep_threshold sleep_threshold;
     bool bullet;
     bool disabled;
-    bool is_player;  // it is a player's capsule
-    bool immersed;   // a fluid bears on it in this step
-    bool in_contact; // it had a manifold or a constraint in the last step
+    bool is_player;         // it is a player's capsule
+    bool immersed;          // a fluid bears on it in this step
+    bool in_gravity_volume; // as of the last step that it was awake
+    bool in_contact;        // it had a manifold or a constraint in the last step
     bool listed_as_moved;
     bool proxy_dirty; // a collider's fat box has changed, and the tree is not updated yet
 
@@ -82,6 +83,9 @@ enum {
     KM_COLLIDER_HOOKED = 8,
     KM_COLLIDER_HAS_INSIDE = 16,
     KM_COLLIDER_DISABLED = 32, // with its body
+    KM_COLLIDER_GRAVITY = 64,
+    // Those of a sensor that acts on what is in it.
+    KM_COLLIDER_MEDIUM = KM_COLLIDER_FLUID | KM_COLLIDER_GRAVITY,
     // Those that come with km_collider_effects.
     KM_COLLIDER_EFFECTS = KM_COLLIDER_BELT | KM_COLLIDER_ONE_WAY | KM_COLLIDER_FLUID,
     // Those that may let a solid through.

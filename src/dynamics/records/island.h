@@ -11,6 +11,7 @@ typedef struct km_energy_account {
     float mass_radius; // kg m: its bodies' masses times their outer radii
     float depth;       // metres: the sum of its bodies' deepest overlaps
     float arm_sq;      // m²: of its longest joint
+    float gravity;     // m/s²: the strongest at any of its bodies, if the world has gravity volumes
     vec3 momentum;     // once it is settled, the momentum that paying leaves alone
     float loss;        // the fraction of its speed that it pays
     float credit;      // J/kg for the next step

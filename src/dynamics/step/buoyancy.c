@@ -151,7 +151,7 @@ static void immerse(load_sum *sum, const km_world *world, uint32_t own, uint32_t
 }
 
 static void begin_sum(load_sum *sum, const km_world *world, const km_body_record *body) {
-    const vec3 gravity = v3_scale(world->gravity, body->gravity_scale);
+    const vec3 gravity = v3_scale(gravity_at_body(world, body), body->gravity_scale);
     *sum = (load_sum){.body = body,
                       .dt = (float)world->time_step,
                       .gravity = v3_length(gravity),

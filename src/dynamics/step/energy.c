@@ -11,8 +11,9 @@ km_energy km_energy_of(const km_world *world, const uint32_t *bodies, uint32_t c
         sum.kinetic += (body->mass.mass * v3_length_sq(v.linear) +
                         v3_dot(v.angular, km_body_apply_inertia(body, v.angular))) /
                        2;
-        sum.potential -= body->mass.mass * body->gravity_scale *
-                         v3_dot(world->gravity, d3_between(body->previous_center, body->center));
+        sum.potential -=
+            body->mass.mass * body->gravity_scale *
+            v3_dot(gravity_at_body(world, body), d3_between(body->previous_center, body->center));
     }
     return sum;
 }

@@ -37,8 +37,8 @@ static void load_dynamic(const km_world *world, const km_body_record *body,
     solver_body_init(solver_body, &inverse_mass, velocity.linear,
                      scale_angular(body, &inverse_mass, velocity.angular), true);
 
-    vec3 gravity =
-        v3_mul(v3_scale(world->gravity, body->gravity_scale * dt), unlocked_axes(body->locks));
+    vec3 gravity = v3_mul(v3_scale(gravity_at_body(world, body), body->gravity_scale * dt),
+                          unlocked_axes(body->locks));
     solver_body->external.linear = v3_scale(gravity, 1.0f / KM_SUBSTEPS);
     if (v3_length_sq(body->force) + v3_length_sq(body->torque) > 0) {
         km_velocity change =

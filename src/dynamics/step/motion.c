@@ -68,8 +68,9 @@ static km_motion predict_motion(const km_world *world, const km_body_record *bod
     float dt = (float)world->time_step;
     vec3 velocity = body->velocity.linear;
     if (body->type == KM_DYNAMIC && !body->in_contact) {
-        vec3 acceleration = v3_add_scaled(v3_scale(world->gravity, body->gravity_scale),
-                                          body->force, 1 / body->mass.mass);
+        vec3 acceleration =
+            v3_add_scaled(v3_scale(gravity_at_body(world, body), body->gravity_scale), body->force,
+                          1 / body->mass.mass);
         acceleration = v3_mul(acceleration, unlocked_axes(body->locks));
         velocity = v3_limit(v3_add_scaled(velocity, acceleration, dt / 2), KM_MAX_SPEED);
     }

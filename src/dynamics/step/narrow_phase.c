@@ -80,15 +80,17 @@ static uint16_t wake_flags(const km_body_record *a, const km_body_record *b, boo
     return was_stale || (pushed && !body_is_awake(b)) ? KM_UPDATE_WAKES_B : 0;
 }
 
-// A fluid that moves, or is new or changed from outside, disturbs what sleeps in it.
-static uint16_t fluid_wake_flags(const km_world *world, const km_contact *contact, bool was_stale) {
+// A fluid or gravity volume that moves, or is new or changed from outside, disturbs what sleeps in
+// it.
+static uint16_t medium_wake_flags(const km_world *world, const km_contact *contact,
+                                  bool was_stale) {
     uint16_t flags = 0;
     for (int side = 0; side < 2; side++) {
-        const km_body_record *fluid = world_body(world, contact->bodies[side]),
+        const km_body_record *medium = world_body(world, contact->bodies[side]),
                              *other = world_body(world, contact->bodies[1 - side]);
-        if (world_collider(world, contact->colliders[side])->features & KM_COLLIDER_FLUID &&
+        if (world_collider(world, contact->colliders[side])->features & KM_COLLIDER_MEDIUM &&
             other->type == KM_DYNAMIC && !body_is_awake(other) &&
-            (was_stale || body_has_velocity(fluid)))
+            (was_stale || body_has_velocity(medium)))
             flags = side ? KM_UPDATE_WAKES_A : KM_UPDATE_WAKES_B;
     }
     return flags;
@@ -102,7 +104,7 @@ KM_INLINE uint16_t review_contact(km_world *world, km_contact *contact, const km
 
     uint16_t flags = contact->surplus != KM_NONE ? KM_UPDATE_SHRINKS : 0;
     if (contact->overlapping)
-        return flags | KM_UPDATE_OVERLAPS | fluid_wake_flags(world, contact, was_stale);
+        return flags | KM_UPDATE_OVERLAPS | medium_wake_flags(world, contact, was_stale);
     if (contact->first_manifold == KM_NONE)
         return flags | (contact->reported ? 0 : KM_UPDATE_NO_EVENT);
     if (contact->has_static_friction)

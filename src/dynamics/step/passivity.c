@@ -49,6 +49,10 @@ static void add_body(km_world *world, uint32_t index) {
     account->depth += schedule->depth;
     account->momentum = v3_add_scaled(account->momentum, velocity->linear, schedule->mass);
     island->driven |= schedule->driven;
+    if (world->features & KM_COLLIDER_GRAVITY) {
+        const km_body_record *body = world_body(world, world->awake.items[index - 1]);
+        account->gravity = maxf(account->gravity, v3_length(gravity_at_body(world, body)));
+    }
 }
 
 // The work of a joint's mean force and torque on one side, which it pushes at the end of `arm`.
@@ -98,7 +102,9 @@ static float pay(km_island *island, float debt, float most) {
 // As much credit as the rounding of heights could take never fades.
 static void settle(const km_world *world, km_island *island) {
     km_energy_account *account = &island->account;
-    const float dt = world->solver.time_step, gravity = v3_length(world->gravity);
+    const float dt = world->solver.time_step, gravity = world->features & KM_COLLIDER_GRAVITY
+                                                            ? account->gravity
+                                                            : v3_length(world->gravity);
     const float weight = gravity * island->total_mass, lift = gravity * account->mass_radius;
     const float most = KM_MAX_ENERGY_CREDIT * (lift + account->kinetic) + weight * account->depth;
     const float noise = KM_ENERGY_ROUNDING * (lift + weight * sqrtf(account->arm_sq));

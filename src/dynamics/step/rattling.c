@@ -30,7 +30,7 @@ static void add_body(const km_world *world, uint32_t index, km_island *island) {
     const bool is_short =
         motion_dot(body->stroke, body->stroke, radius) <= squaref(KM_RATTLE_STEPS) * step_sq;
     island->reversal -= is_short ? along : fabsf(along);
-    island->travels = next_sq >= squaref(tremor_length(world)) ||
+    island->travels = next_sq >= squaref(tremor_length(world, body)) ||
                       (solver_body_is_jointed(solved) &&
                        v3_length_sq(next.angular) > squaref(KM_MAX_RATTLE_TURN));
 }

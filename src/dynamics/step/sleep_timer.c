@@ -86,7 +86,7 @@ static stroke_report extend_stroke(const km_world *world, km_body_record *body, 
 // tiny body is allowed longer strokes, and must keep to them for as much longer.
 static float next_sleep_time(const km_world *world, const km_body_record *body, stroke_report s) {
     const float dt = (float)world->time_step, radius = body_radius(body), timer = body->sleep_time;
-    const float tremor = tremor_length(world), usual = KM_SLEEP_STROKE_FRACTION * radius,
+    const float tremor = tremor_length(world, body), usual = KM_SLEEP_STROKE_FRACTION * radius,
                 longest = clampf(tremor, usual, KM_TREMOR_FRACTION * radius);
     const float pace = s.travel / (KM_SLEEP_SPEED * sqrtf(radius) * dt),
                 pause = KM_TIME_TO_SLEEP - KM_PAUSE_TIME;

@@ -14,8 +14,8 @@ static inline float motion_dot(km_velocity a, km_velocity b, float radius) {
 }
 
 // The metres within which contacts can shake a body at any speed: about what it falls in a step.
-static inline float tremor_length(const km_world *world) {
-    return v3_length(world->gravity) * squaref((float)world->time_step);
+static inline float tremor_length(const km_world *world, const km_body_record *body) {
+    return v3_length(gravity_at_body(world, body)) * squaref((float)world->time_step);
 }
 
 #endif

@@ -15,6 +15,7 @@
 #include "dynamics/step/broad_phase.h"
 #include "dynamics/step/continuous.h"
 #include "dynamics/step/crowding.h"
+#include "dynamics/step/gravity.h"
 #include "dynamics/step/integrate.h"
 #include "dynamics/step/islands.h"
 #include "dynamics/step/joints.h"
@@ -43,7 +44,7 @@ static bool begin_step(km_world *world) {
     return enough && km_reserve_events(world) &&
            KM_RESERVE(&world->allocator, world->islands, world->moving_count + 1) &&
            KM_RESERVE(&world->allocator, world->island_of, world->moving_count + 1) &&
-           km_reserve_continuous(world) &&
+           km_reserve_continuous(world) && km_reserve_gravities(world) &&
            km_solver_reserve(&world->solver, &world->allocator,
                              (km_solver_bounds){.bodies = world->moving_count,
                                                 .manifolds = KM_SLOTS_USED(world->manifolds),
@@ -79,6 +80,7 @@ static void finish_step(km_world *world) {
     km_profile *times = &world->times;
     wake_disturbed(world);
     km_find_wheel_grounds(world);
+    km_find_gravities(world);
     km_mark_ghost_contacts(world);
     record_time(world, &times->other_time);
     km_load_solver_bodies(world);

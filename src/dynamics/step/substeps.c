@@ -75,13 +75,13 @@ static float closing_speed(const km_body_record *a, const km_body_record *b,
 }
 
 // The acceleration with which B's weight presses on A through a manifold that bears no load yet.
-static float new_weight(const km_world *world, const km_manifold *manifold) {
+static float new_weight(const km_world *world, vec3 gravity, const km_manifold *manifold) {
     float load = 0, gap = KM_FAR_APART;
     for (uint32_t i = 0; i < manifold->count; i++) {
         load += manifold->impulses[i];
         gap = minf(gap, manifold->separations[i]);
     }
-    const float weight = -v3_dot(world->gravity, manifold->normal);
+    const float weight = -v3_dot(gravity, manifold->normal);
     return load == 0 && gap < fabsf(weight) * squaref((float)world->time_step) ? weight : 0;
 }
 
@@ -102,7 +102,8 @@ static void demand_for_impact(const km_world *world, const km_contact_entry *ent
     const km_manifold *manifold = world_manifold(world, entry->manifold);
     const float dt = (float)world->time_step, speed = closing_speed(a, b, manifold, dt);
     const float heavy_side = b_is_light ? -a->gravity_scale : b->gravity_scale;
-    expect_load(world, light, ratio * maxf(heavy_side * new_weight(world, manifold), 0));
+    const vec3 gravity = gravity_at_body(world, b_is_light ? a : b);
+    expect_load(world, light, ratio * maxf(heavy_side * new_weight(world, gravity, manifold), 0));
     const float allowed = KM_IMPACT_DEPTH_FRACTION * maxf(light->inner_radius, KM_MIN_SIZE);
     const float stopping_substeps = minf(sqrtf(ratio), 2 * (sqrtf(ratio) - 1));
     schedule->demand = maxf(maxf(schedule->demand, light->substep_demand),
@@ -174,7 +175,8 @@ void km_gather_demands(km_world *world) {
 // be measured. So any of its bodies is taken to bear them all.
 static void expect_whole_weight(const km_world *world, km_island *island) {
     km_body_record *body = solved_body(world, island->frailest);
-    expect_load(world, body, v3_length(world->gravity) * island->total_mass / body->mass.mass);
+    expect_load(world, body,
+                v3_length(gravity_at_body(world, body)) * island->total_mass / body->mass.mass);
     raise_demand(island, body->substep_demand, body->mass.mass);
 }
 

@@ -4,6 +4,7 @@
 
 #include "base/affine.h"
 #include "base/check.h"
+#include "dynamics/world.h"
 #include "scene/markup/joints.h"
 
 typedef enum field_kind {
@@ -15,7 +16,10 @@ typedef enum field_kind {
     AXES,
     TYPE,
     COLLIDER,
-    COMBINE
+    COMBINE,
+    INTEGER,
+    POINTS,
+    GRAVITY
 } field_kind;
 
 typedef struct field {
@@ -65,9 +69,29 @@ static const field fields[] = {
     {"hasInside", FLAG, AT(has_inside), 0, 0, false},
     {"fluid", NUMBER, AT(fluid), KM_MIN_MASS, KM_MAX_MASS, false},
     {"flow", VECTOR, AT(flow), -KM_MAX_SPEED, KM_MAX_SPEED, false},
+    {"gravity.type", GRAVITY, AT(gravity.kind), 0, 0, false},
+    {"gravity.strength", NUMBER, AT(gravity.strength), -KM_MAX_GRAVITY, KM_MAX_GRAVITY, false},
+    {"gravity.unitDistance", NUMBER, AT(gravity.unit_distance), 0, KM_MAX_SIZE, false},
+    {"gravity.direction", VECTOR, AT(gravity.direction), -KM_MAX_SIZE, KM_MAX_SIZE, false},
+    {"gravity.size", VECTOR, AT(gravity.size), 0, KM_MAX_SIZE, false},
+    {"gravity.radius", NUMBER, AT(gravity.radius), 0, KM_MAX_SIZE, false},
+    {"gravity.rounding", NUMBER, AT(gravity.rounding), 0, KM_MAX_SIZE, false},
+    {"gravity.points", POINTS, AT(gravity.points), -KM_MAX_SIZE, KM_MAX_SIZE, false},
+    {"gravity.priority", INTEGER, AT(gravity.priority), 0, 0, false},
+    {"gravity.replace", FLAG, AT(gravity.replace), 0, 0, false},
+    {"gravity.stop", FLAG, AT(gravity.stop), 0, 0, false},
 };
 
 _Static_assert(KM_COUNT_OF(fields) <= 64, "each field has a bit in `given`");
+
+// A field of POINTS, as a km_gravity_field lays it out.
+typedef struct point_list {
+    float numbers[3 * KM_MAX_GRAVITY_POINTS];
+    uint32_t count;
+} point_list;
+
+_Static_assert(AT(gravity.point_count) == AT(gravity.points) + offsetof(point_list, count),
+               "the count follows the points");
 
 void km_free_markup_lists(km_markup_lists *lists, const km_allocator *allocator) {
     km_warnings_free(&lists->faults, allocator);
@@ -77,7 +101,10 @@ void km_free_markup_lists(km_markup_lists *lists, const km_allocator *allocator)
 
 km_markup km_markup_default(void) {
     km_collider_def collider = km_collider_def_default(NULL);
-    return (km_markup){.type = KM_MARKUP_AUTO,
+    km_gravity_field gravity = km_gravity_field_default();
+    gravity.strength = v3_length(km_world_def_default().gravity);
+    return (km_markup){.gravity = gravity,
+                       .type = KM_MARKUP_AUTO,
                        .collider = KM_MARKUP_AUTO,
                        .stand_in = KM_MARKUP_AUTO,
                        .density = collider.density,
@@ -111,6 +138,8 @@ static size_t size_of(field_kind kind) {
         return sizeof(bool);
     if (kind == ROTATION)
         return sizeof(quat);
+    if (kind == POINTS)
+        return sizeof(point_list);
     return kind == VECTOR ? sizeof(vec3) : sizeof(uint32_t);
 }
 
@@ -144,6 +173,28 @@ static bool read_vector(const field *f, const km_value *value, km_arena *arena, 
             KM_OK)
         return false;
     memcpy(result, numbers, count * sizeof(float));
+    return true;
+}
+
+static bool read_points(const field *f, const km_value *value, km_arena *arena, void *result) {
+    const km_value *list = km_lenient_list(value, arena);
+    const uint32_t count = value_count(list, KM_VALUE_ARRAY);
+    point_list points = {.count = count / 3};
+    if (count % 3 != 0 || points.count < 2 || points.count > KM_MAX_GRAVITY_POINTS)
+        return false;
+    for (uint32_t i = 0; i < count; i++)
+        if (!read_number(f, &list->items[i], &points.numbers[i]))
+            return false;
+    memcpy(result, &points, sizeof(points));
+    return true;
+}
+
+static bool read_integer(const km_value *value, int32_t *result) {
+    double number;
+    if (!km_lenient_number(value, &number) || !(fabs(number) <= INT32_MAX) ||
+        number != floor(number))
+        return false;
+    *result = (int32_t)number;
     return true;
 }
 
@@ -198,6 +249,8 @@ static const char *keyword_of(field_kind kind, uint32_t number) {
         return number < KM_COUNT_OF(types) ? types[number] : NULL;
     if (kind == COMBINE)
         return number < KM_COUNT_OF(combines) ? combines[number] : NULL;
+    if (kind == GRAVITY)
+        return number == KM_GRAVITY_NONE ? NULL : gravity_kind_name((km_gravity_kind)number);
     if (number >= KM_MARKUP_DECOMPOSE)
         return number == KM_MARKUP_NONE ? "none" : "decompose";
     return number == KM_SHAPE_VOXELS ? NULL : km_shape_kind_name((km_shape_kind)number);
@@ -223,6 +276,10 @@ static bool read_value(const field *f, const km_value *value, km_arena *arena, v
         return read_vector(f, value, arena, result);
     case MASK:
         return read_mask(value, result);
+    case INTEGER:
+        return read_integer(value, result);
+    case POINTS:
+        return read_points(f, value, arena, result);
     case AXES:
         return read_axes(value, arena, result);
     default:
@@ -238,6 +295,9 @@ static void warn_of_wrong_value(km_markup_reader *r, const field *f, const km_va
         [ROTATION] = "a quaternion: four numbers, each ",
         [COMBINE] = "default, multiply, maximum, minimum or average",
         [MASK] = "a whole number of 32 bits",
+        [INTEGER] = "a whole number",
+        [POINTS] = "the x, y and z of 2 to 8 points in one list, each ",
+        [GRAVITY] = "directional, point, disc, torus, line or shaped",
         [AXES] = "true, false, or axes such as \"xz\"",
         [TYPE] = "static, kinematic or dynamic",
         [COLLIDER] = ("box, sphere, capsule, cylinder, cone, convex, decompose, mesh, heightfield, "
@@ -248,7 +308,8 @@ static void warn_of_wrong_value(km_markup_reader *r, const field *f, const km_va
     warn_of_wrong_field(r, f->key, value, f->high > 0 ? text : wanted[f->kind]);
 }
 
-static void read_field(km_markup_reader *r, const char *key, const km_value *value) {
+// Reads a field of the table. False if there is none with this key.
+static bool read_listed_field(km_markup_reader *r, const char *key, const km_value *value) {
     for (size_t i = 0; i < KM_COUNT_OF(fields); i++) {
         if (!km_lenient_equals(key, fields[i].key))
             continue;
@@ -256,11 +317,41 @@ static void read_field(km_markup_reader *r, const char *key, const km_value *val
             r->markup->given |= UINT64_C(1) << i;
         else
             warn_of_wrong_value(r, &fields[i], value);
-        return;
+        return true;
     }
+    return false;
+}
+
+// Reads one option of `gravity`. Any option makes a volume, which is directional by default.
+static void read_gravity_option(km_markup_reader *r, const char *option, const km_value *value) {
+    char key[96];
+    while (is_space(*option))
+        option++;
+    km_format(key, sizeof(key), "gravity.%s", option);
+    if (r->markup->gravity.kind == KM_GRAVITY_NONE && !km_lenient_equals(option, "type"))
+        read_listed_field(r, "gravity.type",
+                          &(km_value){.kind = KM_VALUE_STRING, .string = "directional"});
+    if (!read_listed_field(r, key, value))
+        warn_of_unknown_field(r, key);
+}
+
+static void read_gravity(km_markup_reader *r, const km_value *value) {
+    const km_value *options = km_lenient_object(value, &r->arena);
+    if (!options)
+        warn_of_wrong_field(r, "gravity", value, "an object such as {\"type\": \"point\"}");
+    for (uint32_t i = 0; i < value_count(options, KM_VALUE_OBJECT); i++)
+        read_gravity_option(r, options->items[i].key ? options->items[i].key : "",
+                            &options->items[i]);
+}
+
+static void read_field(km_markup_reader *r, const char *key, const km_value *value) {
     if (km_lenient_equals(key, "joint"))
         km_read_joints(r, value);
-    else
+    else if (km_lenient_equals(key, "gravity"))
+        read_gravity(r, value);
+    else if (km_lenient_after_prefix(key, "gravity"))
+        read_gravity_option(r, km_lenient_after_prefix(key, "gravity"), value);
+    else if (!read_listed_field(r, key, value))
         warn_of_unknown_field(r, key);
 }
 

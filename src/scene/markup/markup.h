@@ -34,6 +34,7 @@ typedef struct km_markup {
     uint32_t stand_in; // the shape that `collisionOnly` names, or KM_MARKUP_AUTO
     vec3 surface_velocity, one_way_top, flow;
     float fluid;
+    km_gravity_field gravity; // in the object's space
     km_velocity velocity;
     km_damping damping;
     float gravity_scale;
@@ -80,11 +81,18 @@ void km_lay_markup_over(km_markup *markup, const km_markup *over);
 // scaled.
 km_collider_effects km_markup_effects(const km_markup *markup, dmat3 axes);
 
+// The markup's word for a kind of gravity field.
+static inline const char *gravity_kind_name(km_gravity_kind kind) {
+    static const char *const names[] = {"none",  "directional", "point", "disc",
+                                        "torus", "line",        "shaped"};
+    return (size_t)kind < KM_COUNT_OF(names) ? names[kind] : NULL;
+}
+
 // Turns a velocity from such axes to the world's. A mirror reverses a spin too.
 km_velocity km_velocity_in_world(km_velocity local, dmat3 axes);
 
 static inline bool markup_is_sensor(const km_markup *markup) {
-    return markup->sensor || markup->fluid > 0;
+    return markup->sensor || markup->fluid > 0 || markup->gravity.kind != KM_GRAVITY_NONE;
 }
 
 // The type that the markup names, or else dynamic for a mass or a ragdoll, and static for neither.

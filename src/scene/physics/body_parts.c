@@ -20,6 +20,7 @@
 typedef struct assembly {
     km_scene *scene;
     const km_markup *body_markup;
+    uint32_t body_object;
     affine from_world; // into the body's space
     km_fitted_colliders colliders;
     km_fit_source source;
@@ -31,6 +32,7 @@ typedef struct assembly {
     uint32_t part_object;
     const km_markup *markup;
     km_collider_effects effects;
+    km_gravity_field gravity; // in the body's space
     km_fit_request request;
     uint32_t mesh_count;
     bool has_stand_ins;      // one of them names its own shape
@@ -80,21 +82,25 @@ static km_status visit_meshes(assembly *a, uint32_t top, uint32_t instance, mesh
     return KM_OK;
 }
 
-// A closed mesh has an inside unless the markup asks for its triangles. A fluid needs one.
+// A closed mesh has an inside unless the markup asks for its triangles. A fluid or a gravity volume
+// needs one.
 static void add_effects(const assembly *a, const km_fit *fit, km_collider_def *def) {
     def->surface_velocity = a->effects.surface_velocity;
     def->one_way = a->effects.one_way;
     def->fluid_density = a->effects.fluid_density;
     def->flow = a->effects.flow;
+    if (a->gravity.kind != KM_GRAVITY_NONE)
+        def->gravity = a->gravity;
     if (!shape_is_mesh(fit->shape))
         return;
     def->has_inside = fit->watertight && (a->markup->has_inside || a->markup->one_way ||
                                           (def->sensor && a->markup->collider == KM_MARKUP_AUTO));
-    if (def->fluid_density > 0 && !fit->watertight)
+    if ((def->fluid_density > 0 || def->gravity.kind != KM_GRAVITY_NONE) && !fit->watertight)
         km_warnings_add(&a->scene->warnings, &a->scene->allocator, KM_WARNING_INVALID_MARKUP,
-                        "%s: physics.fluid needs a volume, but the mesh is open. Close it, or set "
+                        "%s: physics.%s needs a volume, but the mesh is open. Close it, or set "
                         "physics.collider to \"convex\", or to \"plane\" for a sea",
-                        km_label_of(scene_object(a->scene, a->part_object)).text);
+                        km_label_of(scene_object(a->scene, a->part_object)).text,
+                        def->fluid_density > 0 ? "fluid" : "gravity");
 }
 
 // Adds a collider for each shape of the fit to an instance of an object, and their mass. Takes over
@@ -253,6 +259,58 @@ static km_fit_request request_for(const assembly *a, uint32_t instance) {
     return request;
 }
 
+static bool lengths_agree(double a, double b) {
+    return fabs(a - b) <= KM_FIT_UNSCALED_TOLERANCE * maxd(a, b);
+}
+
+// Takes a gravity field from its object's space to the body's. A stretch that would take its source
+// out of round or out of square is averaged, with a warning.
+static void place_gravity(assembly *a, const km_object_record *object, uint32_t instance) {
+    const affine drawn = instance_world_transform(object, instance),
+                 transform = affine_mul(&a->from_world, &drawn);
+    km_gravity_field *f = &a->gravity;
+    dmat3 stretch = DMAT3_IDENTITY;
+    km_split_rotation(transform.linear, &f->rotation, &stretch);
+    const dvec3 scale = {d3_length(stretch.x), d3_length(stretch.y), d3_length(stretch.z)};
+    const bool is_solid = f->kind == KM_GRAVITY_SHAPED;
+    if ((f->radius > 0 && !lengths_agree(scale.x, scale.z)) ||
+        (is_solid && f->rounding > 0 &&
+         !(lengths_agree(scale.x, scale.y) && lengths_agree(scale.x, scale.z))) ||
+        ((is_solid || f->radius > 0) && fabs(stretch.y.x) + fabs(stretch.z.x) + fabs(stretch.z.y) >
+                                            KM_FIT_UNSCALED_TOLERANCE * d3_length(scale)))
+        km_warnings_add(
+            &a->scene->warnings, &a->scene->allocator, KM_WARNING_COLLIDER_CHANGED,
+            "%s: its scale would distort the source of physics.gravity, so that keeps its shape",
+            km_label_of(object).text);
+    f->offset = v3_from(transform.translation);
+    f->direction = v3_normalize_or(v3_from(dmat3_apply(stretch, d3_from(f->direction))), VEC3_ZERO);
+    f->size = v3_mul(f->size, v3_from(scale));
+    f->radius *= (float)((scale.x + scale.z) / 2);
+    f->rounding *= (float)((scale.x + scale.y + scale.z) / 3);
+    for (uint32_t i = 0; i < f->point_count; i++)
+        f->points[i] = v3_from(dmat3_apply(stretch, d3_from(f->points[i])));
+    if (f->kind != KM_GRAVITY_LINE || f->point_count > 0)
+        return;
+    km_warnings_add(&a->scene->warnings, &a->scene->allocator, KM_WARNING_INVALID_MARKUP,
+                    "%s: physics.gravity is a line with no points, so it pulls towards its origin",
+                    km_label_of(object).text);
+    f->kind = KM_GRAVITY_POINT;
+}
+
+// Finds the current part's gravity field. A sensor that has none takes the nearest one above it in
+// its body, so that several shapes make one volume.
+static void find_gravity(assembly *a, uint32_t instance) {
+    const km_markup *markup = a->markup;
+    uint32_t at = a->part_object;
+    while (a->markup->sensor && markup->gravity.kind == KM_GRAVITY_NONE && at != a->body_object) {
+        at = scene_object(a->scene, at)->parent;
+        markup = at == a->body_object ? a->body_markup : &scene_object(a->scene, at)->markup;
+    }
+    a->gravity = markup->gravity;
+    if (a->gravity.kind != KM_GRAVITY_NONE)
+        place_gravity(a, scene_object(a->scene, at), at == a->part_object ? instance : 0);
+}
+
 // Adds the colliders of one part. If it has any collision-only meshes, it is made of those alone.
 static km_status fit_part(assembly *a, uint32_t object, uint32_t instance,
                           const km_markup *markup) {
@@ -265,6 +323,7 @@ static km_status fit_part(assembly *a, uint32_t object, uint32_t instance,
         markup,
         dmat3_mul(a->from_world.linear,
                   instance_world_transform(scene_object(a->scene, object), instance).linear));
+    find_gravity(a, instance);
     a->request = request_for(a, instance);
     a->mesh_count = 0;
     a->has_stand_ins = false;
@@ -307,6 +366,7 @@ static km_status fit_marked_part(assembly *a, uint32_t index) {
 
 // Adds the colliders of all the body's parts. A body that has other parts needs no mesh of its own.
 static km_status fit_colliders(assembly *a, uint32_t top, uint32_t instance) {
+    a->body_object = top;
     km_status own = fit_part(a, top, instance, a->body_markup);
     if (own != KM_OK && (own != KM_INVALID_ARGUMENT || a->mesh_count > 0))
         return own;
@@ -343,7 +403,9 @@ static km_status set_mass(const assembly *a, const km_body_binding *binding,
         mass.center = v3_from(dmat3_apply(binding->stretch, d3_from(markup->center)));
     if (markup->inertia.x != KM_MARKUP_UNSET) {
         mass.moments = markup->inertia;
-        mass.axes = markup->inertia_axes;
+        mass.axes = dmat3_determinant(binding->stretch) < 0
+                        ? quat_mul(km_rotation_of_axes(binding->stretch), markup->inertia_axes)
+                        : markup->inertia_axes;
     }
     // Overlapping or self-crossing meshes can add up to no real solid; the body then keeps the mass
     // that its colliders give it.

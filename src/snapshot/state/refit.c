@@ -250,6 +250,8 @@ static void append_collider(refit *r, uint32_t model) {
     collider->user = NULL;
     if (collider->features & KM_COLLIDER_EFFECTS)
         world->effects.items[index] = world->effects.items[model];
+    if (collider->features & KM_COLLIDER_GRAVITY)
+        world->gravity_fields.items[index] = world->gravity_fields.items[model];
     world_collider(world, model)->next = index;
     KM_PUSH(r->t->explanations) = (km_explanation){.collider = collider_handle(world, index),
                                                    .fit_number = part_of(r, model)};

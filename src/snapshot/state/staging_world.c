@@ -93,6 +93,8 @@ void km_install_world(km_transfer *t) {
     KM_SWAP(world->bodies, staged->bodies);
     KM_SWAP(world->fixed_masses, staged->fixed_masses);
     KM_SWAP(world->effects, staged->effects);
+    KM_SWAP(world->gravity_fields, staged->gravity_fields);
+    KM_SWAP(world->local_gravities, staged->local_gravities);
     KM_SWAP(world->contacts, staged->contacts);
     KM_SWAP(world->collider_links, staged->collider_links);
     KM_SWAP(world->manifolds, staged->manifolds);

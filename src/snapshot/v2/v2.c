@@ -2,13 +2,15 @@
 #include "snapshot/v2/v2.h"
 
 #include "dynamics/objects/collider.h"
+#include "dynamics/objects/gravity_field.h"
 #include "dynamics/objects/vehicle.h"
 #include "snapshot/state/players.h"
 #include "snapshot/v1/v1.h"
 
 _Static_assert(KM_COLLIDER_BELT == 1 && KM_COLLIDER_ONE_WAY == 2 && KM_COLLIDER_FLUID == 4 &&
                    KM_COLLIDER_HOOKED == 8 && KM_COLLIDER_HAS_INSIDE == 16 &&
-                   KM_COLLIDER_DISABLED == 32 && KM_ATTRIBUTE_EFFECTS == 1 << 21,
+                   KM_COLLIDER_DISABLED == 32 && KM_COLLIDER_GRAVITY == 64 &&
+                   KM_ATTRIBUTE_EFFECTS == 1 << 21,
                "Snapshots store these private numbers as they are.");
 
 static void transfer_sleep_threshold(km_archive *a, km_sleep_threshold *threshold) {
@@ -17,19 +19,51 @@ static void transfer_sleep_threshold(km_archive *a, km_sleep_threshold *threshol
     archive_require(a, threshold->speed >= 0 && threshold->time >= 0, "sleep_threshold");
 }
 
+static void transfer_gravity_field(km_archive *a, km_gravity_field *field) {
+    if (a->reading)
+        *field = km_gravity_field_default();
+    ARCHIVE_BYTE(a, field->kind, KM_GRAVITY_SHAPED);
+    archive_require(a, field->kind != KM_GRAVITY_NONE, "gravity");
+    ARCHIVE(a, field->strength, 4);
+    ARCHIVE(a, field->unit_distance, 4);
+    ARCHIVE(a, field->offset, 12);
+    ARCHIVE_ROTATION(a, field->rotation);
+    ARCHIVE(a, field->direction, 12);
+    ARCHIVE(a, field->size, 12);
+    ARCHIVE(a, field->radius, 4);
+    ARCHIVE(a, field->rounding, 4);
+    ARCHIVE(a, field->points, 96);
+    ARCHIVE(a, field->point_count, 4);
+    ARCHIVE(a, field->priority, 4);
+    ARCHIVE_FLAGS(a, &field->replace, &field->stop);
+    if (a->reading && archive_ok(a))
+        km_archive_check(a, km_check_gravity_field(field, a->error));
+}
+
+static void transfer_local_gravity(km_archive *a, km_world *world, uint32_t body) {
+    if (a->reading)
+        world->features |= KM_COLLIDER_GRAVITY;
+    if (archive_has_memory(a, KM_EXTEND(&world->allocator, world->local_gravities, body + 1)))
+        ARCHIVE_FLOATS(a, world->local_gravities.items[body], 3, 2 * KM_MAX_GRAVITY);
+}
+
 static void transfer_effects(km_archive *a, km_world *world) {
     for (uint32_t i = 0; i < world->colliders.count && archive_enter(a, "collider", i); i++) {
         km_collider_record *collider = world_collider(world, i);
         if (collider->generation == 0)
             continue;
         ARCHIVE(a, collider->features, 1);
-        archive_require(a, collider->features < 64, "features");
+        archive_require(a, collider->features < 128, "features");
         if (a->reading)
             world->features |= collider->features;
-        archive_require(a, collider->sensor || !(collider->features & KM_COLLIDER_FLUID), "sensor");
-        if (collider->features & KM_COLLIDER_EFFECTS &&
-            archive_has_memory(a, km_reserve_effects(world, collider->features, i + 1)))
+        archive_require(a, collider->sensor || !(collider->features & KM_COLLIDER_MEDIUM),
+                        "sensor");
+        if (!archive_has_memory(a, km_reserve_effects(world, collider->features, i + 1)))
+            return;
+        if (collider->features & KM_COLLIDER_EFFECTS)
             ARCHIVE_FLOATS(a, world->effects.items[i], 10, KM_LARGEST);
+        if (collider->features & KM_COLLIDER_GRAVITY)
+            transfer_gravity_field(a, &world->gravity_fields.items[i]);
     }
 }
 
@@ -58,7 +92,9 @@ void km_v2_world(km_transfer *t) {
         ARCHIVE_FLOATS(&t->archive, body->substep_demand, 1, KM_LARGEST);
         ARCHIVE_FLOATS(&t->archive, body->energy_credit, 1, KM_LARGEST);
         transfer_sleep_threshold(&t->archive, &body->sleep_threshold);
-        ARCHIVE_FLAGS(&t->archive, &body->disabled, &body->is_player);
+        ARCHIVE_FLAGS(&t->archive, &body->disabled, &body->is_player, &body->in_gravity_volume);
+        if (body->in_gravity_volume)
+            transfer_local_gravity(&t->archive, t->world, i);
     }
     transfer_sleep_threshold(&t->archive, &t->world->sleep_threshold);
     transfer_effects(&t->archive, t->world);

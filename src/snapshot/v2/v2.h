@@ -5,8 +5,9 @@
 #include "snapshot/snapshot.h"
 
 // WRLD adds each body's stroke, excursion, substep demand and energy credit; the sleep thresholds;
-// which bodies are disabled or are players; the colliders' effects; the wheels' widths; and the
-// pairs that are owed an end event, so that those outlive the contacts section.
+// which bodies are disabled or are players; the colliders' effects and gravity fields, and the
+// gravity of bodies in those; the wheels' widths; and the pairs that are owed an end event, so that
+// those outlive the contacts section.
 void km_v2_world(km_transfer *t);
 
 // OBJS adds what each body was fitted to, which part each fitted collider is, and the state of the
