@@ -11,14 +11,8 @@ bool export_command(simulation *sim) {
         return false;
     for (size_t i = 0; i < sim->body_count; i++)
         for (km_collider c = km_body_get_first_collider(sim->world, sim->bodies[i].body); c.id;
-             c = km_collider_get_next(sim->world, c), colliders++) {
-            km_collider_def def = km_collider_def_default(NULL);
-            km_collider_get_def(sim->world, c, &def, NULL);
-            if (km_shape_get_kind(def.shape) == KM_SHAPE_VOXELS &&
-                !warn(sim, KM_WARNING_EXPORT_LOSS,
-                      "glTF has no block maps, so this one is written as its triangles."))
-                return false;
-        }
+             c = km_collider_get_next(sim->world, c))
+            colliders++;
     for (km_joint joint = {0}; (joint = km_world_get_next_joint(sim->world, joint)).id;)
         joints++;
     if ((sim->body_count == 0 && !warn(sim, KM_WARNING_NO_BODIES, no_bodies_hint)) ||

@@ -47,6 +47,7 @@ static km_vec3 gravity_of(const simulation *sim, km_vec3 otherwise) {
     const km_position given = sim->options->gravity;
     if (!isnan(given.x))
         return (km_vec3){(float)given.x, (float)given.y, (float)given.z};
+    km_file_get_gravity(sim->file, &otherwise);
     return otherwise;
 }
 

@@ -56,6 +56,10 @@ KM_API km_scene *km_file_get_scene(const km_file *file);
 // The level that the scene was built from, or NULL if the file is not a level. The file owns it.
 KM_API const km_level *km_file_get_level(const km_file *file);
 
+// Whether the file sets the world's gravity, as a glTF may with OMI_physics_gravity. If so, and
+// `gravity` is not NULL, it is written there in m/s². Otherwise that is left alone.
+KM_API bool km_file_get_gravity(const km_file *file, km_vec3 *gravity);
+
 // What a glTF says of its objects. km_scene_find_object finds one by name, and km_scene_copy_object
 // spawns it in another scene. What these give is the file's, and lasts as long as that does.
 
@@ -97,9 +101,10 @@ KM_API km_status km_types_load_mesh(km_types *types, const char *name, const cha
                                     const km_file_def *def, km_error *error);
 
 // Writes the scene as one .glb, with its bodies, their colliders and the joints between them as
-// KHR_physics_rigid_bodies. The file at `path` is replaced whole or not at all. This, and creating
-// a recording, give the scene a warning for each image that is outside its folder and so is left
-// out.
+// KHR_physics_rigid_bodies, and a gravity that is not the default as OMI_physics_gravity. What
+// those cannot hold gives the scene a KM_WARNING_EXPORT_LOSS. The file at `path` is replaced whole
+// or not at all. This, and creating a recording, give the scene a warning for each image that is
+// outside its folder and so is left out.
 KM_API km_status km_file_export(const km_file *file, const km_world *world, const char *path,
                                 km_error *error);
 

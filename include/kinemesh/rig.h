@@ -30,12 +30,17 @@ typedef struct km_rig_node {
     uint32_t connected_node;
 } km_rig_node;
 
-// Reads the extensions. `document` is the glTF's JSON, of which it needs `nodes`, `extensions` and
-// the length of `meshes`. Whatever is wrong there, or cannot be had exactly, is a warning.
+// Reads the extensions. `document` is the glTF's JSON, of which it needs `nodes`, `extensions`, the
+// `channels` of `animations`, and the length of `meshes`. Whatever is wrong there, or cannot be had
+// exactly, is a warning.
 KM_API km_status km_rig_read(const km_value *document, const km_allocator *allocator, km_rig **rig,
                              km_error *error);
 // Accepts NULL.
 KM_API void km_rig_destroy(km_rig *rig);
+
+// Whether the document sets the world's gravity, with OMI_physics_gravity. If so, and `gravity` is
+// not NULL, it is written there in m/s². Otherwise that is left alone.
+KM_API bool km_rig_get_gravity(const km_rig *rig, km_vec3 *gravity);
 
 // Each gives NULL after the last. What they point to is the rig's.
 KM_API const km_rig_node *km_rig_get_node(const km_rig *rig, uint32_t index);

@@ -171,4 +171,10 @@ void km_file_destroy(km_file *file) {
 
 km_scene *km_file_get_scene(const km_file *file) { return file ? file->scene : NULL; }
 
+bool km_file_get_gravity(const km_file *file, km_vec3 *gravity) {
+    if (file && file->gltf.has_gravity && gravity)
+        *gravity = file->gltf.gravity;
+    return file && file->gltf.has_gravity;
+}
+
 const km_level *km_file_get_level(const km_file *file) { return file ? file->level : NULL; }

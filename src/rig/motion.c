@@ -4,6 +4,10 @@
 
 #include "base/tuning.h"
 
+#define MOTION_FIELDS                                                                      \
+    "mass centerOfMass inertiaDiagonal inertiaOrientation linearVelocity angularVelocity " \
+    "gravityFactor "
+
 // Translates the principal moments. In KHR, three infinite ones lock rotation, and fewer become
 // very large.
 static void read_inertia(km_rig_reader *r, const km_value *motion, const double given[3],
@@ -21,13 +25,14 @@ static void read_inertia(km_rig_reader *r, const km_value *motion, const double 
     km_markup_add_as(body, "inertiaOrientation", km_value_field(motion, "inertiaOrientation"));
 }
 
-// The markup's word for the body's type.
+// The markup's word for the body's type. OMI's older drafts have more words than its three.
 static const char *type_of(km_rig_reader *r, const km_value *motion) {
     if (r->dialect.khronos)
         return field_is_true(motion, "isKinematic") ? "kinematic" : "dynamic";
-    if (field_is(motion, "type", "dynamic"))
+    if (field_is(motion, "type", "dynamic") || field_is(motion, "type", "rigid") ||
+        field_is(motion, "type", "vehicle"))
         return "dynamic";
-    if (field_is(motion, "type", "kinematic"))
+    if (field_is(motion, "type", "kinematic") || field_is(motion, "type", "character"))
         return "kinematic";
     if (!field_is(motion, "type", "static"))
         km_rig_warn(r, KM_WARNING_INVALID_VALUE,
@@ -41,7 +46,13 @@ void km_rig_read_motion(km_rig_reader *r, const km_value *motion, km_markup_buil
     const bool khronos = r->dialect.khronos;
     const km_value *diagonal = km_value_field(motion, "inertiaDiagonal");
     double inertia[3] = {0}, mass = km_rig_number(r, motion, "mass", khronos ? -FLT_MAX : 1);
-    km_markup_add(body, km_value_string("type", type_of(r, motion)));
+    const char *type = type_of(r, motion);
+    km_rig_check_fields(r, motion, "motion",
+                        khronos ? "isKinematic " MOTION_FIELDS : "type " MOTION_FIELDS);
+    if (r->animated[r->node] && strcmp(type, "dynamic") == 0)
+        km_rig_warn(r, KM_WARNING_UNSUPPORTED,
+                    "an animation moves it, but its motion is dynamic, so the simulation wins");
+    km_markup_add(body, km_value_string("type", type));
     if (km_value_to_numbers(diagonal, 3, inertia))
         read_inertia(r, motion, inertia, body);
     else

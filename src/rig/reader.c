@@ -10,11 +10,15 @@ void km_rig_warn(km_rig_reader *r, km_warning_code code, const char *format, ...
     va_start(arguments, format);
     km_format_list(text, sizeof(text), format, arguments);
     va_end(arguments);
-    km_warnings_add(&r->rig->warnings, &r->rig->arena.allocator, code, "node %u \"%.200s\": %s",
-                    r->node, value_is(name, KM_VALUE_STRING) ? name->string : "", text);
+    if (r->node == KM_NONE)
+        km_warnings_add(&r->rig->warnings, &r->rig->arena.allocator, code, "the document: %s",
+                        text);
+    else
+        km_warnings_add(&r->rig->warnings, &r->rig->arena.allocator, code, "node %u \"%.200s\": %s",
+                        r->node, value_is(name, KM_VALUE_STRING) ? name->string : "", text);
 }
 
-static void warn_of_value(km_rig_reader *r, const char *key, const km_value *value,
+void km_rig_warn_of_value(km_rig_reader *r, const char *key, const km_value *value,
                           const char *fault) {
     char given[KM_LENIENT_TEXT];
     km_lenient_describe(value, given, sizeof(given));
@@ -22,11 +26,38 @@ static void warn_of_value(km_rig_reader *r, const char *key, const km_value *val
                 fault);
 }
 
+static bool is_among(const char *key, const char *words) {
+    for (size_t length; *words; words += length + 1) {
+        length = strcspn(words, " ");
+        if (strncmp(key, words, length) == 0 && key[length] == 0)
+            return true;
+    }
+    return false;
+}
+
+void km_rig_check_fields(km_rig_reader *r, const km_value *object, const char *what,
+                         const char *known) {
+    for (uint32_t i = 0; i < value_count(object, KM_VALUE_OBJECT); i++) {
+        const char *key = object->items[i].key;
+        if (key && !is_among(key, known) && !is_among(key, "name extras extensions "))
+            km_rig_warn(r, KM_WARNING_UNKNOWN_FIELD,
+                        "%s.%.80s is not a known field, so it is ignored", what, key);
+    }
+}
+
 double km_rig_number(km_rig_reader *r, const km_value *object, const char *key, double fallback) {
     const km_value *value = km_value_field(object, key);
     if (value && !km_value_to_number(value, &fallback))
-        warn_of_value(r, key, value, "is no number");
+        km_rig_warn_of_value(r, key, value, "is no number");
     return clampd(fallback, -FLT_MAX, FLT_MAX);
+}
+
+double km_rig_amount(km_rig_reader *r, const km_value *object, const char *key, double fallback) {
+    const double amount = km_rig_number(r, object, key, fallback);
+    if (amount >= 0)
+        return amount;
+    km_rig_warn_of_value(r, key, km_value_field(object, key), "is negative");
+    return fallback;
 }
 
 uint32_t km_rig_index(km_rig_reader *r, const km_value *object, const char *key, uint32_t count) {
@@ -34,7 +65,7 @@ uint32_t km_rig_index(km_rig_reader *r, const km_value *object, const char *key,
     if (index >= 0 && index < count && index == floor(index))
         return (uint32_t)index;
     if (index != -1)
-        warn_of_value(r, key, km_value_field(object, key), "is not in the file");
+        km_rig_warn_of_value(r, key, km_value_field(object, key), "is not in the file");
     return KM_NONE;
 }
 

@@ -11,6 +11,8 @@ struct km_rig {
     km_arena arena;     // holds all that the nodes point to
     km_rig_node *nodes; // one for each of the document's
     uint32_t node_count;
+    bool has_gravity;
+    km_vec3 gravity; // the document's
     km_warnings warnings;
 };
 

@@ -5,16 +5,9 @@
 #include "base/affine.h"
 #include "base/tuning.h"
 #include "kinemesh/scene.h"
+#include "rig/implicit_shapes.h"
 #include "rig/materials.h"
 #include "scene/graph/tessellate.h"
-
-// The dimensions of an implicit shape, with its dialect's defaults filled in.
-typedef struct implicit_shape {
-    const char *collider;      // the markup's keyword for it; NULL if it is of no known type
-    vec3 size;                 // of a box, or of a plane if y is 0
-    float bottom, top, height; // a round shape's two radii, and the distance between them
-    bool round_ends;
-} implicit_shape;
 
 // Appends a part to the current node. NULL if there is no memory.
 static km_rig_part *add_part(km_rig_reader *r, affine transform, uint32_t mesh) {
@@ -28,52 +21,7 @@ static km_rig_part *add_part(km_rig_reader *r, affine transform, uint32_t mesh) 
     return part;
 }
 
-// Reads a capsule or a cylinder, either of which may taper.
-static implicit_shape read_round_shape(km_rig_reader *r, const km_value *numbers, bool capsule) {
-    const bool khronos = r->dialect.khronos;
-    double radius = km_rig_number(r, numbers, "radius", khronos ? 0.25 : 0.5);
-    implicit_shape f = {.bottom = (float)km_rig_number(r, numbers, "radiusBottom", radius),
-                        .top = (float)km_rig_number(r, numbers, "radiusTop", radius),
-                        .round_ends = capsule};
-    // An OMI capsule that has one radius is of the older form, whose height includes its ends.
-    bool includes_ends = !capsule || km_value_field(numbers, "radius");
-    double omi_height = includes_ends ? 2 : 1;
-    f.height = (float)km_rig_number(r, numbers, "height", khronos ? 0.5 : omi_height);
-    if (capsule && includes_ends && !khronos)
-        f.height = maxf(f.height - 2 * f.top, 0);
-    if (f.bottom == f.top)
-        f.collider = capsule ? "capsule" : "cylinder";
-    else
-        f.collider = !capsule && f.bottom * f.top == 0 ? "cone" : "convex";
-    if (strcmp(f.collider, "convex") == 0)
-        km_rig_warn(r, KM_WARNING_COLLIDER_CHANGED, "its shape tapers, so it gets a hull");
-    return f;
-}
-
-static implicit_shape read_implicit_shape(km_rig_reader *r, const km_value *shape) {
-    const km_value *type = km_value_field(shape, "type");
-    const char *kind = value_is(type, KM_VALUE_STRING) ? type->string : "";
-    const km_value *numbers = km_value_field(shape, kind), *given = km_value_field(numbers, "size");
-    double size[3] = {1, 1, 1};
-    if (strcmp(kind, "box") == 0 && (!given || km_value_to_numbers(given, 3, size)))
-        return (implicit_shape){.collider = "box", .size = v3_from(d3(size[0], size[1], size[2]))};
-    if (strcmp(kind, "sphere") == 0) {
-        float radius = (float)km_rig_number(r, numbers, "radius", 0.5);
-        return (implicit_shape){"sphere", VEC3_ZERO, radius, radius, 0, true};
-    }
-    if (strcmp(kind, "capsule") == 0 || strcmp(kind, "cylinder") == 0)
-        return read_round_shape(r, numbers, kind[1] == 'a');
-    if (strcmp(kind, "plane") != 0)
-        return (implicit_shape){0};
-    bool infinite = !km_value_field(numbers, "sizeX") && !km_value_field(numbers, "sizeZ") &&
-                    !field_is_true(numbers, "doubleSided");
-    return (implicit_shape){.collider = infinite ? "plane" : "mesh",
-                            .size =
-                                v3_from(d3(km_rig_number(r, numbers, "sizeX", KM_RIG_PLANE_SIZE), 0,
-                                           km_rig_number(r, numbers, "sizeZ", KM_RIG_PLANE_SIZE)))};
-}
-
-static bool tessellate(km_soup *soup, const km_allocator *allocator, implicit_shape f) {
+static bool tessellate(km_soup *soup, const km_allocator *allocator, km_implicit_shape f) {
     if (f.round_ends)
         return km_tessellate_capsule(soup, allocator, f.bottom, f.top, f.height);
     if (f.size.x == 0)
@@ -84,7 +32,7 @@ static bool tessellate(km_soup *soup, const km_allocator *allocator, implicit_sh
 }
 
 // Tessellates a shape into the rig's arena.
-static const km_geometry *make_model(km_arena *arena, implicit_shape f) {
+static const km_geometry *make_model(km_arena *arena, km_implicit_shape f) {
     km_soup soup = {0};
     arena->failed |= !tessellate(&soup, &arena->allocator, f);
     km_geometry *model = KM_ARENA_ALLOCATE(arena, km_geometry, 1);
@@ -121,10 +69,17 @@ static const char *add_mesh(km_rig_reader *r, const km_value *object, bool conve
 static const char *add_shape(km_rig_reader *r, const km_value *geometry) {
     const km_value *shapes = km_rig_list(r, r->dialect.shapes, "shapes"),
                    *shape = km_rig_item(r, geometry, "shape", shapes);
-    bool convex = field_is(shape, "type", "convex");
-    if (convex || field_is(shape, "type", "trimesh"))
-        return add_mesh(r, km_value_field(shape, convex ? "convex" : "trimesh"), convex);
-    implicit_shape f = read_implicit_shape(r, shape);
+    const km_value *dimensions = km_rig_dimensions_of(shape);
+    const bool convex = field_is(shape, "type", "convex") || field_is(shape, "type", "hull");
+    if (convex || field_is(shape, "type", "trimesh") || field_is(shape, "type", "mesh")) {
+        if (!km_value_field(dimensions, "mesh"))
+            km_rig_warn(r, KM_WARNING_COLLIDER_SKIPPED,
+                        "its shape names no mesh, so it is left out");
+        return add_mesh(r, dimensions,
+                        convex || field_is_true(geometry, "convexHull") ||
+                            field_is_true(extension_of(shape, r->dialect.bodies), "convexHull"));
+    }
+    km_implicit_shape f = km_rig_read_implicit_shape(r, shape);
     float largest = maxf(maxf(f.bottom, f.top), f.size.x * f.size.z);
     if (!f.collider || minf(minf(v3_smallest(f.size), f.height), minf(f.bottom, f.top)) < 0 ||
         largest == 0) {
@@ -134,6 +89,8 @@ static const char *add_shape(km_rig_reader *r, const km_value *geometry) {
                 "its shape is of no known type, or its size is not positive, so it is left out");
         return NULL;
     }
+    if (strcmp(f.collider, "convex") == 0)
+        km_rig_warn(r, KM_WARNING_COLLIDER_CHANGED, "its shape tapers, so it gets a hull");
     const km_geometry **model = &r->models[shape - shapes->items];
     km_rig_part *part = add_part(r, AFFINE_IDENTITY, KM_NO_MESH);
     if (part)
@@ -161,6 +118,10 @@ static void add_meshes_under(km_rig_reader *r, const km_value *node, affine tran
     uint32_t mesh = mesh_of(r, node);
     if (mesh != KM_NONE)
         add_part(r, transform, mesh);
+    if (km_value_field(node, "skin") || km_value_field(node, "weights"))
+        km_rig_warn(
+            r, KM_WARNING_COLLIDER_CHANGED,
+            "its geometry's node has a skin or weights, which the collider does not follow");
     for (uint32_t i = 0; depth < KM_SCENE_MAX_DEPTH && i < value_count(children, KM_VALUE_ARRAY);
          i++) {
         double index = children->items[i].number;
@@ -189,6 +150,10 @@ bool km_rig_read_parts(km_rig_reader *r, const km_value *collider, bool sensor) 
     const uint32_t first = r->parts.count;
     const bool convex = field_is_true(geometry, "convexHull");
     const char *keyword;
+    km_rig_check_fields(r, collider, sensor ? "trigger" : "collider",
+                        sensor ? "geometry shape collisionFilter nodes "
+                               : "geometry shape collisionFilter physicsMaterial ");
+    km_rig_check_fields(r, geometry, "geometry", "shape node mesh convexHull ");
     if (km_value_field(geometry, "node"))
         keyword = add_node(r, geometry, convex);
     else if (km_value_field(geometry, "mesh"))

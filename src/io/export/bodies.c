@@ -19,7 +19,11 @@ static json_t *motion_of(km_exporter *e, km_body body, const km_body_def *def) {
     km_body_get_mass(e->world, body, &mass, NULL);
     affine from_body = km_export_body_to_node(e, body);
     dvec3 c = affine_apply(&from_body, d3_from(mass.center));
-    quat q = mass.axes;
+    // A mirrored node's axes are a rotation times -1, which reverses a velocity and not a spin.
+    const bool mirrored = dmat3_determinant(from_body.linear) < 0;
+    const quat turn = mirrored ? km_rotation_of_axes(from_body.linear) : QUAT_IDENTITY,
+               q = quat_mul(turn, mass.axes),
+               from_world = quat_mul(turn, quat_inverse(def->pose.rotation));
     json_t *motion =
         def->type != KM_DYNAMIC
             ? json_pack("{sb}", "isKinematic", 1)
@@ -28,9 +32,8 @@ static json_t *motion_of(km_exporter *e, km_body body, const km_body_def *def) {
                         "inertiaOrientation", q.x, q.y, q.z, q.w, "gravityFactor",
                         def->gravity_scale);
     set_vector(w, motion, "linearVelocity",
-               quat_unrotate(def->pose.rotation, def->velocity.linear));
-    set_vector(w, motion, "angularVelocity",
-               quat_unrotate(def->pose.rotation, def->velocity.angular));
+               quat_rotate(from_world, v3_scale(def->velocity.linear, mirrored ? -1 : 1)));
+    set_vector(w, motion, "angularVelocity", quat_rotate(from_world, def->velocity.angular));
     return motion;
 }
 
@@ -101,6 +104,7 @@ bool km_export_body(km_tree_writer *tree, uint32_t node, km_object object, uint3
                       json_integer(def.number + instance));
     km_writer_set(w, km_export_section(w, tree_node(tree, node), "extensions"), KM_KHR_BODIES,
                   extension);
+    e->gravity = km_gravity_field_default();
     for (km_collider c = km_body_get_first_collider(e->world, body); c.id;
          c = km_collider_get_next(e->world, c))
         km_export_collider(e, body, c);

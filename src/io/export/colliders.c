@@ -6,6 +6,7 @@
 #include "geometry/mesh/weld.h"
 #include "geometry/shapes/shape.h"
 #include "geometry/shapes/shape_type.h"
+#include "io/export/gravity.h"
 
 #include <stdio.h>
 
@@ -103,12 +104,15 @@ static json_t *geometry_of(km_exporter *e, const km_shape *shape) {
                : json_pack("{sI sb}", "mesh", mesh, "convexHull", shape->kind == KM_SHAPE_HULL);
 }
 
+// The default for restitution is the maximum. KHR has no word for that of friction.
 static json_t *material_of(const km_material *m) {
     static const char *const combines[] = {NULL, "multiply", "maximum", "minimum", "average"};
-    return json_pack("{sf sf sf ss* ss*}", "staticFriction", maxf(m->friction, m->static_friction),
-                     "dynamicFriction", m->friction, "restitution", m->restitution,
-                     "frictionCombine", combines[m->friction_combine], "restitutionCombine",
-                     combines[m->restitution_combine]);
+    return json_pack(
+        "{sf sf sf ss* ss*}", "staticFriction", maxf(m->friction, m->static_friction),
+        "dynamicFriction", m->friction, "restitution", m->restitution, "frictionCombine",
+        combines[m->friction_combine], "restitutionCombine",
+        combines[m->restitution_combine == KM_COMBINE_DEFAULT ? KM_COMBINE_MAXIMUM
+                                                              : m->restitution_combine]);
 }
 
 // Gives a collider the index of its collision filter, and the exact masks as markup.
@@ -155,6 +159,10 @@ void km_export_collider(km_exporter *e, km_body body, km_collider handle) {
         km_writer_set(
             w, collider, "physicsMaterial",
             km_export_intern(e, e->bodies, "physicsMaterials", material_of(&def.material)));
+    // The default gives way to any mode that the other collider names, and the maximum does not.
+    if (!def.sensor && def.material.restitution_combine == KM_COMBINE_DEFAULT)
+        km_writer_set(w, km_export_markup_of(w, collider), "restitutionCombine",
+                      json_string("default"));
     set_filter(e, collider, def.filter);
     set_effects(e, collider, &def);
     km_export_set_markup(e, collider, "rollingResistance", def.material.rolling_resistance, 0);
@@ -163,8 +171,11 @@ void km_export_collider(km_exporter *e, km_body body, km_collider handle) {
     if (def.shape->kind == KM_SHAPE_HEIGHTFIELD)
         km_writer_set(w, json_object_get(json_object_get(collider, "extras"), "physics"),
                       "collider", json_string("heightfield"));
-    km_export_node(e, body, (km_pose){d3_from(def.offset), def.rotation},
-                   json_pack("{so}", def.sensor ? "trigger" : "collider", collider));
+    json_t *extension = json_pack("{so}", def.sensor ? "trigger" : "collider", collider);
+    if (def.gravity.kind != KM_GRAVITY_NONE)
+        km_export_volume_node(e, body, &def, extension);
+    else
+        km_export_node(e, body, (km_pose){d3_from(def.offset), def.rotation}, extension);
 }
 
 // Each distinct filter becomes a collision system, which lists the systems that it does not collide

@@ -5,14 +5,11 @@
 #include "base/check.h"
 #include "io/export/bodies.h"
 #include "io/export/colliders.h"
+#include "io/export/gravity.h"
 #include "io/export/joints.h"
+#include "io/export/losses.h"
 #include "io/gltf/physics.h"
 #include "io/gltf/uri.h"
-
-static bool is_physics_extension(const char *name) {
-    return name && (strncmp(name, "OMI_physics_", 12) == 0 || strcmp(name, KM_KHR_BODIES) == 0 ||
-                    strcmp(name, KM_KHR_SHAPES) == 0);
-}
 
 // Removes the unwanted keys of an object's `extensions` or `extras`, and that section if it is then
 // empty.
@@ -31,13 +28,13 @@ static void remove_keys(json_t *object, const char *section, bool (*unwanted)(co
 // must not apply a second time.
 static void strip_physics(km_writer *w) {
     static const char *const lists[] = {"nodes", "meshes", "extensionsUsed", "extensionsRequired"};
-    remove_keys(w->root, "extensions", is_physics_extension);
+    remove_keys(w->root, "extensions", is_read_physics_extension);
     for (size_t k = 0; k < KM_COUNT_OF(lists); k++) {
         json_t *list = json_object_get(w->root, lists[k]);
         for (size_t i = json_array_size(list); i-- > 0;) {
-            remove_keys(json_array_get(list, i), "extensions", is_physics_extension);
+            remove_keys(json_array_get(list, i), "extensions", is_read_physics_extension);
             remove_keys(json_array_get(list, i), "extras", km_is_physics_key);
-            if (is_physics_extension(json_string_value(json_array_get(list, i))))
+            if (is_read_physics_extension(json_string_value(json_array_get(list, i))))
                 json_array_remove(list, i);
         }
         if (json_array_size(list) == 0)
@@ -72,8 +69,12 @@ km_status km_file_export(const km_file *file, const km_world *world, const char 
     for (km_joint joint = {0}; (joint = km_world_get_next_joint(world, joint)).id;)
         km_export_joint(&e, joint);
     km_export_filters(&e);
+    km_export_warn_of_losses(&e);
     declare(&e.tree.writer, KM_KHR_BODIES, e.bodies);
     declare(&e.tree.writer, KM_KHR_SHAPES, e.shapes);
+    json_t *gravity = km_export_world_gravity(&e);
+    if (gravity)
+        declare(&e.tree.writer, KM_OMI_GRAVITY, gravity);
     json_decref(e.written);
     km_free(&file->allocator, e.nodes.items);
     km_free(&file->allocator, e.filters.items);

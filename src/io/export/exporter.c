@@ -3,6 +3,20 @@
 #include "io/export/exporter.h"
 
 #include "base/handle.h"
+#include "scene/graph/object_warnings.h"
+
+void km_export_warn(km_exporter *e, km_body body, const char *loss) {
+    km_scene *scene = e->tree.file->scene;
+    const uint32_t index = handle_index(body.id);
+    const bool is_bound = body.id != 0 && index < scene->body_bindings.count &&
+                          scene->body_bindings.items[index].body.id == body.id;
+    km_warnings_add(
+        &scene->warnings, &scene->allocator, KM_WARNING_EXPORT_LOSS, "%s%s%s",
+        is_bound ? km_label_of(scene_object(scene, scene->body_bindings.items[index].object)).text
+                 : "",
+        is_bound ? ": " : "", loss);
+    e->tree.writer.failed |= scene->warnings.lost;
+}
 
 json_t *km_export_intern(km_exporter *e, json_t *object, const char *list, json_t *item) {
     km_writer *w = &e->tree.writer;
@@ -46,15 +60,19 @@ affine km_export_body_to_node(const km_exporter *e, km_body body) {
     return inverse;
 }
 
-uint32_t km_export_node(km_exporter *e, km_body body, km_pose pose, json_t *extension) {
+uint32_t km_export_child(km_exporter *e, uint32_t parent, affine local, json_t *extension) {
     km_writer *w = &e->tree.writer;
-    affine from_body = km_export_body_to_node(e, body),
-           placed = affine_of_pose(pose, DMAT3_IDENTITY), local = affine_mul(&from_body, &placed);
     km_matrix matrix = matrix_from_affine(&local);
     uint32_t node = km_writer_add(
         w, w->root, "nodes",
         extension ? json_pack("{s{so}}", "extensions", KM_KHR_BODIES, extension) : json_object());
-    km_tree_writer_attach(&e->tree, node,
-                          body.id ? e->nodes.items[handle_index(body.id)] - 1 : KM_NONE, &matrix);
+    km_tree_writer_attach(&e->tree, node, parent, &matrix);
     return node;
+}
+
+uint32_t km_export_node(km_exporter *e, km_body body, km_pose pose, json_t *extension) {
+    affine from_body = km_export_body_to_node(e, body),
+           placed = affine_of_pose(pose, DMAT3_IDENTITY);
+    return km_export_child(e, body.id ? e->nodes.items[handle_index(body.id)] - 1 : KM_NONE,
+                           affine_mul(&from_body, &placed), extension);
 }

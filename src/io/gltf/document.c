@@ -59,6 +59,8 @@ static bool is_supported(const char *name) {
                                         "KHR_meshopt_compression",
                                         "KHR_physics_rigid_bodies",
                                         "KHR_implicit_shapes",
+                                        "KHR_rigid_bodies",
+                                        "KHR_collision_shapes",
                                         "OMI_physics_body",
                                         "OMI_physics_shape",
                                         "OMI_physics_joint",

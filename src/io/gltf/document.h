@@ -42,6 +42,8 @@ typedef struct km_gltf {
     KM_ARRAY(km_bytes) unpacked; // by buffer view: its bytes, once it has been decompressed
     uint32_t scene;              // the index of the scene that is loaded, or KM_NONE
     KM_ARRAY(km_gltf_origin) origins; // by object index
+    bool has_gravity;
+    km_vec3 gravity; // the world's, in m/s²
 } km_gltf;
 
 // Starts an empty document whose side files are beside `path`. Free it even after a failure.

@@ -3,32 +3,39 @@
 #include "io/gltf/physics.h"
 
 #include "io/gltf/meshes.h"
+#include "rig/extensions.h"
 #include "scene/graph/meshes.h"
 #include "scene/graph/object_warnings.h"
 #include "scene/markup/lenient.h"
 #include "scene/scene.h"
 
-// How deep the document is converted: down to the numbers in a collider's own markup.
-enum { RIG_DEPTH = 9 };
+// How deep the document is converted: down to the numbers in the extras of an exported motor.
+enum { RIG_DEPTH = 12 };
+
+static bool has_physics_extension(const json_t *object) {
+    json_t *extensions = json_object_get(object, "extensions");
+    void *at = json_object_iter(extensions);
+    while (at && !is_physics_extension(json_object_iter_key(at)))
+        at = json_object_iter_next(extensions, at);
+    return at != NULL;
+}
 
 static bool uses_physics(const json_t *root) {
     const json_t *nodes = json_object_get(root, "nodes");
-    for (size_t i = 0; i < json_array_size(nodes); i++) {
-        const json_t *node = json_array_get(nodes, i);
-        if (gltf_extension(node, "KHR_physics_rigid_bodies") ||
-            gltf_extension(node, "OMI_physics_body") || gltf_extension(node, "OMI_physics_joint"))
+    for (size_t i = 0; i < json_array_size(nodes); i++)
+        if (has_physics_extension(json_array_get(nodes, i)))
             return true;
-    }
-    return false;
+    return has_physics_extension(root);
 }
 
-km_status km_gltf_read_rig(const km_gltf *gltf, km_scene *scene, km_rig **rig, km_error *error) {
+km_status km_gltf_read_rig(km_gltf *gltf, km_scene *scene, km_rig **rig, km_error *error) {
     km_value *document;
     if (!uses_physics(gltf->root))
         return KM_OK;
     KM_TRY(km_convert_json(gltf->root, RIG_DEPTH, gltf->allocator, &document, error));
     km_status status = km_rig_read(document, gltf->allocator, rig, error);
     km_free(gltf->allocator, document);
+    gltf->has_gravity = km_rig_get_gravity(*rig, &gltf->gravity);
     for (uint32_t i = 0; km_rig_get_warning(*rig, i); i++)
         km_warnings_add(&scene->warnings, &scene->allocator, km_rig_get_warning_code(*rig, i), "%s",
                         km_rig_get_warning(*rig, i));

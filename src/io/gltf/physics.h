@@ -6,9 +6,9 @@
 #include "io/gltf/document.h"
 #include "kinemesh/rig.h"
 
-// Translates the document's physics extensions, and gives the scene their warnings. `*rig` stays
-// NULL if it uses none. The caller destroys the rig, even after a failure.
-km_status km_gltf_read_rig(const km_gltf *gltf, km_scene *scene, km_rig **rig, km_error *error);
+// Translates the document's physics extensions, keeps their gravity, and gives the scene their
+// warnings. `*rig` stays NULL if it uses none. The caller destroys the rig, even after a failure.
+km_status km_gltf_read_rig(km_gltf *gltf, km_scene *scene, km_rig **rig, km_error *error);
 
 // Whether a key of `extras` is markup: `physics` itself, or one with that prefix.
 bool km_is_physics_key(const char *key);
