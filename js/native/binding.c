@@ -48,6 +48,7 @@ __attribute__((unused)) static void list_every_km_warning_code(km_warning_code v
 
 _Static_assert(KM_MAX_PARTS == 256, "kinemesh.idl differs from the public headers");
 _Static_assert(KM_TRIANGLES_PER_BLOCK == 12, "kinemesh.idl differs from the public headers");
+_Static_assert(KM_MAX_GRAVITY_POINTS == 8, "kinemesh.idl differs from the public headers");
 
 _Static_assert(KM_VALUE_NULL == 0, "kinemesh.idl differs from the public headers");
 _Static_assert(KM_VALUE_BOOL == 1, "kinemesh.idl differs from the public headers");
@@ -113,6 +114,17 @@ _Static_assert(KM_COMBINE_MINIMUM == 3, "kinemesh.idl differs from the public he
 _Static_assert(KM_COMBINE_AVERAGE == 4, "kinemesh.idl differs from the public headers");
 __attribute__((unused)) static void list_every_km_combine(km_combine value) {
     switch (value) { case KM_COMBINE_DEFAULT: case KM_COMBINE_MULTIPLY: case KM_COMBINE_MAXIMUM: case KM_COMBINE_MINIMUM: case KM_COMBINE_AVERAGE: break; }
+}
+
+_Static_assert(KM_GRAVITY_NONE == 0, "kinemesh.idl differs from the public headers");
+_Static_assert(KM_GRAVITY_DIRECTIONAL == 1, "kinemesh.idl differs from the public headers");
+_Static_assert(KM_GRAVITY_POINT == 2, "kinemesh.idl differs from the public headers");
+_Static_assert(KM_GRAVITY_DISC == 3, "kinemesh.idl differs from the public headers");
+_Static_assert(KM_GRAVITY_TORUS == 4, "kinemesh.idl differs from the public headers");
+_Static_assert(KM_GRAVITY_LINE == 5, "kinemesh.idl differs from the public headers");
+_Static_assert(KM_GRAVITY_SHAPED == 6, "kinemesh.idl differs from the public headers");
+__attribute__((unused)) static void list_every_km_gravity_kind(km_gravity_kind value) {
+    switch (value) { case KM_GRAVITY_NONE: case KM_GRAVITY_DIRECTIONAL: case KM_GRAVITY_POINT: case KM_GRAVITY_DISC: case KM_GRAVITY_TORUS: case KM_GRAVITY_LINE: case KM_GRAVITY_SHAPED: break; }
 }
 
 _Static_assert(KM_JOINT_FIXED == 0, "kinemesh.idl differs from the public headers");
@@ -392,6 +404,44 @@ void pack_mass_properties(mass_properties_record *to, const km_mass *from) {
     pack_vec3(&to->moments, &from->moments);
 }
 
+void pack_gravity_field(gravity_field_record *to, const km_gravity_field *from) {
+    to->kind = from->kind;
+    to->strength = from->strength;
+    to->unit_distance = from->unit_distance;
+    pack_vec3(&to->offset, &from->offset);
+    pack_quat(&to->rotation, &from->rotation);
+    pack_vec3(&to->direction, &from->direction);
+    pack_vec3(&to->size, &from->size);
+    to->radius = from->radius;
+    to->rounding = from->rounding;
+    _Static_assert(LENGTH(from->points) == 8, "kinemesh.idl differs from the public headers");
+    for (int i = 0; i < 8; i++)
+        pack_vec3(&to->points[i], &from->points[i]);
+    to->point_count = from->point_count;
+    to->priority = (int32_t)from->priority;
+    to->replace = from->replace;
+    to->stop = from->stop;
+}
+
+void unpack_gravity_field(km_gravity_field *to, const gravity_field_record *from) {
+    to->kind = (km_gravity_kind)from->kind;
+    to->strength = (float)from->strength;
+    to->unit_distance = (float)from->unit_distance;
+    unpack_vec3(&to->offset, &from->offset);
+    unpack_quat(&to->rotation, &from->rotation);
+    unpack_vec3(&to->direction, &from->direction);
+    unpack_vec3(&to->size, &from->size);
+    to->radius = (float)from->radius;
+    to->rounding = (float)from->rounding;
+    _Static_assert(LENGTH(to->points) == 8, "kinemesh.idl differs from the public headers");
+    for (int i = 0; i < 8; i++)
+        unpack_vec3(&to->points[i], &from->points[i]);
+    to->point_count = (uint32_t)from->point_count;
+    to->priority = (int32_t)from->priority;
+    to->replace = from->replace != 0;
+    to->stop = from->stop != 0;
+}
+
 void pack_collider_def(collider_def_record *to, const km_collider_def *from) {
     pack_vec3(&to->offset, &from->offset);
     pack_quat(&to->rotation, &from->rotation);
@@ -411,6 +461,7 @@ void pack_collider_def(collider_def_record *to, const km_collider_def *from) {
     pack_vec3(&to->flow, &from->flow);
     to->has_inside = from->has_inside;
     to->hooked = from->hooked;
+    pack_gravity_field(&to->gravity, &from->gravity);
 }
 
 void unpack_collider_def(km_collider_def *to, const collider_def_record *from) {
@@ -432,6 +483,7 @@ void unpack_collider_def(km_collider_def *to, const collider_def_record *from) {
     unpack_vec3(&to->flow, &from->flow);
     to->has_inside = from->has_inside != 0;
     to->hooked = from->hooked != 0;
+    unpack_gravity_field(&to->gravity, &from->gravity);
 }
 
 void unpack_material(km_material *to, const material_record *from) {
@@ -935,6 +987,7 @@ EXPORT km_status snapshotSetBytes(km_snapshot *snapshot, const void *bytes, size
 EXPORT km_rig *rigRead(const km_value *document) { return glue_rig_read(document); }
 EXPORT void rigDestroy(km_rig *rig) { glue_rig_destroy(rig); }
 EXPORT bool rigWarning(const km_rig *rig, uint32_t index) { return glue_rig_warning(rig, index, &io.warning); }
+EXPORT bool rigGravity(const km_rig *rig) { return glue_rig_gravity(rig, &io.vec3); }
 EXPORT void rigNode(const km_rig *rig, uint32_t index) { glue_rig_node(rig, index, &io.rig_node); }
 EXPORT void rigPart(const km_rig *rig, uint32_t node, uint32_t index) { glue_rig_part(rig, node, index, &io.rig_part); }
 EXPORT void rigJoint(const km_rig *rig, uint32_t node) { glue_rig_joint(rig, node, &io.joint_def); }

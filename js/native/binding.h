@@ -166,6 +166,23 @@ typedef struct body_object_record {
     double instance;
 } body_object_record;
 
+typedef struct gravity_field_record {
+    double kind;
+    double strength;
+    double unit_distance;
+    vec3_record offset;
+    quat_record rotation;
+    vec3_record direction;
+    vec3_record size;
+    double radius;
+    double rounding;
+    vec3_record points[8];
+    double point_count;
+    double priority;
+    double replace;
+    double stop;
+} gravity_field_record;
+
 typedef struct collider_def_record {
     vec3_record offset;
     quat_record rotation;
@@ -185,6 +202,7 @@ typedef struct collider_def_record {
     vec3_record flow;
     double has_inside;
     double hooked;
+    gravity_field_record gravity;
 } collider_def_record;
 
 typedef struct material_record {
@@ -581,6 +599,8 @@ void pack_event(event_record *to, const km_event *from);
 void pack_body_def(body_def_record *to, const km_body_def *from);
 void unpack_body_def(km_body_def *to, const body_def_record *from);
 void pack_mass_properties(mass_properties_record *to, const km_mass *from);
+void pack_gravity_field(gravity_field_record *to, const km_gravity_field *from);
+void unpack_gravity_field(km_gravity_field *to, const gravity_field_record *from);
 void pack_collider_def(collider_def_record *to, const km_collider_def *from);
 void unpack_collider_def(km_collider_def *to, const collider_def_record *from);
 void unpack_material(km_material *to, const material_record *from);
@@ -826,6 +846,8 @@ km_rig *glue_rig_read(const km_value *document);
 void glue_rig_destroy(km_rig *rig);
 // False after the last warning.
 bool glue_rig_warning(const km_rig *rig, uint32_t index, warning_record *warning);
+// False if the document sets no gravity.
+bool glue_rig_gravity(const km_rig *rig, vec3_record *gravity);
 void glue_rig_node(const km_rig *rig, uint32_t index, rig_node_record *node);
 void glue_rig_part(const km_rig *rig, uint32_t node, uint32_t index, rig_part_record *part);
 // The node must have a joint.

@@ -14,6 +14,13 @@ bool glue_rig_warning(const km_rig *rig, uint32_t index, warning_record *warning
                         km_rig_get_warning_code(rig, index));
 }
 
+bool glue_rig_gravity(const km_rig *rig, vec3_record *record) {
+    km_vec3 gravity = {0, 0, 0};
+    const bool found = km_rig_get_gravity(rig, &gravity);
+    pack_vec3(record, &gravity);
+    return found;
+}
+
 void glue_rig_node(const km_rig *rig, uint32_t index, rig_node_record *record) {
     const km_rig_node *node = km_rig_get_node(rig, index);
     pack_rig_node(record, node);

@@ -79,7 +79,7 @@ export const WARNING_CODE = {
 } as const;
 
 /** Limits and factors of the public headers. */
-export const LIMIT = { maxParts: 256, trianglesPerBlock: 12 } as const;
+export const LIMIT = { maxParts: 256, trianglesPerBlock: 12, maxGravityPoints: 8 } as const;
 
 /** The kinds of handle that JavaScript can list and assign slots to. */
 export type HandleKind = "body" | "collider" | "joint" | "vehicle";
@@ -133,6 +133,9 @@ export const LOCK = { x: 1, y: 2, z: 4, turnX: 8, turnY: 16, turnZ: 32 } as cons
 /** How the friction or restitution of two colliders becomes that of their contact. */
 export type Combine = "default" | "multiply" | "maximum" | "minimum" | "average";
 export const COMBINE = { default: 0, multiply: 1, maximum: 2, minimum: 3, average: 4 } as const;
+
+export type GravityKind = "none" | "directional" | "point" | "disc" | "torus" | "line" | "shaped";
+export const GRAVITY_KIND = { none: 0, directional: 1, point: 2, disc: 3, torus: 4, line: 5, shaped: 6 } as const;
 
 export type JointType = "fixed" | "ball" | "hinge" | "slider" | "distance" | "spring" | "sixAxis" | "target";
 export const JOINT_TYPE = {
@@ -390,6 +393,29 @@ export const BODY_OBJECT = {
   SIZE: 2,
 } as const;
 
+export const GRAVITY_FIELD = {
+  kind: 0,
+  strength: 1,
+  unitDistance: 2,
+  /** Vec3 */
+  offset: 3,
+  /** Quat */
+  rotation: 6,
+  /** Vec3 */
+  direction: 10,
+  /** Vec3 */
+  size: 13,
+  radius: 16,
+  rounding: 17,
+  /** Vec3[8] */
+  points: 18,
+  pointCount: 42,
+  priority: 43,
+  replace: 44,
+  stop: 45,
+  SIZE: 46,
+} as const;
+
 export const COLLIDER_DEF = {
   /** Vec3 */
   offset: 0,
@@ -414,7 +440,9 @@ export const COLLIDER_DEF = {
   flow: 24,
   hasInside: 27,
   hooked: 28,
-  SIZE: 29,
+  /** GravityField */
+  gravity: 29,
+  SIZE: 75,
 } as const;
 
 export const MATERIAL = {
@@ -1312,6 +1340,8 @@ export interface Exports {
   rigDestroy(rig: Pointer<"km_rig">): void;
   /** False after the last warning. Out: WARNING (warning). */
   rigWarning(rig: Pointer<"km_rig">, index: number): 0 | 1;
+  /** False if the document sets no gravity. Out: VEC3 (gravity). */
+  rigGravity(rig: Pointer<"km_rig">): 0 | 1;
   /** Out: RIG_NODE (node). */
   rigNode(rig: Pointer<"km_rig">, index: number): void;
   /** Out: RIG_PART (part). */

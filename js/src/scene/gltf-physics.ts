@@ -1,6 +1,6 @@
 // GLTFPhysics, the GLTFLoader plug-in that turns the KHR and OMI physics extensions into markup. C reads the
 // extensions.
-import { BufferAttribute, BufferGeometry, Matrix4, Mesh, Object3D } from "three";
+import { BufferAttribute, BufferGeometry, Matrix4, Mesh, Object3D, Vector3 } from "three";
 import type { GLTF, GLTFLoader, GLTFLoaderPlugin, GLTFParser } from "three/addons/loaders/GLTFLoader.js";
 
 import { type Triangles, joinTriangles, readNativeTriangles, readTriangles } from "../mirror/geometry.js";
@@ -19,11 +19,21 @@ const EXTENSIONS = [
   "OMI_physics_body",
   "OMI_physics_shape",
   "OMI_physics_joint",
+  "OMI_physics_gravity",
+  "KHR_rigid_bodies",
+  "KHR_collision_shapes",
 ];
+
+// Matches every extension that C reads or warns of. It may match more.
+const PHYSICS = /^(KHR|OMI|MSFT)_(physics|rigid|vehicle|collider)/i;
+
+const hasPhysics = ({ extensions }: { extensions?: unknown }): boolean =>
+  Object.keys(extensions ?? {}).some((name) => PHYSICS.test(name));
 
 interface Json {
   nodes?: { extensions?: object }[];
   meshes?: unknown[];
+  animations?: { channels?: JsonValue }[];
   extensions?: JsonValue;
 }
 
@@ -34,7 +44,8 @@ function geometryOf({ positions, indices }: Triangles): BufferGeometry {
 
 /**
  * Reads the KHR and OMI physics extensions into markup, for ScenePhysics to make:
- * `GLTFPhysics.addTo(loader)`. Each shape becomes a hidden mesh.
+ * `GLTFPhysics.addTo(loader)`. Each shape becomes a hidden mesh. If the file sets the world's gravity, that is
+ * a Vector3 in `gltf.userData.gravity`.
  */
 export class GLTFPhysics implements GLTFLoaderPlugin {
   readonly name = EXTENSIONS[0];
@@ -54,13 +65,19 @@ export class GLTFPhysics implements GLTFLoaderPlugin {
     return loader.register((parser) => new GLTFPhysics(parser, options));
   }
 
-  async afterRoot({ scenes }: GLTF): Promise<void> {
-    const { nodes = [], meshes = [], extensions = null } = this.#parser.json as Json;
-    if (!nodes.some((node) => EXTENSIONS.some((name) => name in (node.extensions ?? {})))) return;
-    const document = { nodes: nodes as JsonValue, extensions, meshes: meshes.map(() => null) };
+  async afterRoot({ scenes, userData }: GLTF): Promise<void> {
+    const { nodes = [], meshes = [], animations = [], extensions = null } = this.#parser.json as Json;
+    if (!nodes.some(hasPhysics) && !hasPhysics({ extensions })) return;
+    const document = {
+      nodes: nodes as JsonValue,
+      extensions,
+      meshes: meshes.map(() => null),
+      animations: animations.map(({ channels = null }) => ({ channels })),
+    };
     const rig = checkAddress(Arena.use((arena) => native.rigRead(writeValue(arena, document))));
     try {
       for (const { message, code } of readWarnings((i) => native.rigWarning(rig, i))) this.#warn(message, code);
+      if (native.rigGravity(rig)) userData.gravity = new Vector3().fromArray(io());
       const objects = await this.#objectsOf(scenes, nodes.length);
       for (const [index, object] of objects) {
         await this.#markBody(rig, index, object);

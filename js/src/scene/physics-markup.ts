@@ -3,6 +3,7 @@ import type { QuaternionLike, Vector3Like } from "three";
 
 import type { BodyType, Combine, JointType } from "../runtime/binding.js";
 import type { Axes } from "../world/body.js";
+import type { ColliderOptions } from "../world/collider.js";
 import type { JointOptions } from "../world/joint.js";
 
 type Numbers<T> = T | readonly number[];
@@ -70,4 +71,13 @@ export interface PhysicsMarkup {
   hasInside?: boolean;
   fluid?: number;
   flow?: Numbers<Vector3Like>;
+  gravity?: Omit<
+    NonNullable<ColliderOptions["gravity"]>,
+    "position" | "quaternion" | "direction" | "size" | "points"
+  > & {
+    direction?: Numbers<Vector3Like>;
+    size?: Numbers<Vector3Like>;
+    /** The x, y and z of each point in turn. */
+    points?: readonly number[];
+  };
 }

@@ -7,13 +7,25 @@ import {
   ZERO,
   enumIndex,
   flag,
+  integer,
   knownOptions,
+  list,
   mask,
   number,
   writeQuaternion,
   writeVector,
 } from "../runtime/arguments.js";
-import { COLLIDER_DEF, type Combine, type Pointer, SHAPE_NAME, type ShapeName } from "../runtime/binding.js";
+import {
+  COLLIDER_DEF,
+  type Combine,
+  GRAVITY_FIELD,
+  GRAVITY_KIND,
+  type GravityKind,
+  LIMIT,
+  type Pointer,
+  SHAPE_NAME,
+  type ShapeName,
+} from "../runtime/binding.js";
 import { check, checkAddress } from "../runtime/errors.js";
 import { io, native, readText } from "../runtime/native.js";
 import { differs, namesOf, newRecord, readShortFloats } from "../runtime/records.js";
@@ -22,6 +34,34 @@ import type { Body } from "./body.js";
 import { COMBINES, MATERIAL_OPTIONS, type MaterialOptions, TriangleMaterials, writeMaterial } from "./material.js";
 
 const SHAPES = namesOf(SHAPE_NAME);
+
+/** The gravity in a volume. Lengths are in metres, in the field's own space. */
+interface GravityOptions {
+  /** What it pulls towards; default "directional". */
+  type?: Exclude<GravityKind, "none">;
+  /** m/s²; default 9.81. A negative one pushes away. */
+  strength?: number;
+  /** Above 0, it has its strength at this distance and follows the inverse square law. */
+  unitDistance?: number;
+  /** The field's space, in the body's. */
+  position?: Vector3Like;
+  quaternion?: QuaternionLike;
+  /** Of a directional field; default -Y. */
+  direction?: Vector3Like;
+  /** Of a disc or torus, in the XZ plane. */
+  radius?: number;
+  /** A shaped field's source is a box of this size, grown by a disc of `radius` and then a ball of `rounding`. */
+  size?: Vector3Like;
+  rounding?: number;
+  /** Of a line: from 2 to 8. */
+  points?: readonly Vector3Like[];
+  /** Volumes are added up from the highest priority down, and then the world's gravity. */
+  priority?: number;
+  /** Discards what the volumes before it have added. */
+  replace?: boolean;
+  /** Leaves out the volumes after it, and the world's gravity. */
+  stop?: boolean;
+}
 
 export interface ColliderOptions extends MaterialOptions {
   /** In the body's space. */
@@ -49,9 +89,11 @@ export interface ColliderOptions extends MaterialOptions {
   hasInside?: boolean;
   /** Its contacts go through the world's `contactHook`. */
   hooked?: boolean;
+  /** It is a sensor that changes the gravity of the dynamic bodies in it. */
+  gravity?: GravityOptions | null;
 }
 
-const EFFECTS = ["surfaceVelocity", "oneWay", "fluid", "flow", "hasInside", "hooked"] as const;
+const EFFECTS = ["surfaceVelocity", "oneWay", "fluid", "flow", "hasInside", "hooked", "gravity"] as const;
 const OPTIONS = [
   "position",
   "quaternion",
@@ -64,6 +106,73 @@ const OPTIONS = [
   "sensor",
   ...EFFECTS,
 ];
+
+const GRAVITY_KINDS = namesOf(GRAVITY_KIND);
+const GRAVITY_DEFAULTS: Required<GravityOptions> = {
+  type: "directional",
+  strength: 9.81,
+  unitDistance: 0,
+  position: ZERO,
+  quaternion: IDENTITY_ROTATION,
+  direction: { x: 0, y: -1, z: 0 },
+  radius: 0,
+  size: ZERO,
+  rounding: 0,
+  points: [],
+  priority: 0,
+  replace: false,
+  stop: false,
+};
+
+/** Options as a GRAVITY_FIELD record. */
+function gravityRecord(options: GravityOptions): number[] {
+  const name = "collider: gravity";
+  knownOptions(name, options, Object.keys(GRAVITY_DEFAULTS));
+  const values = newRecord(GRAVITY_FIELD);
+  const given = <Key extends keyof GravityOptions>(key: Key) =>
+    (options[key] ?? GRAVITY_DEFAULTS[key]) as Required<GravityOptions>[Key];
+  values[GRAVITY_FIELD.kind] = 1 + enumIndex(`${name}: type`, given("type"), GRAVITY_KINDS.slice(1));
+  for (const key of ["strength", "unitDistance", "radius", "rounding"] as const)
+    values[GRAVITY_FIELD[key]] = number(`${name}: ${key}`, given(key));
+  for (const key of ["direction", "size"] as const)
+    writeVector(`${name}: ${key}`, given(key), values, GRAVITY_FIELD[key]);
+  for (const key of ["replace", "stop"] as const)
+    values[GRAVITY_FIELD[key]] = Number(flag(`${name}: ${key}`, given(key)));
+  writeVector(`${name}: position`, given("position"), values, GRAVITY_FIELD.offset);
+  writeQuaternion(`${name}: quaternion`, given("quaternion"), values, GRAVITY_FIELD.rotation);
+  values[GRAVITY_FIELD.priority] = integer(`${name}: priority`, given("priority"), -(2 ** 31), 2 ** 31 - 1);
+  const points = list(`${name}: points`, given("points"));
+  values[GRAVITY_FIELD.pointCount] = integer(
+    `${name}: points.length`,
+    points.length,
+    given("type") === "line" ? 2 : 0,
+    LIMIT.maxGravityPoints,
+  );
+  points.forEach((point, i) => writeVector(`${name}: points[${i}]`, point, values, GRAVITY_FIELD.points + 3 * i));
+  return values;
+}
+
+/** A GRAVITY_FIELD record as options, or null if it has no field. */
+function gravityOptions(values: readonly number[]): Required<GravityOptions> | null {
+  const type = GRAVITY_KINDS[values[GRAVITY_FIELD.kind]];
+  const vector = (at: number) => new (three().Vector3)().fromArray(values, at);
+  if (type === "none") return null;
+  return {
+    type,
+    strength: values[GRAVITY_FIELD.strength],
+    unitDistance: values[GRAVITY_FIELD.unitDistance],
+    position: vector(GRAVITY_FIELD.offset),
+    quaternion: new (three().Quaternion)().fromArray(values, GRAVITY_FIELD.rotation),
+    direction: vector(GRAVITY_FIELD.direction),
+    radius: values[GRAVITY_FIELD.radius],
+    size: vector(GRAVITY_FIELD.size),
+    rounding: values[GRAVITY_FIELD.rounding],
+    points: Array.from({ length: values[GRAVITY_FIELD.pointCount] }, (_, i) => vector(GRAVITY_FIELD.points + 3 * i)),
+    priority: values[GRAVITY_FIELD.priority],
+    replace: values[GRAVITY_FIELD.replace] !== 0,
+    stop: values[GRAVITY_FIELD.stop] !== 0,
+  };
+}
 
 /** Which of an option's two names is used. */
 function givenName<Key extends keyof ColliderOptions>(
@@ -252,6 +361,15 @@ export abstract class Collider {
   }
   set flow(value: Vector3Like) {
     this.#change((values) => writeVector("collider: flow", value, values, COLLIDER_DEF.flow));
+  }
+
+  /** A copy, or null. Assign to it to change the field. */
+  get gravity(): Required<GravityOptions> | null {
+    return gravityOptions(this.values.slice(COLLIDER_DEF.gravity));
+  }
+  set gravity(value: GravityOptions | null) {
+    const field = value === null ? newRecord(GRAVITY_FIELD) : gravityRecord(value);
+    this.#change((values) => values.splice(COLLIDER_DEF.gravity, field.length, ...field));
   }
 
   get hasInside(): boolean {
