@@ -36,3 +36,5 @@ TEST(each_loss_is_a_warning) {
     km_file_destroy(file);
     km_world_destroy(s.world);
 }
+
+RUN(CASE(each_loss_is_a_warning))

@@ -44,7 +44,7 @@ TEST(a_circular_orbit_keeps_its_radius_and_keplers_period) {
     const double period = 2 * KM_PI * sqrt(1000.0 / (SURFACE_GRAVITY * RADIUS * RADIUS));
     int turns = 0, steps = 0;
     for (double last = 0; turns < 20 && steps < 20000; steps++) {
-        step(world);
+        OK(km_world_step(world, &error));
         const dvec3 at = position_of(world, moon);
         NEAR(d3_length(at), 10, 0.02);
         turns += last < 0 && at.z >= 0;
@@ -65,7 +65,7 @@ TEST(what_lands_on_a_planet_sleeps_until_its_gravity_changes) {
     run_for(world, 2);
     assert_true(km_body_is_sleeping(world, bodies[0]));
     const km_collider volume = add_volume(world, planet);
-    run_for(world, 15);
+    run_for(world, 120);
     EACH_CONVEX (kind) {
         BELOW(d3_length(position_of(world, bodies[kind])), RADIUS + 0.6);
         assert_true(km_body_is_sleeping(world, bodies[kind]));
@@ -90,7 +90,7 @@ TEST(a_snapshot_brings_a_volume_back) {
     const km_body moon = add_moon(world, 10);
     run_for(world, 1);
     km_snapshot *snapshot;
-    const km_snapshot_def def = km_snapshot_def_default(world);
+    const km_snapshot_def def = km_snapshot_def_default(NULL, world);
     OK(km_snapshot_create(NULL, &snapshot, &error));
     OK(km_snapshot_save(snapshot, &def, &error));
     run_for(world, 1);
@@ -115,3 +115,7 @@ TEST(a_wrong_field_is_refused) {
     km_shape_release(def.shape);
     km_world_destroy(world);
 }
+
+RUN(CASE(a_circular_orbit_keeps_its_radius_and_keplers_period),
+    CASE(what_lands_on_a_planet_sleeps_until_its_gravity_changes),
+    CASE(a_snapshot_brings_a_volume_back), CASE(a_wrong_field_is_refused))

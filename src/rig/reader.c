@@ -3,6 +3,9 @@
 
 #include "scene/markup/lenient.h"
 
+// More than any object of the extensions has. It bounds the warnings of one that many nodes share.
+enum { MAX_CHECKED_FIELDS = 16 };
+
 void km_rig_warn(km_rig_reader *r, km_warning_code code, const char *format, ...) {
     const km_value *name = km_value_field(km_value_item(r->nodes, r->node), "name");
     char text[256];
@@ -37,7 +40,7 @@ static bool is_among(const char *key, const char *words) {
 
 void km_rig_check_fields(km_rig_reader *r, const km_value *object, const char *what,
                          const char *known) {
-    for (uint32_t i = 0; i < value_count(object, KM_VALUE_OBJECT); i++) {
+    for (uint32_t i = 0; i < minu(value_count(object, KM_VALUE_OBJECT), MAX_CHECKED_FIELDS); i++) {
         const char *key = object->items[i].key;
         if (key && !is_among(key, known) && !is_among(key, "name extras extensions "))
             km_rig_warn(r, KM_WARNING_UNKNOWN_FIELD,
