@@ -337,8 +337,10 @@ static void read_gravity_option(km_markup_reader *r, const char *option, const k
 
 static void read_gravity(km_markup_reader *r, const km_value *value) {
     const km_value *options = km_lenient_object(value, &r->arena);
-    if (!options)
+    if (!options) {
         warn_of_wrong_field(r, "gravity", value, "an object such as {\"type\": \"point\"}");
+        return;
+    }
     for (uint32_t i = 0; i < value_count(options, KM_VALUE_OBJECT); i++)
         read_gravity_option(r, options->items[i].key ? options->items[i].key : "",
                             &options->items[i]);
