@@ -129,6 +129,10 @@ KM_API km_status km_recording_add_frame(km_recording *recording, km_error *error
 KM_API km_status km_recording_write(const km_recording *recording, const char *path,
                                     km_error *error);
 
+// This header's inline functions as exported ones: see ffi.h.
+KM_API km_status km_file_def_init(km_file_def *result, size_t size);
+KM_API km_status km_file_material_init(km_file_material *result, size_t size);
+
 // A file that is written whole or not at all. Bytes go to a temporary file beside it, which takes
 // its place on finishing. A symbolic link is followed, and a device or pipe is written directly.
 typedef struct km_output km_output;

@@ -30,9 +30,9 @@ typedef struct km_rig_node {
     uint32_t connected_node;
 } km_rig_node;
 
-// Reads the extensions. `document` is the glTF's JSON, of which it needs `nodes`, `extensions`, the
-// `channels` of `animations`, and the length of `meshes`. Whatever is wrong there, or cannot be had
-// exactly, is a warning.
+// Reads the extensions. `document` is the glTF's JSON, of which it needs `asset`, `nodes`,
+// `extensions`, the `channels` of `animations`, and the length of `meshes`. Whatever is wrong
+// there, or cannot be had exactly, is a warning.
 KM_API km_status km_rig_read(const km_value *document, const km_allocator *allocator, km_rig **rig,
                              km_error *error);
 // Accepts NULL.

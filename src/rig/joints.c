@@ -19,14 +19,23 @@ static uint32_t axes_of(km_rig_reader *r, const km_value *limit, const char *key
     return axes;
 }
 
-// In OMI a negative stiffness is infinite. An export keeps a spring that is per unit mass in
+// In OMI a negative stiffness is infinite. Godot writes its solver's softness there, a fraction
+// with no unit, for joints that are rigid.
+static bool means_rigid(const km_rig_reader *r, double stiffness) {
+    const km_value *generator = km_value_field(km_value_field(r->document, "asset"), "generator");
+    return stiffness < 0 ||
+           (!r->dialect.khronos && stiffness <= 1 && value_is(generator, KM_VALUE_STRING) &&
+            strncmp(generator->string, "Godot", 5) == 0);
+}
+
+// An export keeps a spring that is per unit mass in
 // `extras`.
 static km_spring read_limit_spring(km_rig_reader *r, const km_value *limit) {
     const km_value *per_mass = km_value_field(km_value_field(limit, "extras"), "perMass"),
                    *spring = per_mass ? per_mass : limit;
     const double stiffness = r->dialect.khronos ? km_rig_amount(r, spring, "stiffness", FLT_MAX)
                                                 : km_rig_number(r, spring, "stiffness", FLT_MAX);
-    return (km_spring){stiffness < 0 ? FLT_MAX : (float)stiffness,
+    return (km_spring){means_rigid(r, stiffness) ? FLT_MAX : (float)stiffness,
                        (float)km_rig_amount(r, spring, "damping", 0), per_mass != NULL};
 }
 

@@ -26,7 +26,7 @@ class Package(SceneTest):
         table = (REPOSITORY / "docs/markup.md").read_text().split("## Fields")[1].split("\n#")[0]
         documented = {key for cell in re.findall(r"^\| (`.*?) \|", table, re.M) for key in re.findall("`(.*?)`", cell)}
         offered = {field.key for section in fields.BODY.values() for field in section}
-        self.assertEqual(documented - offered - {"joint"}, {"bullet"})
+        self.assertEqual(documented - offered - {"joint"}, {"bullet", "gravity"})
 
     def test_it_can_be_turned_off_and_on(self) -> None:
         crate = mark(box("Crate"), mass=2)

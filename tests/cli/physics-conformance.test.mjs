@@ -6,7 +6,7 @@ import { test } from "node:test";
 
 import validator from "gltf-validator";
 
-import { Document, ask, folder, near } from "./support.mjs";
+import { Document, ask, folder, near, save } from "./support.mjs";
 
 const [KHR, OMI, GRAVITY] = ["KHR_physics_rigid_bodies", "OMI_physics_body", "OMI_physics_gravity"];
 const shapes = [
@@ -357,4 +357,41 @@ test("an export keeps distance and swing motors, and says what other engines los
       /"it".*other engines/,
     );
   }
+});
+
+test("a mirror reverses a joint's axes, and a scale leaves its limits", async () => {
+  const limits = [
+    { linearAxes: [0], min: 0, max: 1 },
+    { linearAxes: [1, 2], max: 0 },
+    { angularAxes: [0, 1], max: 0 },
+  ];
+  const drive = { mode: "acceleration", velocityTarget: 1, damping: 50 };
+  const drives = [
+    { ...drive, type: "linear", axis: 0 },
+    { ...drive, type: "angular", axis: 2 },
+  ];
+  for (const [scale, x, spin] of [
+    [[-1, 1, 1], -1, -1],
+    [[1, -1, 1], 1, -1],
+    [[2, 2, -2], 1, 1],
+  ]) {
+    const rail = khr("rail", ORIGIN, { joint: { connectedNode: 2, joint: 0 } });
+    const nodes = [{ scale, children: [1, 2] }, rail, khr("it", ORIGIN, { motion: { mass: 1 }, ...solid(BALL) })];
+    const path = scene(nodes, { [KHR]: { physicsJoints: [{ limits, drives }] } });
+    const { position, angularVelocity } = after(2, path).it;
+    near([...position, ...angularVelocity], [x, 0, 0, 0, 0, spin], 0.005);
+    await exported(path);
+  }
+});
+
+test("a limit's stiffness is in N/m, but for the softness that Godot writes there", () => {
+  const weight = omi("it", ORIGIN, { motion: { type: "dynamic", mass: 0.01 }, collider: { shape: BALL } });
+  const hook = { name: "hook", extensions: { OMI_physics_joint: { connectedNode: 0, joint: 0 } } };
+  const limits = [{ linearAxes: [0, 1, 2], min: 0, max: 0, stiffness: 0.3, damping: 0.1 }];
+  const doc = JSON.parse(readFileSync(scene([weight, hook], { OMI_physics_joint: { physicsJoints: [{ limits }] } })));
+  for (const [generator, sag] of [
+    ["by hand", 0.327],
+    ["Godot Engine v4.4", 0],
+  ])
+    near(after(4, save({ ...doc, asset: { version: "2.0", generator } })).it.position, [0, -sag, 0], 0.005);
 });

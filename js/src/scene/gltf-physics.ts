@@ -31,6 +31,7 @@ const hasPhysics = ({ extensions }: { extensions?: unknown }): boolean =>
   Object.keys(extensions ?? {}).some((name) => PHYSICS.test(name));
 
 interface Json {
+  asset?: JsonValue;
   nodes?: { extensions?: object }[];
   meshes?: unknown[];
   animations?: { channels?: JsonValue }[];
@@ -66,9 +67,10 @@ export class GLTFPhysics implements GLTFLoaderPlugin {
   }
 
   async afterRoot({ scenes, userData }: GLTF): Promise<void> {
-    const { nodes = [], meshes = [], animations = [], extensions = null } = this.#parser.json as Json;
+    const { asset = null, nodes = [], meshes = [], animations = [], extensions = null } = this.#parser.json as Json;
     if (!nodes.some(hasPhysics) && !hasPhysics({ extensions })) return;
     const document = {
+      asset,
       nodes: nodes as JsonValue,
       extensions,
       meshes: meshes.map(() => null),

@@ -88,8 +88,9 @@ export class SceneJoints {
     if (id) {
       const joint = adoptJoint(world, id);
       this.#joints.set(object, joint);
-      // C rounds differently when it decomposes a matrix. Three.js's frames keep the hashes of version 0.1.0.
-      joint.redefine(def);
+      // C rounds differently when it decomposes a matrix. Three.js's frames keep the hashes of version 0.1.0,
+      // but know nothing of a joint that is mirrored.
+      if ([object, other].some(({ matrixWorld }) => matrixWorld.determinant() > 0)) joint.redefine(def);
     } else if (!warnings.some(({ code }) => code === "JOINT_SKIPPED")) {
       // The native scene silently lets a joint wait for a body that may be added later, but in JavaScript none waits.
       warnings.push(skipped(object, "one end is part of a marked object that has no body"));

@@ -99,6 +99,19 @@ static void reverse_axis(km_joint_axis *axis) {
     axis->motor.position = -axis->motor.position;
 }
 
+// Mirrors a joint whose ends are both mirrored. A mirror is a rotation times -1, which reverses the
+// linear axes and leaves the turns.
+static void mirror_joint(const km_scene *scene, const uint32_t ends[2], km_joint_def *def) {
+    const dmat3 axes[2] = {scene_object(scene, ends[0])->world.linear,
+                           scene_object(scene, ends[1])->world.linear};
+    if (dmat3_determinant(axes[0]) >= 0 || dmat3_determinant(axes[1]) >= 0)
+        return;
+    for (int side = 0; side < 2; side++)
+        def->frames[side].rotation = km_rotation_of_axes(axes[side]);
+    for (int axis = KM_AXIS_X; axis <= KM_AXIS_Z; axis++)
+        reverse_axis(&def->axes[axis]);
+}
+
 // Takes a marked joint's frames from its object's space to the world, and makes that object end B.
 static void place_marked_joint(const km_scene *scene, const km_joint_binding *binding,
                                uint32_t other, km_joint_def *def) {
@@ -181,6 +194,8 @@ static bool try_joint(km_scene *scene, uint32_t binding_index, km_name_index *na
         return true;
     if (binding->place.marked)
         place_marked_joint(scene, binding, ends[1], &def);
+    else
+        mirror_joint(scene, ends, &def);
 
     const km_status status = km_joint_create(scene->world, &def, &binding->joint, &cause);
     if (status == KM_OK) {
