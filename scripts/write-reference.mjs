@@ -4,25 +4,37 @@ import { readFileSync, readdirSync, writeFileSync } from "node:fs";
 
 import ts from "typescript";
 
+import { statusFinder } from "./statuses.mjs";
+
+const failuresOf = statusFinder();
+
 const prose = (comment) => comment.replace(/^\/\/ ?/gm, "").trim();
 const squeeze = (code) => code.replace(/\s+/g, " ").replace("( ", "(").trim();
 
+/** One row for calls that stand together under a comment. Only a definition's defaults need none. */
+function describeCalls(comment, code) {
+  const calls = Array.from(code.matchAll(/^(?:KM_API|static inline) ([^;{]+)/gm), ([, call]) => squeeze(call));
+  const nameOf = (call) => /(\w+)\(/.exec(call)[1];
+  if (!comment && !nameOf(calls[0]).endsWith("_default")) throw new Error(`${nameOf(calls[0])} needs a comment.`);
+  const failures = new Set(
+    calls.filter((call) => call.startsWith("km_status ")).flatMap((call) => failuresOf(nameOf(call))),
+  );
+  const shown = calls.map((call) => `\`${call.replace(/^km_status |, km_error \*error/g, "")}\``);
+  return `| ${shown.join("<br>")} | ${squeeze(prose(comment)) || "The defaults."} | ${[...failures].join(", ")} |`;
+}
+
 function describeHeader(name) {
   const text = readFileSync(`include/kinemesh/${name}`, "utf8");
-  const types = Array.from(
-    text.matchAll(/^(?:typedef (?:struct|enum) (\w+)|typedef \w+ (km_\w+)\()/gm),
-    (m) => `\`${m[1] ?? m[2]}\``,
-  );
+  const types = text.match(/^(?:\/\/.*\n)*(?:typedef |enum )[^;{]*(?:\{(?:.*\}|[^]*?^\})[^;]*)?;.*/gm) ?? [];
   const groups = text.matchAll(/^((?:\/\/.*\n)*)((?:(?:KM_API [^;]+;|static inline [^{]+\{(?:.*\}|[^]*?\n\}))\n)+)/gm);
-  const rows = Array.from(groups, ([, comment, code]) => {
-    const calls = Array.from(
-      code.matchAll(/^(?:KM_API|static inline) ([^;{]+)/gm),
-      ([, call]) => `\`${squeeze(call).replace(/^km_status |, km_error \*error/g, "")}\``,
-    );
-    return `| ${calls.join("<br>")} | ${squeeze(prose(comment))} |`;
-  });
-  const heading = `## [${name}](../include/kinemesh/${name})\n\n${prose(/^(\/\/.*\n)+/.exec(text)[0])}\n`;
-  return `${heading}${types.length ? `\nTypes: ${types.join(", ")}.\n` : ""}\n| Call | |\n|---|---|\n${rows.join("\n")}\n`;
+  return [
+    `## [${name}](../include/kinemesh/${name})`,
+    prose(/^(\/\/.*\n)+/.exec(text)[0]),
+    ...(types.length > 0
+      ? [`<details><summary>Types</summary>\n\n\`\`\`h\n${types.join("\n\n")}\n\`\`\`\n\n</details>`]
+      : []),
+    `| Call | | May fail with |\n|---|---|---|\n${Array.from(groups, ([, comment, code]) => describeCalls(comment, code)).join("\n")}\n`,
+  ].join("\n\n");
 }
 
 function describePackage(entry) {
@@ -75,8 +87,22 @@ function describePackage(entry) {
 const pages = {
   "docs/api-c.md": `# C reference
 
-Written from the headers by \`make reference\`; they also give each struct's fields, units and defaults. A call that is shown with no
-return type returns a \`km_status\`, and takes a \`km_error *\` last. \`<kinemesh/kinemesh.h>\` has all but \`io.h\` and \`paint.h\`.
+Written from the headers by \`make reference\`. \`<kinemesh/kinemesh.h>\` has all but \`io.h\`, \`paint.h\` and \`ffi.h\`. These hold for every call that does not say otherwise:
+
+- **Units** are metres, kilograms, seconds and radians, and vectors are in world space. Each header's types give their fields' units and defaults.
+- **Ownership.** What is passed in is copied, and stays yours. What a \`_create\`, \`_load\` or \`_read\` call gives through a pointer is yours to destroy, or for a shape to release.
+  What a handle names is its world's or scene's, and goes with that. Any other pointer that comes back is borrowed.
+- **Errors.** A call that is shown with no return type returns a \`km_status\`, and but for those of \`ffi.h\` takes a \`km_error *\` last, which may be NULL. When it fails it changes nothing.
+  The last column has the statuses that its code can reach, each without its \`KM_\`.
+
+| Status | Meaning |
+|---|---|
+| INVALID_ARGUMENT | A pointer is NULL, a number is out of range or not finite, or a definition did not start from its defaults |
+| INVALID_HANDLE | A handle is zero, stale, or from another world or scene |
+| OUT_OF_MEMORY | The allocator returned NULL |
+| LIMIT_PASSED | A [stated limit](files.md#limits) would be passed |
+| FILE_ACCESS, BAD_FILE | A file cannot be read or written; a file or snapshot is damaged |
+| UNSUPPORTED | A format, version or extension cannot be read |
 
 ${readdirSync("include/kinemesh")
   .filter((name) => name !== "kinemesh.h")

@@ -94,6 +94,7 @@ static inline km_animation_state km_animation_state_default(void) {
     return state;
 }
 
+// Fills in `state`, which must start from km_animation_state_default.
 KM_API km_status km_animation_get_state(const km_scene *scene, km_animation animation,
                                         km_animation_state *state, km_error *error);
 
@@ -104,11 +105,14 @@ KM_API bool km_animation_moves_kinematic_body(const km_scene *scene, km_animatio
 KM_API km_status km_animation_play(km_scene *scene, km_animation animation, km_error *error);
 // Its objects hold their pose, and it keeps its time.
 KM_API km_status km_animation_stop(km_scene *scene, km_animation animation, km_error *error);
-// Poses its objects at a time, playing or not. Their bodies are teleported, and push nothing.
+// Poses its objects at a time in seconds, playing or not. Their bodies are teleported, and push
+// nothing.
 KM_API km_status km_animation_seek(km_scene *scene, km_animation animation, double seconds,
                                    km_error *error);
+// A factor on time: 1 is as authored, and a negative one plays it backwards.
 KM_API km_status km_animation_set_speed(km_scene *scene, km_animation animation, double speed,
                                         km_error *error);
+// Whether it starts again at its end, or holds its last pose.
 KM_API km_status km_animation_set_repeats(km_scene *scene, km_animation animation, bool repeats,
                                           km_error *error);
 

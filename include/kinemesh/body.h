@@ -219,7 +219,9 @@ static inline km_body_def km_body_def_default(void) {
 // definition or its colliders moves like a 1 kg ball.
 KM_API km_status km_body_create(km_world *world, const km_body_def *def, km_body *body,
                                 km_error *error);
+// Destroys the body with its colliders, joints and vehicle.
 KM_API km_status km_body_destroy(km_world *world, km_body body, km_error *error);
+// False for a handle that is zero, stale or from another world.
 KM_API bool km_body_exists(const km_world *world, km_body body);
 
 // Iterates over the bodies. Pass a zero handle to get the first; zero comes back after the last.
@@ -241,6 +243,7 @@ KM_API km_status km_body_set_pose(km_world *world, km_body body, km_pose pose, k
 // move.
 KM_API km_status km_body_move_to(km_world *world, km_body body, km_pose pose, km_error *error);
 
+// In m/s and rad/s, of its centre of mass. Zero for a static body.
 KM_API km_status km_body_get_velocity(const km_world *world, km_body body, km_velocity *velocity,
                                       km_error *error);
 // Fails for a static body.
@@ -261,6 +264,7 @@ KM_API km_status km_body_apply_angular_impulse(km_world *world, km_body body, km
 
 // False for a static body and for an invalid handle.
 KM_API bool km_body_is_sleeping(const km_world *world, km_body body);
+// Wakes the body, and all that it touches or is jointed to.
 KM_API km_status km_body_wake(km_world *world, km_body body, km_error *error);
 
 // Settings.
@@ -269,6 +273,7 @@ KM_API km_status km_body_wake(km_world *world, km_body body, km_error *error);
 // `collider_count` is filled in.
 KM_API km_status km_body_get_def(const km_world *world, km_body body, km_body_def *def,
                                  km_error *error);
+// Each of these changes the one field of km_body_def, and has its units.
 KM_API km_status km_body_set_type(km_world *world, km_body body, km_body_type type,
                                   km_error *error);
 KM_API km_status km_body_set_damping(km_world *world, km_body body, km_damping damping,
@@ -282,6 +287,7 @@ KM_API km_status km_body_set_sleep_threshold(km_world *world, km_body body,
 // A disabled body stays where it is, as if asleep. Nothing collides with it, queries and players
 // pass through its colliders, and its joints hold nothing. It keeps those, and its velocity.
 KM_API km_status km_body_set_enabled(km_world *world, km_body body, bool enabled, km_error *error);
+// Stores a pointer of the game's, which the world never follows or frees.
 KM_API km_status km_body_set_user(km_world *world, km_body body, void *user, km_error *error);
 // NULL for an invalid handle.
 KM_API void *km_body_get_user(const km_world *world, km_body body);
@@ -308,6 +314,7 @@ KM_API km_status km_body_get_bounds(const km_world *world, km_body body, km_boun
 // Adds a collider to a body. `collider` may be NULL.
 KM_API km_status km_collider_create(km_world *world, km_body body, const km_collider_def *def,
                                     km_collider *collider, km_error *error);
+// Removes a collider from its body, and releases its shape.
 KM_API km_status km_collider_destroy(km_world *world, km_collider collider, km_error *error);
 
 // Iterate over a body's colliders in the order that they were made, or get a collider's body. All
@@ -323,6 +330,7 @@ KM_API km_status km_collider_get_def(const km_world *world, km_collider collider
 // Changes anything about a collider, its shape included, keeping its handle.
 KM_API km_status km_collider_set_def(km_world *world, km_collider collider,
                                      const km_collider_def *def, km_error *error);
+// Stores a pointer of the game's, which the world never follows or frees.
 KM_API km_status km_collider_set_user(km_world *world, km_collider collider, void *user,
                                       km_error *error);
 // NULL for an invalid handle.

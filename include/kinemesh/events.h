@@ -33,10 +33,12 @@ typedef struct km_events {
     uint32_t count, stride;
 } km_events;
 
+// One of a list's events. `index` must be below its count.
 static inline const km_event *km_event_at(km_events events, uint32_t index) {
     return (const km_event *)((const char *)events.items + (size_t)index * events.stride);
 }
 
+// The events of the last step or update. They are the world's, and last until the next.
 KM_API km_events km_world_get_events(const km_world *world);
 
 // The bodies whose drawn pose may have changed: each that is awake, or has just fallen asleep.

@@ -113,6 +113,7 @@ KM_API km_status km_file_export(const km_file *file, const km_world *world, cons
 // the recording.
 KM_API km_status km_recording_create(const km_file *file, const km_world *world,
                                      km_recording **recording, km_error *error);
+// Accepts NULL.
 KM_API void km_recording_destroy(km_recording *recording);
 
 // Gives KM_LIMIT_PASSED if this many more frames would pass a .glb's limit of 4 GiB, at 28 bytes a
@@ -137,8 +138,10 @@ KM_API km_status km_file_material_init(km_file_material *result, size_t size);
 // its place on finishing. A symbolic link is followed, and a device or pipe is written directly.
 typedef struct km_output km_output;
 
+// Starts an output to a UTF-8 path. The caller finishes or abandons it.
 KM_API km_status km_output_open(const char *path, const km_allocator *allocator, km_output **output,
                                 km_error *error);
+// Appends bytes. After a failure, abandon the output.
 KM_API km_status km_output_write(km_output *output, const void *bytes, size_t size,
                                  km_error *error);
 

@@ -143,7 +143,7 @@ static inline km_joint_state km_joint_state_default(void) {
     return state;
 }
 
-// `joint` may be NULL.
+// The world owns a joint until it is destroyed, or either of its bodies is. `joint` may be NULL.
 KM_API km_status km_joint_create(km_world *world, const km_joint_def *def, km_joint *joint,
                                  km_error *error);
 KM_API km_status km_joint_destroy(km_world *world, km_joint joint, km_error *error);
@@ -158,13 +158,16 @@ KM_API km_status km_joint_get_def(const km_world *world, km_joint joint, km_join
                                   km_error *error);
 KM_API km_status km_joint_set_def(km_world *world, km_joint joint, const km_joint_def *def,
                                   km_error *error);
+// Fills in `state`, which must start from km_joint_state_default.
 KM_API km_status km_joint_get_state(const km_world *world, km_joint joint, km_joint_state *state,
                                     km_error *error);
 
+// Stores a pointer of the game's, which the world never follows or frees.
 KM_API km_status km_joint_set_user(km_world *world, km_joint joint, void *user, km_error *error);
 // NULL for an invalid handle.
 KM_API void *km_joint_get_user(const km_world *world, km_joint joint);
 
+// Replaces the motor of one axis, and keeps the rest of the joint.
 KM_API km_status km_joint_set_motor(km_world *world, km_joint joint, km_axis axis, km_motor motor,
                                     km_error *error);
 // Moves A's anchor to a point in world space. A KM_JOINT_TARGET pulls B towards it.

@@ -151,7 +151,8 @@ static inline km_spawn_def km_spawn_def_default(const char *type) {
     return def;
 }
 
-// The level uses the registry's allocator, and keeps nothing of the document.
+// Both make a level, which the caller destroys. It uses the registry's allocator, and keeps nothing
+// of the document.
 KM_API km_status km_level_read(const km_types *types, const km_value *document, km_level **level,
                                km_error *error);
 KM_API km_status km_level_read_one(const km_types *types, const km_spawn_def *def, km_level **level,
@@ -182,8 +183,9 @@ KM_API const char *km_level_get_warning(const km_level *level, uint32_t index);
 // KM_WARNING_NONE after the last.
 KM_API km_warning_code km_level_get_warning_code(const km_level *level, uint32_t index);
 
-// The rest is for the renderer. Each of these is the level's, and NULL if there is none.
+// The rest is for the renderer.
 
+// The level's block map, or NULL. Retain it to keep it longer than the level.
 KM_API km_shape *km_level_get_voxels(const km_level *level);
 
 // Relative to its placement. Samples go along +X, and then row by row along +Z.
@@ -193,6 +195,7 @@ typedef struct km_terrain {
     km_geometry mesh;       // float positions, one for each sample, and 32-bit indices
 } km_terrain;
 
+// The level's terrain, which it owns, or NULL.
 KM_API const km_terrain *km_level_get_terrain(const km_level *level);
 
 typedef struct km_light {
@@ -207,6 +210,7 @@ typedef struct km_light {
     bool shadows, lens_flare;
 } km_light;
 
+// One of the level's lights, which it owns. NULL after the last.
 KM_API const km_light *km_level_get_light(const km_level *level, uint32_t index);
 
 // Which fields of a look a level gives. The sky brings the ambient light and a fog colour with it.
@@ -236,6 +240,7 @@ typedef struct km_look {
     const char *sky_box[6], *environment[6]; // URLs of images, as they were written
 } km_look;
 
+// The level's sky, sun and fog, which it owns.
 KM_API const km_look *km_level_get_look(const km_level *level);
 
 #endif

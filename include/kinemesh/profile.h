@@ -26,6 +26,7 @@ static inline km_profile km_profile_default(void) {
     return profile;
 }
 
+// Fills in `profile`, which must start from km_profile_default.
 KM_API km_status km_world_get_profile(const km_world *world, km_profile *profile, km_error *error);
 
 #endif

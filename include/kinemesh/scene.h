@@ -105,18 +105,21 @@ static inline km_bodies_def km_bodies_def_default(void) {
     return def;
 }
 
+// Creates an empty scene, which the caller destroys.
 KM_API km_status km_scene_create(const km_allocator *allocator, km_scene **scene, km_error *error);
 
 // Accepts NULL. Its bodies stay in their world, which may be destroyed before or after.
 KM_API void km_scene_destroy(km_scene *scene);
 
-// Meshes and objects. The handle that comes back is optional.
+// Meshes and objects.
 
+// Copies a mesh into the scene, which owns it until it is removed. `mesh` may be NULL.
 KM_API km_status km_scene_add_mesh(km_scene *scene, const km_mesh_def *def, km_mesh *mesh,
                                    km_error *error);
 // Removing a mesh is an error while an object draws it.
 KM_API km_status km_scene_remove_mesh(km_scene *scene, km_mesh mesh, km_error *error);
 
+// Adds an object as its parent's last child, and reads its markup. `object` may be NULL.
 KM_API km_status km_scene_add_object(km_scene *scene, const km_object_def *def, km_object *object,
                                      km_error *error);
 // Removes an object and all that is under it, and destroys their bodies and the joints that have an
@@ -174,6 +177,7 @@ KM_API km_status km_scene_set_parent(km_scene *scene, km_object object, km_objec
 KM_API km_status km_scene_set_content(km_scene *scene, km_object object, const km_object_def *def,
                                       km_error *error);
 
+// Replace an object's KM_OBJECT_* bits, or its tags.
 KM_API km_status km_scene_set_flags(km_scene *scene, km_object object, uint32_t flags,
                                     km_error *error);
 KM_API km_status km_scene_set_tags(km_scene *scene, km_object object, uint32_t tags,

@@ -96,7 +96,8 @@ typedef struct km_triangle {
     uint32_t active_edges; // bit i: the edge from corner i to the next may push
 } km_triangle;
 
-// Primitives are centred on their bounds, with their axis along Y. A cone's apex is at +Y.
+// Sizes are in metres. Primitives are centred on their bounds, with their axis along Y. A cone's
+// apex is at +Y.
 KM_API km_status km_shape_create_sphere(const km_allocator *allocator, float radius,
                                         km_shape **shape, km_error *error);
 KM_API km_status km_shape_create_box(const km_allocator *allocator, km_vec3 half_extents,
@@ -151,6 +152,7 @@ KM_API km_status km_shape_create_scaled(km_shape *original, float scale, km_shap
 KM_API km_shape *km_shape_retain(km_shape *shape);
 KM_API void km_shape_release(km_shape *shape);
 
+// What kind of shape it is.
 KM_API km_shape_kind km_shape_get_kind(const km_shape *shape);
 
 // "sphere", "capsule", "box", "cylinder", "cone", "convex", "mesh", "heightfield", "plane" or

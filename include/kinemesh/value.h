@@ -23,21 +23,25 @@ typedef struct km_value {
     double number;
 } km_value;
 
+// A number. `key` is NULL for any value that is not an object's item, and is not copied.
 static inline km_value km_value_number(const char *key, double number) {
     km_value value = {key, KM_VALUE_NUMBER, 0, NULL, NULL, number};
     return value;
 }
 
+// A UTF-8 string, which is not copied.
 static inline km_value km_value_string(const char *key, const char *string) {
     km_value value = {key, KM_VALUE_STRING, 0, NULL, string, 0};
     return value;
 }
 
+// A list of `items`, which are not copied.
 static inline km_value km_value_array(const char *key, const km_value *items, uint32_t count) {
     km_value value = {key, KM_VALUE_ARRAY, count, items, NULL, 0};
     return value;
 }
 
+// An object whose `items` each have a key. They are not copied.
 static inline km_value km_value_object(const char *key, const km_value *items, uint32_t count) {
     km_value value = {key, KM_VALUE_OBJECT, count, items, NULL, 0};
     return value;

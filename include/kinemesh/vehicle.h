@@ -107,6 +107,8 @@ KM_API km_status km_vehicle_control_wheel(km_world *world, km_vehicle vehicle, u
                                           float steering, float drive, float brake,
                                           km_error *error);
 
+// Read or replace a wheel's settings, and read its state. Wheels count from 0, and each struct must
+// start from its defaults.
 KM_API km_status km_vehicle_get_wheel_def(const km_world *world, km_vehicle vehicle, uint32_t wheel,
                                           km_wheel_def *def, km_error *error);
 KM_API km_status km_vehicle_set_wheel_def(km_world *world, km_vehicle vehicle, uint32_t wheel,

@@ -59,6 +59,7 @@ typedef struct km_block_vertex {
 // Which faces to mesh. They are bits, since a renderer draws the two kinds in different passes.
 enum { KM_FACES_OPAQUE = 1, KM_FACES_SEE_THROUGH = 2, KM_FACES_ALL = 3 };
 
+// Makes a block map from a copy of the blocks, and hands over one reference to it.
 KM_API km_status km_shape_create_voxels(const km_allocator *allocator, const km_voxels_def *def,
                                         km_shape **shape, km_error *error);
 

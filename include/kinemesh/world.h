@@ -75,6 +75,7 @@ KM_API km_status km_world_set_sleep_threshold(km_world *world, km_sleep_threshol
                                               km_error *error);
 KM_API km_sleep_threshold km_world_get_sleep_threshold(const km_world *world);
 
+// The seconds that one step simulates.
 KM_API double km_world_get_time_step(const km_world *world);
 
 // Steps taken since the world was made.
