@@ -1,4 +1,5 @@
-// Every sample in the manual is compiled or run: here, or for installing in install.test.mjs.
+// Every sample in the manual is compiled or run: here, or for installing and the tutorial in their own tests. The
+// C reference's types are the headers' own text.
 import assert from "node:assert/strict";
 import { execFileSync, spawnSync } from "node:child_process";
 import { copyFileSync, existsSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
@@ -17,11 +18,11 @@ function succeeds(command, words, options) {
 
 test("no sample is in a language that nothing checks", () => {
   for (const { page, language } of samples)
-    assert.ok(["c", "cpp", "js", "jsx", "json", "sh", "cmake", "text"].includes(language), page);
+    assert.ok(["c", "cpp", "h", "html", "js", "jsx", "json", "sh", "cmake", "text"].includes(language), page);
 });
 
 test("the C and C++ samples compile", () => {
-  const flags = ["-Wall", "-Werror", "-Wno-unused", "-Iinclude", "-fsyntax-only"];
+  const flags = ["-Wall", "-Werror", "-Wno-unused", "-Iinclude", "-isystem", "/usr/include/SDL2", "-fsyntax-only"];
   for (const { code } of samplesIn("c")) {
     const input = code.includes("int main")
       ? code
