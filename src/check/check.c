@@ -1,7 +1,10 @@
 // Checks a scene: saves it, runs it while each kind of problem is watched for, and restores it.
 #include "base/sort.h"
-#include "check/motion.h"
+#include "check/falls.h"
+#include "check/groups.h"
+#include "check/open_joints.h"
 #include "check/overlaps.h"
+#include "check/restless.h"
 #include "kinemesh/snapshot.h"
 
 // Judges the dynamic body of middling size, by that size and by its density.
@@ -43,7 +46,12 @@ static km_status run(km_checker *c, double seconds, km_error *error) {
         km_report_open_joints(c);
         km_watch_bodies(c, step > 1 && (double)(steps - step) * time_step < KM_CHECK_REST_SECONDS);
     }
-    km_judge_motion(c, seconds >= 2 * KM_CHECK_REST_SECONDS);
+    km_group_by_joints(c);
+    km_note_falls(c);
+    if (seconds >= 2 * KM_CHECK_REST_SECONDS) {
+        km_group_by_contacts(c);
+        km_report_restless(c);
+    }
     return KM_OK;
 }
 

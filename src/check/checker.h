@@ -29,8 +29,8 @@ typedef struct km_checked_body {
     bool bounces;    // it has had a contact that loses no energy
     bool falls;
     uint32_t group;    // the next body on the way to the one that stands for its group
-    bool is_held;      // of that one: the group is jointed to something that does not fall
-    bool is_driven;    // likewise: something keeps it moving, or it is still on its way somewhere
+    bool is_held;      // the group is jointed to what cannot fall, or by contacts touches anything
+    bool is_driven;    // something keeps the group moving, or it is still on its way somewhere
     uint32_t reported; // a bit for each kind of problem
 } km_checked_body;
 
@@ -57,6 +57,16 @@ void km_report(km_checker *c, km_problem_kind kind, uint32_t body, const char *f
 static inline bool is_dynamic(const km_checker *c, uint32_t body) {
     return world_has_body(c->world, body) && world_body(c->world, body)->type == KM_DYNAMIC &&
            !world_body(c->world, body)->disabled;
+}
+
+static inline bool is_live_joint(const km_checker *c, uint32_t joint) {
+    return world_has_joint(c->world, joint) && !world_joint(c->world, joint)->idle;
+}
+
+static inline km_joint_def joint_def_of(const km_checker *c, uint32_t joint) {
+    km_joint_def def = km_joint_def_default(KM_JOINT_FIXED, (km_body){0}, (km_body){0}, DVEC3_ZERO);
+    km_joint_get_def(c->world, joint_handle(c->world, joint), &def, NULL);
+    return def;
 }
 
 static inline vec3 size_at_start(const km_checker *c, uint32_t body) {

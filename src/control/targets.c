@@ -2,7 +2,7 @@
 #include "control/targets.h"
 
 #include "dynamics/objects/body.h"
-#include "scene/physics/bodies.h"
+#include "scene/physics/body_lookup.h"
 #include "scene/physics/effects.h"
 
 km_body_record *km_target_body(const km_search *search, uint32_t id) {

@@ -4,10 +4,11 @@
 #include "level/level.h"
 #include "scene/graph/attributes.h"
 #include "scene/graph/joint_bindings.h"
-#include "scene/graph/meshes.h"
 #include "scene/graph/object_warnings.h"
 #include "scene/graph/objects.h"
+#include "scene/graph/shared_meshes.h"
 #include "scene/graph/tessellate.h"
+#include "scene/markup/extras.h"
 #include "scene/physics/bodies.h"
 
 typedef struct builder {

@@ -3,6 +3,7 @@
 
 #include "base/hash.h"
 #include "level/fields.h"
+#include "scene/markup/extras.h"
 #include "scene/markup/markup.h"
 
 // The slot that holds this name, or the free one where it belongs.

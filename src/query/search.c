@@ -7,7 +7,7 @@
 #include "scene/graph/objects.h"
 #include "scene/graph/posing.h"
 #include "scene/graph/tree_cache.h"
-#include "scene/physics/bodies.h"
+#include "scene/physics/body_lookup.h"
 
 const km_hit km_no_hit = {.found = false};
 

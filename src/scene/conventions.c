@@ -5,6 +5,8 @@
 #include "scene/graph/attributes.h"
 #include "scene/graph/names.h"
 #include "scene/graph/objects.h"
+#include "scene/markup/extras.h"
+#include "scene/markup/fields.h"
 
 typedef struct change {
     km_object object, owner; // the owner is zero if it has none

@@ -3,9 +3,9 @@
 #include "scene/graph/attributes.h"
 #include "scene/graph/deformer.h"
 #include "scene/graph/joint_bindings.h"
-#include "scene/graph/meshes.h"
 #include "scene/graph/object_warnings.h"
 #include "scene/graph/objects.h"
+#include "scene/graph/shared_meshes.h"
 
 // The two scenes may be one, so no pointer to a record is kept while something is added.
 typedef struct copier {

@@ -28,9 +28,8 @@ enum {
     KM_OBJECT_FLAGS = 63,        // a mask of the public bits
     KM_ATTRIBUTE_BODY = 1 << 16, // a body's object: its filter and the next two flags are its own
     KM_ATTRIBUTE_SENSOR = 1 << 17,
-    KM_ATTRIBUTE_MOVES = 1 << 18, // its body is kinematic or dynamic
-    KM_ATTRIBUTE_PART =
-        1 << 19, // a part of a body: only its filter and its sensor flag are its own
+    KM_ATTRIBUTE_MOVES = 1 << 18,    // its body is kinematic or dynamic
+    KM_ATTRIBUTE_PART = 1 << 19,     // a body's part: only its filter and sensor flag are its own
     KM_ATTRIBUTE_DEFORMED = 1 << 20, // only in the top-level tree: the object has a deformer
     KM_ATTRIBUTE_EFFECTS = 1 << 21   // it is marked as a belt, a one-way platform or a fluid
 };
@@ -117,8 +116,7 @@ typedef struct km_object_record {
     bool skipped;       // its body could not be made, and that has been reported
     km_joint_list joints[2]; // where it is end A, and end B
     km_markup markup;
-    km_markup
-        *given_markup; // owned; NULL unless its last bodies were made with `physics` over that
+    km_markup *given_markup;       // owned; what its last bodies were made with, if not `markup`
     km_attributes own, attributes; // its attributes before and after inheriting
     km_deformer *deformer;         // owned; NULL if it draws its mesh as that is
     km_bone *first_bone;           // of the skins that it is a bone of, or NULL
@@ -210,8 +208,7 @@ struct km_scene {
     KM_SLOT_POOL(km_object_record) objects;
     uint64_t stored_triangles, drawn_triangles, instance_count;
     km_warnings warnings;
-    km_table
-        shared; // the handles of generated and copied meshes, by a hash of where they came from
+    km_table shared; // the handles of generated and copied meshes, by a hash of their source
 
     // Queries fill these in, though they take the scene as const.
     _Atomic(km_top_level_tree *) top_level;
@@ -224,10 +221,9 @@ struct km_scene {
     KM_SLOT_POOL(km_clip) clips;
     // Animations count their own generations, so that a file's leave its objects' handles alone.
     km_handle_source clip_handles;
-    uint64_t key_numbers;   // in all of the clips
-    uint32_t playing_poses; // how many objects have one
-    km_indices
-        posed_objects; // those whose playing poses are yet to be applied; it has room for all
+    uint64_t key_numbers;     // in all of the clips
+    uint32_t playing_poses;   // how many objects have one
+    km_indices posed_objects; // whose playing poses are yet to be applied; it has room for all
     KM_ARRAY(km_ragdoll *) ragdolls; // owned
 
     km_world *world; // NULL until it is given bodies, and once that world is destroyed

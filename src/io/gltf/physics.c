@@ -4,8 +4,8 @@
 
 #include "io/gltf/meshes.h"
 #include "rig/extensions.h"
-#include "scene/graph/meshes.h"
 #include "scene/graph/object_warnings.h"
+#include "scene/graph/shared_meshes.h"
 #include "scene/markup/lenient.h"
 #include "scene/scene.h"
 

@@ -10,6 +10,7 @@
 #include "scene/graph/objects.h"
 #include "scene/graph/top_level_tree.h"
 #include "scene/graph/tree_cache.h"
+#include "scene/markup/extras.h"
 
 static uint64_t drawn_triangles(const km_scene *scene, const km_object_record *object,
                                 uint32_t instance_count) {

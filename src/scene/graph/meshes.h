@@ -10,14 +10,6 @@ km_status km_find_mesh(const km_scene *scene, km_mesh handle, uint32_t *index, k
 // Frees what a record owns, but for its triangle tree, and marks it free. It may be free already.
 void km_free_mesh(km_mesh_record *mesh, const km_allocator *allocator);
 
-// Gives the scene's mesh of these triangles, which it adds only the first time. The soup is copied.
-km_status km_scene_share_mesh(km_scene *scene, const km_soup *soup, km_mesh *mesh, km_error *error);
-
-// Gives the scene's copy of another scene's mesh, without its markup, which it adds only the first
-// time.
-km_status km_scene_copy_mesh(km_scene *scene, const km_scene *source, uint32_t index, km_mesh *mesh,
-                             km_error *error);
-
 void km_free_skin_weights(km_skin_weights *skin, const km_allocator *allocator);
 
 // The number that one of a mesh's vertices had in the parts that it was made from.

@@ -12,14 +12,14 @@
         }                                                                                      \
     }
 #define PHYSICS(name, text) OBJECT("physics", 1, TEXT(name, text))
-#define STILL {.key = "physics", .kind = KM_VALUE_OBJECT}
+#define STATIC_BODY {.key = "physics", .kind = KM_VALUE_OBJECT}
 #define UNDRAWN {.key = "collisionOnly", .kind = KM_VALUE_BOOL, .number = 1}
 
-static const km_value still = OBJECT(NULL, 1, STILL),
+static const km_value static_body = OBJECT(NULL, 1, STATIC_BODY),
                       convex = OBJECT(NULL, 1, PHYSICS("collider", "convex")),
                       rigid = OBJECT(NULL, 1, PHYSICS("type", "dynamic")),
                       empty = OBJECT(NULL, 1, PHYSICS("collider", "box")),
-                      only = OBJECT(NULL, 2, STILL, UNDRAWN),
+                      only = OBJECT(NULL, 2, STATIC_BODY, UNDRAWN),
                       only_convex = OBJECT(NULL, 2, PHYSICS("collider", "convex"), UNDRAWN),
                       hull = OBJECT(NULL, 1, TEXT("collisionOnly", "convex")),
                       box = OBJECT(NULL, 1, TEXT("collisionOnly", "box")),
@@ -29,11 +29,11 @@ static const km_value still = OBJECT(NULL, 1, STILL),
 static const km_convention of_empties[] = {{"-colonly", &empty, false},
                                            {"-convcolonly", &empty, false}},
                            of_all[] = {
-                               {"-col", &still, false},    {"-convcol", &convex, false},
-                               {"-colonly", &only, false}, {"-convcolonly", &only_convex, false},
-                               {"-rigid", &rigid, false},  {"-noimp", NULL, false},
-                               {"UCX_", &hull, true},      {"UBX_", &box, true},
-                               {"USP_", &sphere, true},    {"UCP_", &capsule, true}};
+                               {"-col", &static_body, false}, {"-convcol", &convex, false},
+                               {"-colonly", &only, false},    {"-convcolonly", &only_convex, false},
+                               {"-rigid", &rigid, false},     {"-noimp", NULL, false},
+                               {"UCX_", &hull, true},         {"UBX_", &box, true},
+                               {"USP_", &sphere, true},       {"UCP_", &capsule, true}};
 
 size_t km_name_without_number(const char *name, size_t length) {
     size_t end = name ? length : 0;

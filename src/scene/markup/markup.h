@@ -1,4 +1,4 @@
-// The `physics` markup, read from a tree of values. docs/markup.md describes the fields.
+// What an object's `physics` markup says. docs/markup.md describes the fields.
 #ifndef KM_SCENE_MARKUP_MARKUP_H
 #define KM_SCENE_MARKUP_MARKUP_H
 
@@ -65,21 +65,12 @@ void km_free_markup_lists(km_markup_lists *lists, const km_allocator *allocator)
 
 km_markup km_markup_default(void);
 
-// Reads an object's custom properties over `markup`: `physics`, keys such as `physics.mass`, and
-// the flags beside them. `extras` may be NULL.
-void km_read_extras(km_markup *markup, const km_value *extras, km_markup_lists *lists,
-                    const km_allocator *allocator);
-
-// The same for the value of `physics` alone, which may be an object or text.
-void km_read_physics(km_markup *markup, const km_value *physics, km_markup_lists *lists,
-                     const km_allocator *allocator);
-
-// Copies the fields that `over` was given onto `markup`.
-void km_lay_markup_over(km_markup *markup, const km_markup *over);
-
 // The markup's belt, one-way platform and fluid, for an object with these axes, which may be
 // scaled.
 km_collider_effects km_markup_effects(const km_markup *markup, dmat3 axes);
+
+// Turns a velocity from such axes to the world's. A mirror reverses a spin too.
+km_velocity km_velocity_in_world(km_velocity local, dmat3 axes);
 
 // The markup's word for a kind of gravity field.
 static inline const char *gravity_kind_name(km_gravity_kind kind) {
@@ -87,9 +78,6 @@ static inline const char *gravity_kind_name(km_gravity_kind kind) {
                                         "torus", "line",        "shaped"};
     return (size_t)kind < KM_COUNT_OF(names) ? names[kind] : NULL;
 }
-
-// Turns a velocity from such axes to the world's. A mirror reverses a spin too.
-km_velocity km_velocity_in_world(km_velocity local, dmat3 axes);
 
 static inline bool markup_is_sensor(const km_markup *markup) {
     return markup->sensor || markup->fluid > 0 || markup->gravity.kind != KM_GRAVITY_NONE;

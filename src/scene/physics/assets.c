@@ -2,6 +2,7 @@
 #include "scene/physics/assets.h"
 
 #include "scene/graph/objects.h"
+#include "scene/markup/fields.h"
 
 static bool has_surface_within(const km_scene *scene, uint32_t top) {
     uint32_t at = top;

@@ -1,5 +1,5 @@
-// Assembling one body: fitting colliders to the meshes at and under its object, and summing their
-// mass properties.
+// Fitting one body's colliders to the meshes at and under its object, and summing their mass
+// properties.
 //
 // The meshes fall into parts, each with its own markup. The body's object is one part, and each
 // object under it that is marked `part` is another.
@@ -14,18 +14,15 @@
 #include "scene/graph/tessellate.h"
 #include "scene/graph/tree_sharing.h"
 #include "scene/physics/assets.h"
-#include "scene/physics/following.h"
+#include "scene/physics/gravity_volumes.h"
 
-// A body that is being put together.
+// A body whose colliders are being fitted.
 typedef struct assembly {
     km_scene *scene;
     const km_markup *body_markup;
     uint32_t body_object;
     affine from_world; // into the body's space
-    km_fitted_colliders colliders;
-    km_fit_source source;
-    km_moments moments;
-    const km_fit *given_fit; // in place of the meshes; may be NULL
+    km_body_fit *body;
     km_error *error;
 
     // The part that is being fitted.
@@ -49,6 +46,18 @@ typedef struct mesh_instance {
 
 typedef km_status mesh_visitor(assembly *a, const mesh_instance *mesh, void *context);
 
+// An instance's transform into the body's space.
+static affine in_body_space(const assembly *a, const km_object_record *object, uint32_t instance) {
+    const affine drawn = instance_world_transform(object, instance);
+    return affine_mul(&a->from_world, &drawn);
+}
+
+km_status km_split_object_axes(dmat3 axes, quat *rotation, dmat3 *stretch, km_error *error) {
+    return km_split_rotation(axes, rotation, stretch)
+               ? KM_OK
+               : KM_INVALID(error, "its scale or rotation is zero or not a number");
+}
+
 // Visits a range of an object's instances, if its mesh is one that the current part is made of.
 static km_status visit_instances(assembly *a, const km_object_record *object, uint32_t first,
                                  uint32_t end, mesh_visitor *visit, void *context) {
@@ -56,9 +65,8 @@ static km_status visit_instances(assembly *a, const km_object_record *object, ui
         (object->own.flags & KM_OBJECT_COLLISION_ONLY) != a->collision_only)
         return KM_OK;
     for (uint32_t instance = first; instance < end; instance++) {
-        affine drawn = instance_world_transform(object, instance);
         mesh_instance mesh = {object, instance, &a->scene->meshes.items[object->mesh],
-                              affine_mul(&a->from_world, &drawn)};
+                              in_body_space(a, object, instance)};
         KM_TRY(visit(a, &mesh, context));
     }
     return KM_OK;
@@ -110,7 +118,7 @@ static km_status add_collider(assembly *a, const km_object_record *object, uint3
     uint32_t count = 1;
     for (const km_shape *shape = fit->shape->next_part; shape; shape = shape->next_part)
         count++;
-    if (!KM_RESERVE_MORE(&a->scene->allocator, a->colliders, count)) {
+    if (!KM_RESERVE_MORE(&a->scene->allocator, a->body->colliders, count)) {
         km_shape_release(fit->shape);
         return KM_NO_MEMORY(a->error, "colliders");
     }
@@ -124,10 +132,12 @@ static km_status add_collider(assembly *a, const km_object_record *object, uint3
     def.sensor = markup_is_sensor(a->markup);
     add_effects(a, fit, &def);
     for (; def.shape; def.shape = km_shape_retain(def.shape->next_part))
-        KM_PUSH(a->colliders) = (km_fitted_collider){def, fit->reason, a->source.fit_count, count};
-    a->source.fit_count++;
-    a->source.names_hash = (uint32_t)hash_bytes(
-        hash_mix(a->source.names_hash + UINT64_C(1), instance), object->name, strlen(object->name));
+        KM_PUSH(a->body->colliders) =
+            (km_fitted_collider){def, fit->reason, a->body->source.fit_count, count};
+    a->body->source.fit_count++;
+    a->body->source.names_hash =
+        (uint32_t)hash_bytes(hash_mix(a->body->source.names_hash + UINT64_C(1), instance),
+                             object->name, strlen(object->name));
     if (fit->reason.kind == KM_REASON_DISTORTED)
         km_warnings_add(&a->scene->warnings, &a->scene->allocator, KM_WARNING_COLLIDER_CHANGED,
                         "%s: as it is scaled it is no %s, so it gets its hull",
@@ -137,15 +147,14 @@ static km_status add_collider(assembly *a, const km_object_record *object, uint3
     if (def.sensor && !markup_is_sensor(a->body_markup))
         return KM_OK;
     km_moments placed = km_moments_transformed(&fit->moments, rotation_matrix, offset);
-    km_moments_add(&a->moments, &placed, a->markup->density);
+    km_moments_add(&a->body->moments, &placed, a->markup->density);
     return KM_OK;
 }
 
 static km_status fit_mesh(assembly *a, const mesh_instance *mesh) {
     quat rotation;
     dmat3 stretch;
-    if (!km_split_rotation(mesh->transform.linear, &rotation, &stretch))
-        return KM_INVALID(a->error, "its scale or rotation is zero or not a number");
+    KM_TRY(km_split_object_axes(mesh->transform.linear, &rotation, &stretch, a->error));
     km_fit fit;
     const km_soup *soup = km_posed_soup(a->scene, mesh->object);
     if (!soup)
@@ -208,14 +217,12 @@ static km_status fit_all_as_one(assembly *a, uint32_t object, uint32_t instance)
 
 // Gives an object that has no mesh the box or sphere that spans ±1 in its own space.
 static km_status fit_empty(assembly *a, const km_object_record *object, uint32_t instance) {
-    const affine drawn = instance_world_transform(object, instance),
-                 transform = affine_mul(&a->from_world, &drawn);
-    const km_shape_kind kind = (km_shape_kind)a->request.collider;
+    const affine transform = in_body_space(a, object, instance);
+    const km_shape_kind kind = a->request.collider == KM_SHAPE_BOX ? KM_SHAPE_BOX : KM_SHAPE_SPHERE;
     const km_allocator *allocator = &a->scene->allocator;
     quat rotation;
     dmat3 stretch;
-    if (!km_split_rotation(transform.linear, &rotation, &stretch))
-        return KM_INVALID(a->error, "its scale or rotation is zero or not a number");
+    KM_TRY(km_split_object_axes(transform.linear, &rotation, &stretch, a->error));
     km_soup soup = {0};
     km_fit fit;
     a->request.exact = true;
@@ -259,44 +266,6 @@ static km_fit_request request_for(const assembly *a, uint32_t instance) {
     return request;
 }
 
-static bool lengths_agree(double a, double b) {
-    return fabs(a - b) <= KM_FIT_UNSCALED_TOLERANCE * maxd(a, b);
-}
-
-// Takes a gravity field from its object's space to the body's. A stretch that would take its source
-// out of round or out of square is averaged, with a warning.
-static void place_gravity(assembly *a, const km_object_record *object, uint32_t instance) {
-    const affine drawn = instance_world_transform(object, instance),
-                 transform = affine_mul(&a->from_world, &drawn);
-    km_gravity_field *f = &a->gravity;
-    dmat3 stretch = DMAT3_IDENTITY;
-    km_split_rotation(transform.linear, &f->rotation, &stretch);
-    const dvec3 scale = {d3_length(stretch.x), d3_length(stretch.y), d3_length(stretch.z)};
-    const bool is_solid = f->kind == KM_GRAVITY_SHAPED;
-    if ((f->radius > 0 && !lengths_agree(scale.x, scale.z)) ||
-        (is_solid && f->rounding > 0 &&
-         !(lengths_agree(scale.x, scale.y) && lengths_agree(scale.x, scale.z))) ||
-        ((is_solid || f->radius > 0) && fabs(stretch.y.x) + fabs(stretch.z.x) + fabs(stretch.z.y) >
-                                            KM_FIT_UNSCALED_TOLERANCE * d3_length(scale)))
-        km_warnings_add(
-            &a->scene->warnings, &a->scene->allocator, KM_WARNING_COLLIDER_CHANGED,
-            "%s: its scale would distort the source of physics.gravity, so that keeps its shape",
-            km_label_of(object).text);
-    f->offset = v3_from(transform.translation);
-    f->direction = v3_normalize_or(v3_from(dmat3_apply(stretch, d3_from(f->direction))), VEC3_ZERO);
-    f->size = v3_mul(f->size, v3_from(scale));
-    f->radius *= (float)((scale.x + scale.z) / 2);
-    f->rounding *= (float)((scale.x + scale.y + scale.z) / 3);
-    for (uint32_t i = 0; i < f->point_count; i++)
-        f->points[i] = v3_from(dmat3_apply(stretch, d3_from(f->points[i])));
-    if (f->kind != KM_GRAVITY_LINE || f->point_count > 0)
-        return;
-    km_warnings_add(&a->scene->warnings, &a->scene->allocator, KM_WARNING_INVALID_MARKUP,
-                    "%s: physics.gravity is a line with no points, so it pulls towards its origin",
-                    km_label_of(object).text);
-    f->kind = KM_GRAVITY_POINT;
-}
-
 // Finds the current part's gravity field. A sensor that has none takes the nearest one above it in
 // its body, so that several shapes make one volume.
 static void find_gravity(assembly *a, uint32_t instance) {
@@ -306,23 +275,21 @@ static void find_gravity(assembly *a, uint32_t instance) {
         at = scene_object(a->scene, at)->parent;
         markup = at == a->body_object ? a->body_markup : &scene_object(a->scene, at)->markup;
     }
-    a->gravity = markup->gravity;
-    if (a->gravity.kind != KM_GRAVITY_NONE)
-        place_gravity(a, scene_object(a->scene, at), at == a->part_object ? instance : 0);
+    const km_object_record *object = scene_object(a->scene, at);
+    const affine transform = in_body_space(a, object, at == a->part_object ? instance : 0);
+    a->gravity = km_place_gravity(a->scene, object, markup->gravity, &transform);
 }
 
 // Adds the colliders of one part. If it has any collision-only meshes, it is made of those alone.
 static km_status fit_part(assembly *a, uint32_t object, uint32_t instance,
                           const km_markup *markup) {
-    const uint32_t count_before = a->colliders.count;
+    const uint32_t count_before = a->body->colliders.count;
     if (markup->collider == KM_MARKUP_NONE)
         return KM_OK;
     a->part_object = object;
     a->markup = markup;
     a->effects = km_markup_effects(
-        markup,
-        dmat3_mul(a->from_world.linear,
-                  instance_world_transform(scene_object(a->scene, object), instance).linear));
+        markup, in_body_space(a, scene_object(a->scene, object), instance).linear);
     find_gravity(a, instance);
     a->request = request_for(a, instance);
     a->mesh_count = 0;
@@ -342,7 +309,7 @@ static km_status fit_part(assembly *a, uint32_t object, uint32_t instance,
          a->request.collider == KM_MARKUP_DECOMPOSE))
         return fit_all_as_one(a, object, instance);
     KM_TRY(visit_meshes(a, object, instance, fit_or_warn, scene_object(a->scene, object)->name));
-    return a->colliders.count > count_before
+    return a->body->colliders.count > count_before
                ? KM_OK
                : KM_INVALID(a->error, "none of its meshes can be used");
 }
@@ -380,157 +347,19 @@ static km_status fit_colliders(assembly *a, uint32_t top, uint32_t instance) {
         if (descend && object->markup.part)
             KM_TRY(fit_marked_part(a, index));
     }
-    return a->colliders.count > 0 ? KM_OK : own;
-}
-
-// Gives a dynamic body the mass properties of its meshes, with the markup's own over them. A
-// kinematic limb gets them too, since it may go limp.
-static km_status set_mass(const assembly *a, const km_body_binding *binding,
-                          const km_body_def *def) {
-    const km_markup *markup = a->body_markup;
-    km_mass mass;
-    if (def->type != KM_DYNAMIC && (!a->given_fit || def->type == KM_STATIC))
-        return KM_OK;
-    KM_TRY(km_body_get_mass(a->scene->world, binding->body, &mass, a->error));
-    if (a->moments.mass > 0) {
-        double total = markup->mass > 0 ? markup->mass : a->moments.mass;
-        km_moments scaled = {0};
-        km_moments_add(&scaled, &a->moments,
-                       clampd(total, KM_MIN_MASS, KM_MAX_MASS) / a->moments.mass);
-        mass = km_moments_to_mass(&scaled);
-    }
-    if (markup->center.x != KM_MARKUP_UNSET)
-        mass.center = v3_from(dmat3_apply(binding->stretch, d3_from(markup->center)));
-    if (markup->inertia.x != KM_MARKUP_UNSET) {
-        mass.moments = markup->inertia;
-        mass.axes = dmat3_determinant(binding->stretch) < 0
-                        ? quat_mul(km_rotation_of_axes(binding->stretch), markup->inertia_axes)
-                        : markup->inertia_axes;
-    }
-    // Overlapping or self-crossing meshes can add up to no real solid; the body then keeps the mass
-    // that its colliders give it.
-    const km_status status = km_body_set_mass(a->scene->world, binding->body, &mass, NULL);
-    if (status != KM_OK)
-        return status == KM_OUT_OF_MEMORY ? KM_NO_MEMORY(a->error, "body: mass") : KM_OK;
-    return km_body_set_velocity(a->scene->world, binding->body, def->velocity, a->error);
-}
-
-void km_record_explanation(km_scene *scene, km_collider collider,
-                           const km_fitted_collider *fitted) {
-    scene->explanations.items[handle_index(collider.id)] = (km_explanation){
-        collider, fitted->reason, fitted->fit_number, fitted->fit_size, fitted->def.shape->hash};
-}
-
-// Records a new body's binding, and the reason for each of its colliders.
-static km_status bind_body(const assembly *a, km_body_binding binding) {
-    km_scene *scene = a->scene;
-    km_collider collider = km_body_get_first_collider(scene->world, binding.body);
-    for (uint32_t i = 0; i < a->colliders.count;
-         i++, collider = km_collider_get_next(scene->world, collider)) {
-        if (!KM_EXTEND(&scene->allocator, scene->explanations, handle_index(collider.id) + 1))
-            return KM_NO_MEMORY(a->error, "body");
-        km_record_explanation(scene, collider, &a->colliders.items[i]);
-    }
-    uint32_t index = handle_index(binding.body.id);
-    if (!KM_EXTEND(&scene->allocator, scene->body_bindings, index + 1) ||
-        !KM_RESERVE(&scene->allocator, scene->dirty_bindings, scene->body_bindings.count))
-        return KM_NO_MEMORY(a->error, "body");
-    KM_ASSERT(binding.instance < object_instance_count(scene_object(scene, binding.object)));
-    binding.listed = scene->body_bindings.items[index].listed;
-    scene->body_bindings.items[index] = binding;
-    scene_object(scene, binding.object)->bodies[binding.instance] = binding.body;
-    scene->body_count++;
-    return KM_OK;
+    return a->body->colliders.count > 0 ? KM_OK : own;
 }
 
 // Splits an instance's transform into its body's pose and a stretch, and sets up the body's space.
-static km_status place_body(assembly *a, uint32_t object, uint32_t instance, km_pose *pose) {
+static km_status place_body(assembly *a, uint32_t object, uint32_t instance) {
+    km_pose *pose = &a->body->pose;
     affine drawn = instance_world_transform(scene_object(a->scene, object), instance);
     pose->position = drawn.translation;
     KM_TRY(km_check_position(pose->position, "its position", a->error));
-    if (!km_split_rotation(drawn.linear, &pose->rotation, &a->source.stretch))
-        return KM_INVALID(a->error, "its scale or rotation is zero or not a number");
+    KM_TRY(km_split_object_axes(drawn.linear, &pose->rotation, &a->body->source.stretch, a->error));
     affine to_world = affine_of_pose(*pose, DMAT3_IDENTITY);
     km_affine_inverse(&to_world, &a->from_world);
     return KM_OK;
-}
-
-static km_status create_body(const assembly *a, km_body_def def, km_body *body) {
-    km_collider_def *colliders =
-        KM_ALLOCATE(&a->scene->allocator, km_collider_def, a->colliders.count);
-    if (!colliders)
-        return KM_NO_MEMORY(a->error, "colliders");
-    for (uint32_t i = 0; i < a->colliders.count; i++)
-        colliders[i] = a->colliders.items[i].def;
-    def.colliders = colliders;
-    def.collider_count = a->colliders.count;
-    km_status status = km_body_create(a->scene->world, &def, body, a->error);
-    km_free(&a->scene->allocator, colliders);
-    return status;
-}
-
-static km_status add_given_collider(assembly *a, const km_object_record *object) {
-    a->markup = a->body_markup;
-    km_shape_retain(a->given_fit->shape);
-    return add_collider(a, object, 0, a->given_fit, QUAT_IDENTITY, DVEC3_ZERO);
-}
-
-// Keeps a kinematic body from colliding with the dynamic body that carries it, which it would
-// otherwise push along without end.
-static km_status spare_carrier(const assembly *a, const km_body_binding *binding) {
-    const km_body carrier = km_carrier_of(a->scene, binding->object);
-    return carrier.id
-               ? km_body_set_pair_collides(a->scene->world, binding->body, carrier, false, a->error)
-               : KM_OK;
-}
-
-// Fits the colliders, and then creates and binds the body. The caller releases the colliders.
-static km_status assemble(assembly *a, km_body_binding binding) {
-    const km_object_record *object = scene_object(a->scene, binding.object);
-    const km_markup *markup = a->body_markup;
-    km_body_def def = km_body_def_default();
-    KM_TRY(place_body(a, binding.object, binding.instance, &def.pose));
-    KM_TRY(a->given_fit ? add_given_collider(a, object)
-                        : fit_colliders(a, binding.object, binding.instance));
-    binding.stretch = a->source.stretch;
-    binding.source = a->source;
-
-    def.type = markup_type(markup);
-    def.velocity = markup->velocity;
-    if (markup->local_velocity)
-        def.velocity = km_velocity_in_world(
-            def.velocity, instance_world_transform(object, binding.instance).linear);
-    def.mass = markup->mass;
-    def.damping = markup->damping;
-    def.gravity_scale = markup->gravity_scale;
-    def.locks = markup->position_locks * KM_LOCK_X | markup->rotation_locks * KM_LOCK_TURN_X;
-    def.bullet = markup->bullet;
-    def.user = object->user;
-    KM_TRY(create_body(a, def, &binding.body));
-    km_status status = set_mass(a, &binding, &def);
-    if (status == KM_OK && def.type == KM_KINEMATIC)
-        status = spare_carrier(a, &binding);
-    if (status == KM_OK)
-        status = bind_body(a, binding);
-    if (status != KM_OK)
-        km_body_destroy(a->scene->world, binding.body, NULL);
-    return status;
-}
-
-km_status km_make_body(km_scene *scene, uint32_t object, uint32_t instance, const km_markup *markup,
-                       km_error *error) {
-    assembly a = {.scene = scene, .body_markup = markup, .error = error};
-    km_status status = assemble(&a, (km_body_binding){.object = object, .instance = instance});
-    km_release_fitted_colliders(&a.colliders, &scene->allocator);
-    return status;
-}
-
-km_status km_make_body_from_fit(km_scene *scene, uint32_t object, const km_markup *markup,
-                                const km_fit *fit, km_error *error) {
-    assembly a = {.scene = scene, .body_markup = markup, .given_fit = fit, .error = error};
-    km_status status = assemble(&a, (km_body_binding){.object = object});
-    km_release_fitted_colliders(&a.colliders, &scene->allocator);
-    return status;
 }
 
 static double sum_of_axes(dmat3 m) { return d3_length(m.x) + d3_length(m.y) + d3_length(m.z); }
@@ -542,28 +371,44 @@ bool km_stretches_agree(dmat3 a, dmat3 b) {
 // Changes the body's space so that the meshes are fitted as if their object had another stretch.
 static void restretch(assembly *a, dmat3 stretch) {
     affine change;
-    if (km_stretches_agree(a->source.stretch, stretch) ||
-        !km_affine_inverse(&(affine){a->source.stretch, DVEC3_ZERO}, &change))
+    if (km_stretches_agree(a->body->source.stretch, stretch) ||
+        !km_affine_inverse(&(affine){a->body->source.stretch, DVEC3_ZERO}, &change))
         return;
     change.linear = dmat3_mul(stretch, change.linear);
     a->from_world = affine_mul(&change, &a->from_world);
-    a->source.stretch = stretch;
+    a->body->source.stretch = stretch;
+}
+
+km_status km_fit_body(km_scene *scene, uint32_t object, uint32_t instance, const km_markup *markup,
+                      km_body_fit *fit, km_error *error) {
+    assembly a = {.scene = scene, .body_markup = markup, .body = fit, .error = error};
+    KM_TRY(place_body(&a, object, instance));
+    return fit_colliders(&a, object, instance);
+}
+
+km_status km_fit_limb_body(km_scene *scene, uint32_t object, const km_markup *markup,
+                           const km_fit *limb, km_body_fit *fit, km_error *error) {
+    assembly a = {
+        .scene = scene, .body_markup = markup, .markup = markup, .body = fit, .error = error};
+    KM_TRY(place_body(&a, object, 0));
+    km_shape_retain(limb->shape);
+    return add_collider(&a, scene_object(scene, object), 0, limb, QUAT_IDENTITY, DVEC3_ZERO);
 }
 
 km_status km_fit_instance(km_scene *scene, uint32_t object, uint32_t instance,
                           const km_markup *markup, km_fit_source *source,
                           km_fitted_colliders *colliders, km_moments *moments, km_error *error) {
-    km_pose pose;
+    km_body_fit fit = {0};
     const uint32_t warning_count = km_scene_get_warning_count(scene);
-    assembly a = {.scene = scene, .body_markup = markup, .error = error};
-    KM_TRY(place_body(&a, object, instance, &pose));
+    assembly a = {.scene = scene, .body_markup = markup, .body = &fit, .error = error};
+    KM_TRY(place_body(&a, object, instance));
     restretch(&a, source->stretch);
     km_status status = fit_colliders(&a, object, instance);
     km_warnings_truncate(&scene->warnings, warning_count);
-    *source = a.source;
-    *colliders = a.colliders;
+    *source = fit.source;
+    *colliders = fit.colliders;
     if (moments)
-        *moments = a.moments;
+        *moments = fit.moments;
     return status;
 }
 
@@ -572,12 +417,4 @@ void km_release_fitted_colliders(km_fitted_colliders *colliders, const km_alloca
         km_shape_release(colliders->items[i].def.shape);
     km_free(allocator, colliders->items);
     *colliders = (km_fitted_colliders){0};
-}
-
-km_status km_set_fitted_mass(km_scene *scene, const km_body_binding *binding,
-                             const km_markup *markup, const km_moments *moments, km_error *error) {
-    km_body_def def = km_body_def_default();
-    KM_TRY(km_body_get_def(scene->world, binding->body, &def, error));
-    const assembly a = {.scene = scene, .body_markup = markup, .moments = *moments, .error = error};
-    return set_mass(&a, binding, &def);
 }

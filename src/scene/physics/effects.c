@@ -2,7 +2,7 @@
 #include "scene/physics/effects.h"
 
 #include "scene/graph/objects.h"
-#include "scene/physics/bodies.h"
+#include "scene/physics/body_lookup.h"
 
 km_collider_effects km_effects_of_mesh(const km_scene *scene, uint32_t index, uint32_t instance) {
     const km_object_record *object = scene_object(scene, index), *marked = object;

@@ -11,7 +11,7 @@
 #include "scene/graph/object_warnings.h"
 #include "scene/graph/objects.h"
 #include "scene/physics/assets.h"
-#include "scene/physics/bodies.h"
+#include "scene/physics/body_lookup.h"
 
 km_status km_scene_add_joint(km_scene *scene, km_object a, km_object b, const km_joint_def *given,
                              km_error *error) {
@@ -83,33 +83,33 @@ static const char *owner_fault(const km_object_record *owner) {
     return owner->skipped && !owner->bodies ? "gets no body" : NULL;
 }
 
-// The object's world transform without its scale.
-static km_pose frame_of(const km_object_record *object) {
-    km_pose frame = {object->world.translation, QUAT_IDENTITY};
-    dmat3 stretch;
-    km_split_rotation(object->world.linear, &frame.rotation, &stretch);
-    return frame;
+static bool is_mirrored(const km_scene *scene, uint32_t object) {
+    return dmat3_determinant(scene_object(scene, object)->world.linear) < 0;
 }
 
-static void reverse_axis(km_joint_axis *axis) {
-    const float min = axis->min;
-    axis->min = -axis->max;
-    axis->max = -min;
-    axis->motor.speed = -axis->motor.speed;
-    axis->motor.position = -axis->motor.position;
+// A mirror is a rotation times -1, which reverses a joint's linear axes and leaves its turns.
+static void mirror_axes(km_joint_def *def) {
+    for (km_joint_axis *axis = &def->axes[KM_AXIS_X]; axis <= &def->axes[KM_AXIS_Z]; axis++) {
+        const float min = axis->min;
+        axis->min = -axis->max;
+        axis->max = -min;
+        axis->motor.speed = -axis->motor.speed;
+        axis->motor.position = -axis->motor.position;
+    }
 }
 
-// Mirrors a joint whose ends are both mirrored. A mirror is a rotation times -1, which reverses the
-// linear axes and leaves the turns.
-static void mirror_joint(const km_scene *scene, const uint32_t ends[2], km_joint_def *def) {
-    const dmat3 axes[2] = {scene_object(scene, ends[0])->world.linear,
-                           scene_object(scene, ends[1])->world.linear};
-    if (dmat3_determinant(axes[0]) >= 0 || dmat3_determinant(axes[1]) >= 0)
-        return;
-    for (int side = 0; side < 2; side++)
-        def->frames[side].rotation = km_rotation_of_axes(axes[side]);
-    for (int axis = KM_AXIS_X; axis <= KM_AXIS_Z; axis++)
-        reverse_axis(&def->axes[axis]);
+// Puts a joint's frames at its two objects, without their scale.
+static void place_joint(const km_scene *scene, const uint32_t ends[2], bool mirrored,
+                        km_joint_def *def) {
+    for (int side = 0; side < 2; side++) {
+        const affine *world = &scene_object(scene, ends[side])->world;
+        dmat3 stretch;
+        def->frames[side] = (km_pose){world->translation, QUAT_IDENTITY};
+        if (mirrored)
+            def->frames[side].rotation = km_rotation_of_axes(world->linear);
+        else
+            km_split_rotation(world->linear, &def->frames[side].rotation, &stretch);
+    }
 }
 
 // Takes a marked joint's frames from its object's space to the world, and makes that object end B.
@@ -122,8 +122,6 @@ static void place_marked_joint(const km_scene *scene, const km_joint_binding *bi
                                       quat_mul(rotation, binding->def.frames[side].rotation)};
     if (binding->place.starts_at_other && other != KM_ROOT)
         def->frames[0].position = scene_object(scene, other)->world.translation;
-    for (int axis = KM_AXIS_X; dmat3_determinant(world->linear) < 0 && axis <= KM_AXIS_Z; axis++)
-        reverse_axis(&def->axes[axis]);
     KM_SWAP(def->bodies[0], def->bodies[1]);
 }
 
@@ -187,15 +185,20 @@ static bool try_joint(km_scene *scene, uint32_t binding_index, km_name_index *na
         }
         owners[side] = object_handle(scene, index);
         def.bodies[side] = owner->bodies ? owner->bodies[0] : (km_body){0};
-        def.frames[side] = frame_of(scene_object(scene, ends[side]));
         waits |= index != KM_ROOT && !km_body_exists(scene->world, def.bodies[side]);
     }
     if (waits)
         return true;
+
+    // A joint is mirrored if every object that places it is.
+    const bool mirrored =
+        is_mirrored(scene, ends[0]) && (binding->place.marked || is_mirrored(scene, ends[1]));
     if (binding->place.marked)
         place_marked_joint(scene, binding, ends[1], &def);
     else
-        mirror_joint(scene, ends, &def);
+        place_joint(scene, ends, mirrored, &def);
+    if (mirrored)
+        mirror_axes(&def);
 
     const km_status status = km_joint_create(scene->world, &def, &binding->joint, &cause);
     if (status == KM_OK) {

@@ -5,8 +5,10 @@
 #include "scene/graph/attributes.h"
 #include "scene/graph/object_warnings.h"
 #include "scene/graph/playing_pose.h"
+#include "scene/graph/rest_transforms.h"
+#include "scene/markup/fields.h"
 #include "scene/physics/bodies.h"
-#include "scene/physics/body_parts.h"
+#include "scene/physics/body_creation.h"
 #include "scene/physics/ragdoll_joints.h"
 #include "scene/physics/ragdoll_modes.h"
 #include "scene/ragdoll/anatomy.h"
@@ -144,8 +146,8 @@ static km_status make_limbs(const ragdoll_builder *b, km_error *error) {
         if (!km_reserve_rest_transforms(scene, bone) ||
             !(bone->bodies = KM_NEW(&scene->allocator, km_body)))
             return KM_NO_MEMORY(error, "ragdoll");
-        KM_TRY_IN(km_make_body_from_fit(scene, index, &b->bodies.items[i].markup,
-                                        &b->bodies.items[i].fit, error),
+        KM_TRY_IN(km_make_limb_body(scene, index, &b->bodies.items[i].markup,
+                                    &b->bodies.items[i].fit, error),
                   error, "its bone, %s", km_label_of(bone).text);
     }
     return km_fit_ragdoll_joints(scene, b->ragdoll, error);

@@ -4,7 +4,7 @@
 #include "dynamics/objects/collider.h"
 #include "scene/graph/object_warnings.h"
 #include "scene/graph/playing_pose.h"
-#include "scene/physics/body_parts.h"
+#include "scene/physics/body_creation.h"
 #include "scene/physics/validate.h"
 
 typedef struct refitting {
@@ -34,19 +34,19 @@ static bool is_limb(const km_scene *scene, const km_body_binding *binding) {
     return playing && playing->ragdoll;
 }
 
-// False if the object is scaled flat.
-static bool read_stretch(const km_scene *scene, const km_body_binding *binding, dmat3 *stretch) {
+static km_status read_stretch(const km_scene *scene, const km_body_binding *binding, dmat3 *stretch,
+                              km_error *error) {
     quat rotation;
     const km_object_record *object = scene_object(scene, binding->object);
-    return km_split_rotation(instance_world_transform(object, binding->instance).linear, &rotation,
-                             stretch);
+    return km_split_object_axes(instance_world_transform(object, binding->instance).linear,
+                                &rotation, stretch, error);
 }
 
 bool km_scene_is_body_rescaled(const km_scene *scene, km_body body) {
     km_body_binding *binding;
     dmat3 stretch;
     return find_binding(scene, body, &binding, NULL) == KM_OK && !is_limb(scene, binding) &&
-           read_stretch(scene, binding, &stretch) &&
+           read_stretch(scene, binding, &stretch, NULL) == KM_OK &&
            !km_stretches_agree(binding->source.stretch, stretch);
 }
 
@@ -54,8 +54,7 @@ static km_status fit_again(refitting *r, km_body_type type) {
     const km_object_record *object = scene_object(r->scene, r->binding->object);
     if (is_limb(r->scene, r->binding))
         return KM_INVALID(&r->error, "it is a ragdoll's limb");
-    if (!read_stretch(r->scene, r->binding, &r->source.stretch))
-        return KM_INVALID(&r->error, "its scale or rotation is zero or not a number");
+    KM_TRY(read_stretch(r->scene, r->binding, &r->source.stretch, &r->error));
     r->markup = object->given_markup ? *object->given_markup : object->markup;
     r->markup.present |= object->owns_children;
     r->markup.type = type;

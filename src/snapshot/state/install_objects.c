@@ -3,6 +3,7 @@
 
 #include "base/sort.h"
 #include "scene/graph/attributes.h"
+#include "scene/graph/rest_transforms.h"
 #include "scene/graph/transforms.h"
 #include "scene/physics/bodies.h"
 #include "scene/physics/world_link.h"

@@ -4,7 +4,7 @@
 #include "base/hash.h"
 #include "base/sort.h"
 #include "scene/graph/objects.h"
-#include "scene/physics/bodies.h"
+#include "scene/graph/rest_transforms.h"
 
 static uint32_t name_hash(const km_object_record *object) {
     return (uint32_t)hash_bytes(1, object->name, strlen(object->name));
