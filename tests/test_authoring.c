@@ -236,6 +236,55 @@ TEST(an_instance_of_an_asset_is_one_body_with_its_fields_over_the_assets) {
     free_stage(s);
 }
 
+TEST(an_instance_that_names_no_type_of_gravity_keeps_its_assets) {
+    static const struct {
+        const char *instance, *asset;
+        km_gravity_kind kind;
+    } cases[] = {{"gravity: {strength: 3}", "gravity: {type: point}", KM_GRAVITY_POINT},
+                 {"gravity: {strength: 3, type: disc}", "gravity: {type: point}", KM_GRAVITY_DISC},
+                 {"gravity: {strength: 3}", "", KM_GRAVITY_DIRECTIONAL},
+                 {"", "gravity: {strength: 3}", KM_GRAVITY_DIRECTIONAL}};
+    for (size_t i = 0; i < KM_COUNT_OF(cases); i++) {
+        const stage s = new_stage();
+        const km_object instance = add_prop(s, (prop){.physics = cases[i].instance}),
+                        asset = add_prop(s, (prop){.parent = instance,
+                                                   .mesh = add_bar(s),
+                                                   .physics = cases[i].asset});
+        add_bodies(s);
+        const km_gravity_field field = first_collider(s, body_of(s, asset)).gravity;
+        assert_int_equal(field.kind, cases[i].kind);
+        NEAR(field.strength, 3, 0);
+        free_stage(s);
+    }
+}
+
+TEST(a_collision_meshs_own_shape_goes_over_its_prefixs) {
+    static const struct {
+        const char *name, *own;
+        km_shape_kind kind;
+    } cases[] = {{"UBX_Wall", "sphere", KM_SHAPE_SPHERE},
+                 {"USP_Wall", "box", KM_SHAPE_BOX},
+                 {"UBX_Wall", "convex", KM_SHAPE_HULL}};
+    for (size_t i = 0; i < KM_COUNT_OF(cases); i++) {
+        const stage s = new_stage();
+        const km_value own = {.key = "collisionOnly",
+                              .kind = KM_VALUE_STRING,
+                              .string = cases[i].own},
+                       extras = {.kind = KM_VALUE_OBJECT, .count = 1, .items = &own};
+        km_object_def def = km_object_def_default();
+        def.name = cases[i].name;
+        def.mesh = add_mesh(s, model_l_shape());
+        def.extras = &extras;
+        OK(km_scene_add_object(s.scene, &def, NULL, &error));
+        const km_object wall = add_prop(s, (prop){"Wall", .mesh = def.mesh});
+        OK(km_scene_apply_conventions(s.scene, &error));
+        add_bodies(s);
+        assert_int_equal(km_shape_get_kind(first_collider(s, body_of(s, wall)).shape),
+                         cases[i].kind);
+        free_stage(s);
+    }
+}
+
 TEST(names_give_bodies_under_any_markup_of_their_own) {
     const stage s = new_stage();
     const km_mesh ell = add_mesh(s, model_l_shape()), rough = add_mesh(s, model_sphere(1, 6, 4));
@@ -291,5 +340,7 @@ RUN(CASE(a_marked_joint_moves_in_its_objects_axes_under_any_turn_or_mirror),
     CASE(a_marked_joint_comes_and_goes_with_its_bodies_and_is_made_once),
     CASE(an_empty_spans_one_each_way_and_only_the_player_and_bodies_meet_it),
     CASE(an_instance_of_an_asset_is_one_body_with_its_fields_over_the_assets),
+    CASE(an_instance_that_names_no_type_of_gravity_keeps_its_assets),
+    CASE(a_collision_meshs_own_shape_goes_over_its_prefixs),
     CASE(names_give_bodies_under_any_markup_of_their_own),
     CASE(a_named_box_or_cylinder_is_as_thin_as_its_mesh))

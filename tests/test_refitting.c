@@ -56,6 +56,32 @@ TEST(a_rescaled_body_keeps_its_handles_settings_and_velocity) {
     free_stage(s);
 }
 
+TEST(a_rescaled_gravity_volume_rescales_its_source_and_keeps_its_strength) {
+    const stage s = new_stage();
+    const km_object planet = add_prop(s, (prop){.physics = ""});
+    add_prop(s, (prop){.parent = planet,
+                       .mesh = add_mesh(s, model_box(9, 9, 9)),
+                       .at = {1, 0, 0},
+                       .physics = "part: true, gravity: {type: shaped, size: [1, 2, 3], radius: 2, "
+                                  "rounding: 0.5, points: [0, 0, 0, 0, 4, 0]}"});
+    add_bodies(s);
+    const km_body body = body_of(s, planet);
+    km_collider_def def = first_collider(s, body);
+    def.gravity.strength = 3;
+    OK(km_collider_set_def(s.world, km_body_get_first_collider(s.world, body), &def, &error));
+
+    rescale(s, planet, d3(2, 2, 2));
+    OK(km_scene_refit_body(s.scene, body, &error));
+    const km_gravity_field field = first_collider(s, body).gravity;
+    NEAR3(field.offset, 2, 0, 0, 1e-6);
+    NEAR3(field.size, 2, 4, 6, 1e-6);
+    NEAR3(field.points[1], 0, 8, 0, 1e-6);
+    NEAR(field.radius, 4, 1e-6);
+    NEAR(field.rounding, 1, 1e-6);
+    NEAR(field.strength, 3, 0);
+    free_stage(s);
+}
+
 TEST(a_body_gains_and_loses_the_meshes_under_it) {
     const stage s = new_stage();
     const km_mesh cube = add_mesh(s, model_box(1, 1, 1));
@@ -232,6 +258,7 @@ TEST(the_parts_of_an_update_must_come_in_order) {
 }
 
 RUN(CASE(a_rescaled_body_keeps_its_handles_settings_and_velocity),
+    CASE(a_rescaled_gravity_volume_rescales_its_source_and_keeps_its_strength),
     CASE(a_body_gains_and_loses_the_meshes_under_it),
     CASE(a_failed_refit_leaves_the_body_as_it_was),
     CASE(a_body_of_triangles_gets_its_hull_to_become_dynamic),

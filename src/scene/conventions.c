@@ -59,7 +59,8 @@ static void mark(km_scene *scene, uint32_t index, km_markup named) {
     km_lay_markup_over(&named, &object->markup);
     km_lay_markup_over(&object->markup, &named);
     object->markup.present |= named.present && !object->markup.part;
-    object->markup.stand_in = minu(object->markup.stand_in, named.stand_in);
+    if (object->markup.stand_in == KM_MARKUP_AUTO)
+        object->markup.stand_in = named.stand_in;
     object->own.flags |= named.flags;
     km_set_markup_attributes(&object->own, &object->markup);
     km_propagate_attributes(scene, index);

@@ -11,8 +11,7 @@ static void read_gravity_option(km_markup_reader *r, const char *option, const k
         option++;
     km_format(key, sizeof(key), "gravity.%s", option);
     if (r->markup->gravity.kind == KM_GRAVITY_NONE && !km_lenient_equals(option, "type"))
-        km_read_listed_field(r, "gravity.type",
-                             &(km_value){.kind = KM_VALUE_STRING, .string = "directional"});
+        r->markup->gravity.kind = KM_GRAVITY_DIRECTIONAL;
     if (!km_read_listed_field(r, key, value))
         warn_of_unknown_field(r, key);
 }

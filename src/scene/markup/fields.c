@@ -107,6 +107,9 @@ void km_lay_markup_over(km_markup *markup, const km_markup *over) {
             memcpy((char *)markup + fields[i].offset, (const char *)over + fields[i].offset,
                    size_of(fields[i].kind));
     markup->given |= over->given;
+    // A type of gravity that was only implied replaces no other.
+    if (markup->gravity.kind == KM_GRAVITY_NONE)
+        markup->gravity.kind = over->gravity.kind;
 }
 
 static bool read_number(const field *f, const km_value *value, float *result) {

@@ -103,6 +103,20 @@ static void destroy_colliders_from(refitting *r, uint32_t first) {
         km_collider_destroy(r->scene->world, r->colliders.items[--r->colliders.count], NULL);
 }
 
+// The source of a gravity field is geometry, and follows the fit as the collider's shape does. A
+// field that the game has made another kind stays as it is.
+static void refit_gravity(km_gravity_field *field, const km_gravity_field *fitted) {
+    if (field->kind != fitted->kind || field->kind == KM_GRAVITY_DIRECTIONAL)
+        return;
+    field->offset = fitted->offset;
+    field->rotation = fitted->rotation;
+    field->size = fitted->size;
+    field->radius = fitted->radius;
+    field->rounding = fitted->rounding;
+    field->point_count = fitted->point_count;
+    memcpy(field->points, fitted->points, sizeof(field->points));
+}
+
 // A collider that stays with the same mesh keeps what the game has set on it.
 static void reshape_colliders(refitting *r) {
     const bool same_parts =
@@ -117,6 +131,7 @@ static void reshape_colliders(refitting *r) {
         def.has_inside = fitted->has_inside;
         def.offset = fitted->offset;
         def.rotation = fitted->rotation;
+        refit_gravity(&def.gravity, &fitted->gravity);
         def.user = km_collider_get_user(r->scene->world, collider);
         km_collider_set_def(r->scene->world, collider, &def, NULL);
         km_record_explanation(r->scene, collider, &r->fitted.items[i]);
