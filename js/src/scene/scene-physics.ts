@@ -8,23 +8,24 @@ import type { MirrorNode } from "../mirror/mirror-node.js";
 import { primitivesOf } from "../mirror/primitives.js";
 import { Arena } from "../runtime/arena.js";
 import { NO_OPTIONS, flag, integer, knownOptions, number, object3D, wrongType } from "../runtime/arguments.js";
-import { BODY_OBJECT, STATUS } from "../runtime/binding.js";
+import { STATUS } from "../runtime/binding.js";
 import { lastError } from "../runtime/errors.js";
-import { io, native } from "../runtime/native.js";
+import { native } from "../runtime/native.js";
 import { toMarkupValue, writeValue } from "../runtime/values.js";
 import type { WarningHandler } from "../runtime/warnings.js";
 import type { Body } from "../world/body.js";
 import type { Joint } from "../world/joint.js";
 import type { Plugin } from "../world/plugin.js";
 import type { World } from "../world/world.js";
-import { hasPhysicsObject, mergePhysics, publishBody, withdrawBody } from "./body-property.js";
+import { hasPhysicsObject, mergePhysics } from "./body-property.js";
 import { applyConventions } from "./conventions.js";
 import { LiveScenes } from "./live-scenes.js";
 import { adoptMarkedJoints, jointsOf, mentionsJoint } from "./marked-joints.js";
-import { type BindingOwner, ObjectBinding } from "./object-binding.js";
+import type { ObjectBinding } from "./object-binding.js";
 import type { PhysicsMarkup } from "./physics-markup.js";
 import { type Problem, findProblems } from "./problems.js";
 import type { Ragdoll } from "./ragdoll.js";
+import { SceneBindings } from "./scene-bindings.js";
 import { SceneJoints } from "./scene-joints.js";
 import { SceneRagdolls } from "./scene-ragdolls.js";
 
@@ -46,28 +47,14 @@ export interface AddSceneOptions {
 export class ScenePhysics implements Plugin {
   #world: World | null = null;
   readonly #onWarning: WarningHandler | undefined;
-  readonly #bindings: ObjectBinding[] = [];
-  readonly #byNode = new Map<MirrorNode, ObjectBinding>();
-  /** Nodes that have lost their bodies but are still in the native scene, where a restore may move them. */
-  readonly #unbound = new Set<MirrorNode>();
-  readonly #moved: (ObjectBinding | null)[] = [];
+  #bindings: SceneBindings | null = null;
   readonly #joints = new SceneJoints();
   #ragdolls: SceneRagdolls | null = null;
   #live: LiveScenes | null = null;
   /** The `physics` that each object was last added with, unless that is now in its markup. */
   readonly #ownPhysics = new WeakMap<Object3D, PhysicsMarkup | string>();
-  #movedCount = 0;
   /** Some markup has asked for a joint, which may come with any body from now on. */
   #hasMarkedJoints = false;
-
-  readonly #owner: BindingOwner = {
-    markMoved: (binding) => {
-      binding.moved = true;
-      this.#moved[this.#movedCount++] = binding;
-    },
-    onTeleport: () => this.#finishMoves(),
-    onEmpty: (binding) => this.#unbind(binding),
-  };
 
   /** `onWarning` gets faults in markup, and objects that get no body or joint. By default they go to the console. */
   constructor(options: { onWarning?: WarningHandler } = NO_OPTIONS) {
@@ -81,19 +68,24 @@ export class ScenePhysics implements Plugin {
     if (this.#world || world.plugins.some((plugin) => plugin instanceof ScenePhysics))
       throw new Error("ScenePhysics: a world uses one, and it serves one world");
     this.#world = world;
+    const bindings = (this.#bindings = new SceneBindings(world, {
+      noteBodies: (node) => this.#live?.noteBodies(node),
+      noteRestored: (node) => this.#live?.noteRestored(node),
+      noteLossOfBody: (object) => this.#ragdolls?.noteLossOfBody(object) ?? false,
+    }));
     this.#ragdolls = new SceneRagdolls(world, {
-      bind: (bone) => this.#bindIfItHasBodies(bone),
-      bodyOf: (bone) => this.#byNode.get(bone)?.bodies[0] ?? null,
+      bind: (bone) => bindings.bindIfItHasBodies(bone),
+      bodyOf: (bone) => bindings.get(bone)?.bodies[0] ?? null,
     });
     this.#live = new LiveScenes(world, {
       bindingOf: (node) => {
-        const binding = this.#byNode.get(node);
+        const binding = bindings.get(node);
         return binding && this.#ragdolls?.isBone(binding.object) ? undefined : binding;
       },
       addBodies: (object, scenery) => this.#addBodies(object, scenery, false),
       addQuietly: (object) => !(this.#addObject(object, this.#ownPhysics.get(object)) instanceof Error),
       hasOwnPhysics: (object) => this.#ownPhysics.has(object),
-      removeBodies: (node) => this.#removeBodies(this.#byNode.get(node)?.bodies),
+      removeBodies: (node) => this.#removeBodies(bindings.get(node)?.bodies),
     });
     if (this.#onWarning) world.mirror.onWarning = this.#onWarning;
   }
@@ -189,86 +181,33 @@ export class ScenePhysics implements Plugin {
   }
 
   #syncBindings(): void {
-    const mirror = this.#world?.mirror;
-    mirror?.beginPass();
-    for (let i = 0; i < this.#bindings.length; i++)
-      mirror?.syncAncestors(this.#bindings[i].object, this.#bindings[i].node);
+    this.#world?.mirror.beginPass();
+    this.#bindings?.sendTransforms();
     this.#ragdolls?.sendPoses();
   }
 
   afterStep(): void {
-    this.#finishMoves();
+    this.#bindings?.finishMoves();
     this.#ragdolls?.writePoses(false);
-  }
-
-  #finishMoves(): void {
-    for (let i = 0; i < this.#movedCount; i++) {
-      const binding = this.#moved[i] as ObjectBinding;
-      if (binding.node.pinCount > 1) this.#pullDescendantPoses(binding.node);
-    }
-    for (; this.#movedCount > 0; this.#moved[this.#movedCount] = null) this.#moved[--this.#movedCount]?.finish();
   }
 
   /** @internal */
   pin(): () => void {
-    const { mirror } = this.#world as World;
-    const nodes = [...this.#byNode.keys(), ...(this.#ragdolls?.nodes ?? [])];
-    for (const node of nodes) mirror.pin(node, 1);
-    return () => {
-      for (const node of nodes) mirror.pin(node, -1);
-      for (const node of nodes) if (node.pinCount === 0) this.#dropIfIdle(node);
-    };
+    return (this.#bindings as SceneBindings).pin(this.#ragdolls?.nodes ?? []);
   }
 
   /** @internal */
   rebind(): void {
-    const { mirror, registry, slots } = this.#world as World;
-    const found = new Map<MirrorNode, Body[]>();
-    for (const body of registry.bodies) {
-      native.bodyObject(mirror.scene, body.state.slot);
-      const node = slots.ownerOf<MirrorNode>(io()[BODY_OBJECT.object]);
-      if (!node) Object.assign(body, { object: null }).state.binding = null;
-      else (found.get(node) ?? (found.set(node, []).get(node) as Body[]))[io()[BODY_OBJECT.instance]] = body;
-    }
-    for (const binding of [...this.#bindings]) {
-      const bodies = found.get(binding.node) ?? [];
-      if (
-        binding.bodies.every((body, i) => body === (bodies[i] ?? null) && (!body || body.state.binding === binding))
-      ) {
-        found.delete(binding.node);
-      } else {
-        this.#removeBinding(binding);
-        this.#live?.noteRestored(binding.node);
-      }
-    }
-    for (const [node, bodies] of found) {
-      this.#createBinding(node, (i) => bodies[i] ?? null)?.placeInstancesWithoutBodies();
-      this.#live?.noteRestored(node);
-    }
-    for (const node of this.#unbound) {
-      const object = node.slot ? node.object.deref() : undefined;
-      if (object) new ObjectBinding(this.#owner, mirror.scene, object, node).placeInstancesWithoutBodies();
-      this.#dropIfIdle(node);
-    }
-    this.#ragdolls?.refresh(this.#bindings.map(({ object }) => object));
+    const bindings = this.#bindings as SceneBindings;
+    bindings.rebind();
+    this.#ragdolls?.refresh(bindings.objects);
   }
 
   /** @internal */
   syncObjects(restored: boolean): void {
-    this.#finishMoves();
+    this.#bindings?.finishMoves();
     if (restored) this.#ragdolls?.writePoses(true);
     this.#syncBindings();
-  }
-
-  // A body at rest keeps its place in the world while its object's parent moves, so the object's local transform
-  // changes.
-  #pullDescendantPoses(node: MirrorNode): void {
-    for (const child of node.children) {
-      if (child.pinCount === 0) continue;
-      const bodies = this.#byNode.get(child)?.bodies;
-      for (let i = 0; bodies && i < bodies.length; i++) bodies[i]?.state.pullPose();
-      if (!bodies) this.#pullDescendantPoses(child);
-    }
   }
 
   #ready(): World {
@@ -300,7 +239,7 @@ export class ScenePhysics implements Plugin {
     const top = mirror.syncAncestors(root);
     const status = native.objectAddBodies(mirror.scene, address, top.slot, scenery, strict);
     const bindAll = (node: MirrorNode): void => {
-      if ((scenery || node.isMarked) && !this.#ragdolls?.adopt(node)) this.#bind(node);
+      if ((scenery || node.isMarked) && !this.#ragdolls?.adopt(node)) this.#bindings?.bind(node);
       node.children.forEach(bindAll);
     };
     if (status === STATUS.OK) tops.forEach(bindAll);
@@ -327,12 +266,12 @@ export class ScenePhysics implements Plugin {
       physics === undefined
         ? undefined
         : warnings.find(({ code }) => code === "INVALID_MARKUP" || code === "UNKNOWN_FIELD");
-    if (fault && isNew) this.#removeNativeBodies(node);
+    if (fault && isNew) this.#bindings?.removeNativeBodies(node);
     if (!errors.includes(null) && errors[0]) return errors[0];
     if (fault) return new RangeError(fault.message.replace(", so it is ignored", ""));
     if (isNew) this.#keepPhysics(object, physics);
     const ragdoll = this.#ragdolls?.adopt(node);
-    const binding = ragdoll ? null : this.#bind(node);
+    const binding = ragdoll ? null : this.#bindings?.bind(node);
     this.#hasMarkedJoints ||= mentionsJoint(node) || /joint/i.test(JSON.stringify(toMarkupValue(physics, 1)));
     if (this.#hasMarkedJoints) adoptMarkedJoints(this.#world as World, node);
     this.#live?.survey(node);
@@ -358,10 +297,6 @@ export class ScenePhysics implements Plugin {
     for (const body of [...bodies]) if (body) this.#world?.registry.remove(body);
   }
 
-  #removeNativeBodies(node: MirrorNode): void {
-    for (const slot of node.bodySlots) native.objectRemoveBody((this.#world as World).mirror.scene, slot);
-  }
-
   #finishCall(status: number): void {
     const error = status === STATUS.OK ? null : lastError();
     this.#world?.mirror.reportWarnings();
@@ -370,65 +305,6 @@ export class ScenePhysics implements Plugin {
 
   #bindingOf(object: Object3D): ObjectBinding | undefined {
     const node = this.#world?.mirror.find(object);
-    return node && this.#byNode.get(node);
-  }
-
-  #bindIfItHasBodies(node: MirrorNode): ObjectBinding | undefined {
-    const { mirror, registry, address } = this.#world as World;
-    const adopt = (i: number) =>
-      registry.adopt(
-        (slot) => native.objectAdoptBody(mirror.scene, address, node.slotOf(i), node.batch ? 0 : i, slot) !== 0,
-      );
-    const binding = this.#byNode.get(node);
-    // A batch can gain instances, each with a body of its own.
-    if (node.batch) binding?.fill(adopt);
-    return binding ?? this.#createBinding(node, adopt);
-  }
-
-  #bind(node: MirrorNode): ObjectBinding | undefined {
-    const binding = this.#bindIfItHasBodies(node);
-    if (!binding) this.#removeNativeBodies(node);
-    return binding;
-  }
-
-  #createBinding(node: MirrorNode, bodyOf: (instance: number) => Body | null): ObjectBinding | undefined {
-    const object = node.object.deref();
-    if (!object) return undefined;
-    const { mirror } = this.#world as World;
-    const binding = new ObjectBinding(this.#owner, mirror.scene, object, node);
-    binding.fill(bodyOf);
-    if (binding.isEmpty) return undefined;
-    binding.index = this.#bindings.push(binding) - 1;
-    this.#byNode.set(node, binding);
-    this.#unbound.delete(node);
-    mirror.pin(node, 1);
-    node.hasBodies = true;
-    this.#live?.noteBodies(node);
-    publishBody(object, binding.published);
-    return binding;
-  }
-
-  #removeBinding(binding: ObjectBinding): void {
-    const { node, object } = binding;
-    const last = this.#bindings.pop() as ObjectBinding;
-    if (last !== binding) this.#bindings[(last.index = binding.index)] = last;
-    this.#byNode.delete(node);
-    this.#unbound.add(node);
-    node.hasBodies = false;
-    if (node.transform.sheared) node.transform.sheared = !(object.matrixAutoUpdate = true);
-    withdrawBody(object);
-    this.#world?.mirror.pin(node, -1);
-  }
-
-  #unbind(binding: ObjectBinding): void {
-    this.#removeBinding(binding);
-    this.#removeNativeBodies(binding.node);
-    if (!this.#ragdolls?.noteLossOfBody(binding.object)) this.#dropIfIdle(binding.node);
-  }
-
-  // Drops a node from the mirror, unless it is in a subtree that is still synced, where a player may walk on it.
-  #dropIfIdle(node: MirrorNode): void {
-    if (!node.parent?.subtreeSynced || !node.object.deref()?.parent) this.#world?.mirror.drop(node);
-    if (!node.slot) this.#unbound.delete(node);
+    return node && this.#bindings?.get(node);
   }
 }
