@@ -286,7 +286,7 @@ TEST(primitives_keep_their_sizes_and_hashes) {
                                 0xBEC06438255499DB, 0x6923B4114D54DFA9, 0x4E39179683498D82};
     for (int i = 0; i < 6; i++) {
         vec3 want = examples[shapes[i]->kind].sizes;
-        NEAR3(km_primitive_sizes(shapes[i]), want.x, want.y, want.z, 0);
+        NEAR3(shapes[i]->sizes, want.x, want.y, want.z, 0);
         assert_int_equal(shapes[i]->hash, hashes[i]);
         km_shape_release(shapes[i]);
     }

@@ -89,7 +89,8 @@ bool km_reserve_effects(km_world *world, uint32_t features, uint32_t slots) {
             KM_EXTEND(&world->allocator, world->gravity_fields, slots));
 }
 
-void km_store_effects(km_world *world, uint32_t index, const km_collider_def *def) {
+// Gives a collider a definition's features and effects, for which there must be room.
+static void store_effects(km_world *world, uint32_t index, const km_collider_def *def) {
     km_collider_record *collider = world_collider(world, index);
     collider->features =
         (uint8_t)(km_features_of(def) |
@@ -138,7 +139,7 @@ static void apply_def(km_world *world, uint32_t index, const km_collider_def *de
     collider->filter = def->filter;
     collider->sensor = def->sensor;
     collider->user = def->user;
-    km_store_effects(world, index, def);
+    store_effects(world, index, def);
 }
 
 uint32_t km_attach_collider(km_world *world, km_body_record *body, const km_collider_def *def) {

@@ -34,7 +34,4 @@ km_collider_def km_collider_def_of(const km_world *world, uint32_t index);
 // Makes room for colliders with these features in the first `slots`. False if there is no memory.
 bool km_reserve_effects(km_world *world, uint32_t features, uint32_t slots);
 
-// Gives a collider a definition's features and effects, for which there must be room.
-void km_store_effects(km_world *world, uint32_t index, const km_collider_def *def);
-
 #endif

@@ -21,11 +21,6 @@ km_status km_make_primitive(const km_allocator *allocator, km_shape_kind kind, v
     return km_shape_finish(KM_OK, shape, error);
 }
 
-vec3 km_primitive_sizes(const km_shape *shape) {
-    KM_ASSERT(kind_is_primitive(shape->kind));
-    return shape->sizes;
-}
-
 bool km_primitive_sizes_are_valid(km_shape_kind kind, vec3 sizes) {
     if (!kind_is_primitive(kind))
         return false;

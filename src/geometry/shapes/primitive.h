@@ -11,9 +11,6 @@
 km_status km_make_primitive(const km_allocator *allocator, km_shape_kind kind, vec3 sizes,
                             km_shape **shape, km_error *error);
 
-// The sizes that would make this primitive again.
-vec3 km_primitive_sizes(const km_shape *shape);
-
 // Whether untrusted sizes are safe for km_make_primitive; false for a kind that is no primitive.
 // The range is wider than km_check_size's, since a scaled copy can go outside that one.
 bool km_primitive_sizes_are_valid(km_shape_kind kind, vec3 sizes);

@@ -226,13 +226,12 @@ static km_status fit_empty(assembly *a, const km_object_record *object, uint32_t
     km_soup soup = {0};
     km_fit fit;
     a->request.exact = true;
+    const bool enough = kind == KM_SHAPE_BOX ? km_tessellate_box(&soup, allocator, v3_splat(2))
+                                             : km_tessellate_capsule(&soup, allocator, 1, 1, 0);
     // No mesh has a handle so small, so the kind serves as the cache's key.
-    const km_status status =
-        (kind == KM_SHAPE_BOX ? km_tessellate_box(&soup, allocator, v3_splat(2))
-                              : km_tessellate_capsule(&soup, allocator, 1, 1, 0))
-            ? km_cached_fit(&a->scene->fits, allocator, 1u + kind, &soup, stretch, a->request, &fit,
-                            a->error)
-            : KM_NO_MEMORY(a->error, "collider");
+    const km_status status = enough ? km_cached_fit(&a->scene->fits, allocator, 1u + kind, &soup,
+                                                    stretch, a->request, &fit, a->error)
+                                    : KM_NO_MEMORY(a->error, "collider");
     km_soup_free(&soup, allocator);
     KM_TRY(status);
     fit.reason = (km_reason){KM_REASON_EMPTY, kind, 0};
