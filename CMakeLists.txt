@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(kinemesh VERSION 0.1.0 DESCRIPTION "Physics from a scene" LANGUAGES C)
+project(kinemesh VERSION 0.2.0 DESCRIPTION "Physics from a scene" LANGUAGES C)
 
 option(KINEMESH_IO "Build libkinemesh-io, which needs jansson" ${PROJECT_IS_TOP_LEVEL})
 option(KINEMESH_CLI "Build the command line and the examples, which need popt, libpng and libjpeg" ${PROJECT_IS_TOP_LEVEL})

@@ -7,7 +7,7 @@ bl_info = {
     "name": "Kinemesh",
     "description": "Edit, convert and check Kinemesh physics markup",
     "author": "The Kinemesh contributors",
-    "version": (0, 1, 0),
+    "version": (0, 2, 0),
     "blender": (3, 4, 0),
     "location": "Properties > Physics",
     "category": "Physics",

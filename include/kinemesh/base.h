@@ -22,7 +22,7 @@
 #define KM_API extern
 #endif
 
-#define KM_VERSION "0.1.0"
+#define KM_VERSION "0.2.0"
 
 typedef struct km_vec3 {
     float x, y, z;

@@ -62,11 +62,17 @@ void exercise_scene(km_scene *scene) {
     bodies.scenery = true;
     if (km_scene_get_triangle_count(scene) > 20000 || km_world_create(&def, &world, NULL) != KM_OK)
         return;
+    km_scene_apply_conventions(scene, &error);
+    km_scene_copy_object(scene, scene, km_scene_get_next_object(scene, (km_object){0}),
+                         (km_object){0}, (km_pose){{9, 0, 0}, {0, 0, 0, 1}}, NULL, &error);
     km_scene_add_bodies(scene, world, &bodies, &error);
     for (km_animation clip = {0}; (clip = km_scene_get_next_animation(scene, clip)).id;) {
         km_animation_seek(scene, clip, 0.9, &error);
         km_animation_play(scene, clip, &error);
     }
+    km_problems *problems = NULL;
+    km_scene_check(scene, 0, &problems, &error);
+    km_problems_destroy(problems);
     for (int i = 0; i < 3; i++)
         km_scene_step(scene, &error);
     check_world(world);
