@@ -56,7 +56,7 @@ const wheels = [-1.3, 1.3].flatMap((z) =>
   })),
 );
 car.add(...wheels.map(({ object }) => object));
-const vehicle = world.addVehicle(new Vehicle({ body: physics.getBody(car), wheels }));
+export const vehicle = world.addVehicle(new Vehicle({ body: physics.getBody(car), wheels }));
 
 const held = new Set();
 addEventListener("keydown", ({ code }) => held.add(code));
@@ -64,8 +64,26 @@ addEventListener("keyup", ({ code }) => held.delete(code));
 addEventListener("blur", () => held.clear());
 const either = (plus, minus) => held.has(plus) - held.has(minus);
 
+const CAMERA_START = new THREE.Vector3(4, 5, 24);
+const LOWEST_Y = -20;
+
+function putCarBack() {
+  // A vehicle that is added anew starts with its wheels at rest.
+  vehicle.remove();
+  Object.assign(vehicle.body, {
+    position: START,
+    quaternion: new THREE.Quaternion(),
+    velocity: new THREE.Vector3(),
+    angularVelocity: new THREE.Vector3(),
+  });
+  for (const each of vehicle.wheels) each.steering = 0;
+  world.addVehicle(vehicle);
+  camera.position.copy(CAMERA_START);
+}
+addEventListener("keydown", ({ code }) => code === "KeyR" && putCarBack());
+
 const chase = new THREE.Vector3();
-camera.position.set(4, 5, 24);
+camera.position.copy(CAMERA_START);
 animate((seconds) => {
   const { body } = vehicle;
   const lock = 0.55 / (1 + body.velocity.length() / 12);
@@ -74,8 +92,7 @@ animate((seconds) => {
     each.drive = 450 * either("KeyW", "KeyS");
     each.brake = held.has("Space") ? 1500 : 15;
   });
-  if (held.has("KeyR"))
-    Object.assign(body, { position: START, quaternion: new THREE.Quaternion(), velocity: new THREE.Vector3() });
+  if (body.position.y < LOWEST_Y) putCarBack();
   world.update(seconds);
   chase.subVectors(camera.position, car.position).setY(0).setLength(9).setY(4);
   camera.position.addVectors(car.position, chase);

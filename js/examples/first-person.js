@@ -4,7 +4,14 @@ import { PointerLockControls } from "three/addons/controls/PointerLockControls.j
 
 import { camera, renderer } from "./view.js";
 
-/** Connects the keys, the mouse and the camera to a player. Call the returned function each frame. */
+/** A player that is this many metres below its start has fallen off the level. */
+const LONGEST_FALL = 30;
+
+/**
+ * Connects the keys, the mouse and the camera to a player, and puts it back at its start if it falls off the level.
+ * @param {import("kinemesh").Player} player
+ * @returns {(seconds: number) => void} The function to call each frame.
+ */
 export function firstPerson(player) {
   const controls = new PointerLockControls(camera, renderer.domElement);
   renderer.domElement.addEventListener("click", () => controls.lock());
@@ -14,8 +21,15 @@ export function firstPerson(player) {
   addEventListener("blur", () => held.clear());
 
   const [velocity, heading] = [new THREE.Vector3(), new THREE.Euler(0, 0, 0, "YXZ")];
-  camera.position.y = player.position.y + player.height - 0.15;
+  const start = player.position.clone();
+  const eyeLevel = () => player.position.y + player.height - 0.15;
+  camera.position.y = eyeLevel();
   return (seconds) => {
+    if (player.position.y < start.y - LONGEST_FALL) {
+      player.position.copy(start);
+      player.momentum.set(0, 0, 0);
+      camera.position.y = eyeLevel();
+    }
     heading.setFromQuaternion(camera.quaternion).x = 0;
     velocity.set(held.has("KeyD") - held.has("KeyA"), 0, held.has("KeyS") - held.has("KeyW"));
     velocity.applyEuler(heading).setLength(player.crouching ? 2 : 4.5);
@@ -24,7 +38,7 @@ export function firstPerson(player) {
     player.move(velocity, seconds);
 
     // The eye follows a little behind, which smooths out stairs.
-    const eye = THREE.MathUtils.damp(camera.position.y, player.position.y + player.height - 0.15, 18, seconds);
+    const eye = THREE.MathUtils.damp(camera.position.y, eyeLevel(), 18, seconds);
     camera.position.copy(player.position).setY(eye);
   };
 }

@@ -39,7 +39,8 @@ export function shoot(hit, direction) {
 
 function getUp() {
   const { x, z } = ragdoll.bodies[0].position;
-  character.position.set(x, 0, z);
+  // A character that was shot over the edge gets up on the ground.
+  character.position.set(x, 0, z).clampScalar(-18, 18);
   walk.stop();
   rise.reset().play();
   mixer.update(0);
@@ -58,7 +59,7 @@ export function frame(seconds) {
   if (state === "walking" || state === "staggering") stroll(seconds);
   if (state === "staggering") ragdoll.setStrength(Math.min(0.02 + (elapsed / STAGGER_SECONDS) ** 3, 1));
   if (state === "staggering" && elapsed > STAGGER_SECONDS) enter("walking", "animated", 0.3);
-  if (state === "down" && elapsed > DOWN_SECONDS) getUp();
+  if (state === "down" && (elapsed > DOWN_SECONDS || ragdoll.bodies[0].position.y < -10)) getUp();
   if (state === "rising" && elapsed + seconds > RISE.duration - 0.2) {
     walk.reset().play().crossFadeFrom(rise, 0.2);
     enter("walking", "animated");

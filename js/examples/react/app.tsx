@@ -60,12 +60,19 @@ function useKeys(): ReadonlySet<string> {
   return keys;
 }
 
+const START: [number, number, number] = [0, 0, 2];
+const LOWEST_Y = -20;
+
 function Hero({ onMove }: { onMove: (x: number) => void }) {
   const avatar = useRef<Group>(null);
-  const player = usePlayer({ object: avatar, position: [0, 0, 2], pushes: true });
+  const player = usePlayer({ object: avatar, position: START, pushes: true });
   const keys = useKeys();
   useFrame((_, seconds) => {
     if (!player) return;
+    if (player.position.y < LOWEST_Y) {
+      player.position.set(...START);
+      player.momentum.set(0, 0, 0);
+    }
     const speed = (more: string, less: string) => 4 * (Number(keys.has(more)) - Number(keys.has(less)));
     if (keys.has("Space")) player.jump(5);
     player.move({ x: speed("KeyD", "KeyA"), y: 0, z: speed("KeyS", "KeyW") }, Math.min(seconds, 0.1));

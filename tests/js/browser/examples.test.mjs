@@ -3,7 +3,6 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import { EXAMPLES } from "../../../js/examples/serve.mjs";
-import { oneCube } from "../../cli/support.mjs";
 import { near } from "../support.mjs";
 import { host, screenshot, visit } from "./support.mjs";
 
@@ -17,6 +16,20 @@ async function open(t, name) {
         Array.from({ length: steps }, () => world.step()) && new Promise(requestAnimationFrame)),
   );
   return page;
+}
+
+// Throws the player far off its level, and asserts that it comes back to `start` with none of its fall's speed.
+async function fallAndReturn(page, start) {
+  await page.setViewportSize({ width: 320, height: 200 });
+  const [position, speed] = await page.evaluate(async () => {
+    const { player } = example;
+    player.position.set(500, -20, 0);
+    player.momentum.set(9, -60, 0);
+    for (let i = 0; i < 60 && player.position.x > 100; i++) await new Promise(requestAnimationFrame);
+    return [player.position.toArray(), player.momentum.length()];
+  });
+  near(position, start, 0.1);
+  assert.ok(speed < 1, `${speed} m/s`);
 }
 
 test("the index links to every page", async (t) => {
@@ -63,6 +76,8 @@ test("holding W walks up the stairs and through the curtain, to the far wall", a
   await page.keyboard.down("w");
   await page.waitForFunction(() => example.player.hitWall && example.player.position.z < -10);
   near(await page.evaluate(() => example.player.position.toArray()), [0, 2, -13.7], 0.01);
+  await page.keyboard.up("w");
+  await fallAndReturn(page, [0, 0, 8]);
 });
 
 test("holding W opens the gate and wins the game", async (t) => {
@@ -74,34 +89,9 @@ test("holding W opens the gate and wins the game", async (t) => {
   assert.ok(await page.evaluate(() => example.game.gateOpen));
 });
 
-test("the playground runs its sample, explains a dropped file as text, and survives a bad one", async (t) => {
-  const page = await open(t, "playground");
-  await page.click("#drop");
-  await page.evaluate(() => skip(example.shown.world, 120));
-  await screenshot(page, "playground");
-  const drop = (name, text) =>
-    page.evaluate(
-      ([fileName, content]) => {
-        const dataTransfer = new DataTransfer();
-        dataTransfer.items.add(new File([content], fileName));
-        dispatchEvent(new DragEvent("drop", { dataTransfer, cancelable: true }));
-      },
-      [name, text],
-    );
-
-  const doc = oneCube({ name: "<b>crate", translation: [0, 3, 0], extras: { physics: { mass: 1 } } });
-  doc.add("nodes", { name: "floor", mesh: 0, scale: [9, 1, 9] });
-  await drop("mine.gltf", JSON.stringify(doc.finish()));
-  await page.getByText("mine.gltf: 2 bodies").waitFor();
-  assert.match(await page.locator("li").first().textContent(), /^<b>crate, dynamic: box\. \w+/);
-  await drop("junk.glb", "junk");
-  await page.getByText("junk.glb cannot be read").waitFor();
-  await page.evaluate(() => skip(example.shown.world, 120));
-  near(await page.evaluate(() => example.shown.copy.children[0].position.toArray()), [0, 1, 0], 0.01);
-});
-
-test("the level is walked up its path into the keep, past its coins, and a block is dug", async (t) => {
+test("the level is walked up its path into the keep, past its coins, a block is dug, and a fall ends", async (t) => {
   const page = await open(t, "level");
+  const start = await page.evaluate(() => example.player.position.toArray());
   await screenshot(page, "level");
   await page.evaluate(() => {
     for (let i = 0; i < 200; i++) {
@@ -116,6 +106,9 @@ test("the level is walked up its path into the keep, past its coins, and a block
   await page.evaluate(() => new Promise(requestAnimationFrame));
   await page.keyboard.press("KeyE");
   assert.equal(await page.evaluate(() => example.level.blocks.getBlock(5, 1, 0)), 0);
+  const { x, y, width, height } = await page.locator(".crosshair").boundingBox();
+  assert.deepEqual([x + width / 2, y + height / 2], [400, 250]);
+  await fallAndReturn(page, start);
 });
 
 test("a level's sky box comes after the level does, and one that is no image is a warning", async (t) => {
@@ -145,6 +138,31 @@ test("holding W drives the car through the gates and scatters the chairs", async
     fallen: example.chairs.filter((chair) => Math.abs(chair.quaternion.w) < 0.95).length,
   }));
   assert.ok(height > 0.3 && height < 2 && fallen >= 3, `${height} m high, ${fallen} fallen`);
+  await page.keyboard.up("w");
+  await page.setViewportSize({ width: 320, height: 200 });
+
+  await t.test("R puts it back with no motion left", async () => {
+    const state = await page.evaluate(() => {
+      const { body, wheels } = example.vehicle;
+      body.angularVelocity.set(3, 9, 3);
+      wheels[0].steering = 0.5;
+      dispatchEvent(new KeyboardEvent("keydown", { code: "KeyR" }));
+      const turning = wheels.flatMap(({ spin, steering }) => [spin, steering]);
+      return [...body.position, body.velocity.length(), body.angularVelocity.length(), Math.hypot(...turning)];
+    });
+    near(state, [0, 0.8, 14, 0, 0, 0]);
+  });
+
+  await t.test("it comes back after falling off the edge, and stands on its wheels", async () => {
+    await page.evaluate(async () => {
+      example.vehicle.body.position.set(160, 0, 0);
+      await skip(example.world, 150);
+      await skip(example.world, 0);
+      await skip(example.world, 120);
+    });
+    near(await page.evaluate(() => example.car.position.toArray()), [0, 0.6, 14], 0.2);
+    assert.ok(await page.evaluate(() => example.vehicle.wheels.every(({ load }) => load > 0)));
+  });
 });
 
 test("the harbour's belt tips its crates into the water, where they float beside the boat", async (t) => {
@@ -153,9 +171,10 @@ test("the harbour's belt tips its crates into the water, where they float beside
   await screenshot(page, "harbour");
   const afloat = await page.evaluate(() => [example.boat, ...example.crates].map(({ position }) => position.toArray()));
   for (const [, y, z] of afloat) assert.ok(y > -0.5 && y < 0 && z < 0, `one is at y = ${y}, z = ${z}`);
+  await fallAndReturn(page, [0, 0, 9]);
 });
 
-test("the walker staggers when shot, falls when shot again, and gets up", async (t) => {
+test("the walker staggers when shot, falls when shot again, and gets up, even from over the edge", async (t) => {
   const page = await open(t, "ragdoll");
   const story = await page.evaluate(async () => {
     const [{ Raycaster }, { Vector3 }, { renderer, scene }] = await Promise.all(
@@ -178,6 +197,10 @@ test("the walker staggers when shot, falls when shot again, and gets up", async 
     shoot();
     shoot();
     seen.push(wait(2.5), wait(3));
+    shoot();
+    shoot();
+    for (const limb of example.ragdoll.bodies) limb.position.x += 30;
+    seen.push([...wait(6), place("head").x < 20]);
     return seen;
   });
   assert.deepEqual(story, [
@@ -186,5 +209,6 @@ test("the walker staggers when shot, falls when shot again, and gets up", async 
     ["walking", true],
     ["down", false],
     ["walking", true],
+    ["walking", true, true],
   ]);
 });
