@@ -1,121 +1,111 @@
-// Example: simulates any glTF that is dropped on the page, and lists why each body got its colliders.
-import { DebugLines, GLTFPhysics, Pointers, ScenePhysics, World } from "kinemesh";
-import * as THREE from "three";
-import { MeshoptDecoder } from "three/addons/libs/meshopt_decoder.module.js";
-import { DRACOLoader } from "three/addons/loaders/DRACOLoader.js";
-import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
+// Example: simulates any model that is dropped on the page, and says why each body got its colliders.
+import { Pointers } from "kinemesh";
 
-import { animate, camera, orbit, paint, renderer, scene, shadowed } from "./view.js";
+import { compatibleClips } from "./playground-animation.js";
+import { listBodies, pickBody } from "./playground-bodies.js";
+import { follow, frame, track } from "./playground-camera.js";
+import { readDroppedFiles, takeChosenFiles } from "./playground-files.js";
+import { Refusal, disposeAssets, loadModel } from "./playground-load.js";
+import { report, reportRefusal, reportStopped } from "./playground-report.js";
+import { Run } from "./playground-run.js";
+import { animate, camera, renderer, scene } from "./view.js";
 
-const MAX_ROWS = 300;
 const element = (id) => document.getElementById(id);
-const controls = orbit([8, 6, 10], [0, 0, 0]);
-const loader = GLTFPhysics.addTo(new GLTFLoader())
-  .setMeshoptDecoder(MeshoptDecoder)
-  .setDRACOLoader(new DRACOLoader().setDecoderPath("/three/examples/jsm/libs/draco/gltf/"));
 const pointers = new Pointers({ camera, domElement: renderer.domElement, entireScene: scene });
 
+/** @type {Run | null} */
 export let shown = null;
+let clipChoices = [];
+let openings = 0;
 
-// Names come from the file, so they are inserted as text and never as HTML.
-function addRow(text, className = "") {
-  if (element("bodies").children.length >= MAX_ROWS) return null;
-  return element("bodies").appendChild(Object.assign(document.createElement("li"), { textContent: text, className }));
+function replaceRun(run) {
+  shown?.dispose();
+  if (shown && shown.model !== run.model) disposeAssets(shown.model.root);
+  shown = run;
 }
 
-function show(name, model) {
-  if (shown) {
-    scene.remove(shown.copy, shown.lines);
-    shown.lines.dispose();
-    shown.world.dispose();
-  }
-  element("bodies").replaceChildren();
-  const world = new World();
-  const physics = world.use(new ScenePhysics({ onWarning: (message) => addRow(message, "fault") }));
-  const copy = model.clone();
-  physics.addScene(copy, { scenery: true });
-
-  const rows = new Map();
-  for (const body of world.bodies) {
-    const reasons = body.colliders.map(({ shape, why }) => `${shape}. ${why}`);
-    if (!rows.has(body.object))
-      rows.set(
-        body.object,
-        addRow(`${body.object.userData.name ?? body.object.name}, ${body.type}: ${[...new Set(reasons)].join(" ")}`),
-      );
-  }
-  shown = {
-    name,
-    model,
-    copy,
-    world,
-    physics,
-    rows,
-    lines: new DebugLines(world),
-    bounds: new THREE.Box3().setFromObject(copy),
-  };
-  scene.add(copy, shown.lines);
-  Object.assign(element("status"), {
-    textContent: `${name}: ${world.bodies.size} bodies. Click one to find it below.`,
-    className: "",
-  });
+function offerClips(clips, playing) {
+  clipChoices = [
+    ...(playing.length > 1 ? [{ label: `${playing.length} animations together`, clips: playing }] : []),
+    ...clips.map((clip) => ({ label: clip.name, clips: [clip] })),
+    { label: "No animation", clips: [] },
+  ];
+  element("clip").replaceChildren(...clipChoices.map(({ label }) => new Option(label)));
+  element("clip").hidden = clips.length === 0;
 }
 
-async function open(name, reading) {
+// The new run is made before the old one goes, so a model that fails leaves the page as it was.
+function show(model) {
+  const playing = compatibleClips(model.clips);
+  replaceRun(new Run(model, playing, { check: true }));
+  offerClips(model.clips, playing);
+  report(shown);
+  listBodies(shown.bodies);
+  frame(shown);
+  element("controls").disabled = false;
+}
+
+function restart() {
+  replaceRun(new Run(shown.model, clipChoices[element("clip").selectedIndex].clips));
+  listBodies(shown.bodies, { keepSearch: true });
+  track(shown);
+}
+
+// Of two openings that overlap, the later one counts.
+async function open(files) {
+  const opening = ++openings;
+  let [model, refusal] = [null, ""];
+  document.body.ariaBusy = "true";
   try {
-    const { scene: model } = await loader.parseAsync(await reading, "");
-    show(name, model);
+    model = await loadModel(await files);
+    if (opening === openings) show(model);
   } catch (error) {
-    Object.assign(element("status"), { textContent: `${name} cannot be read: ${error.message}`, className: "fault" });
-    return;
+    console.warn(error.cause ?? error);
+    refusal = error instanceof Refusal ? error.message : `${model?.name ?? "That"} cannot be opened: ${error.message}`;
   }
-  const { center, radius } = shown.bounds.getBoundingSphere(new THREE.Sphere());
-  if (radius <= 0) return;
-  camera.position.set(0.5, 0.75, 1.1).multiplyScalar(radius).add(center);
-  Object.assign(camera, { near: radius / 100, far: radius * 50 }).updateProjectionMatrix();
-  controls.target.copy(center);
-  controls.update();
+  if (opening !== openings) return;
+  reportRefusal(refusal);
+  document.body.ariaBusy = "false";
 }
 
-function dropBalls() {
-  const size = shown.bounds.getSize(new THREE.Vector3());
-  const geometry = new THREE.SphereGeometry(Math.max(size.length() / 100, 0.01));
-  for (let i = 0; i < 20; i++) {
-    const ball = shadowed(new THREE.Mesh(geometry, paint(0xd9480f)));
-    ball.position
-      .random()
-      .subScalar(0.5)
-      .multiply(size)
-      .multiplyScalar(0.6)
-      .add(shown.bounds.getCenter(new THREE.Vector3()));
-    ball.position.y = shown.bounds.max.y + (2 + i) * geometry.parameters.radius;
-    shown.copy.add(ball);
-    shown.physics.addObject(ball, { type: "dynamic", rollingResistance: 0.05 });
-  }
+async function fetchSample() {
+  const file = new File([await (await fetch("/samples/playground.gltf")).blob()], "playground.gltf");
+  return [{ path: file.name, file }];
 }
 
-function pick() {
-  pointers.update();
-  let object = pointers.pointer?.object;
-  while (object && !shown.rows.has(object)) object = object.parent;
-  for (const [other, row] of shown.rows) row?.classList.toggle("picked", other === object);
-  shown.rows.get(object)?.scrollIntoView({ block: "nearest" });
+/**
+ * Moves the model and the camera on by one frame.
+ * @param {number} seconds
+ */
+export function advance(seconds) {
+  if (!shown) return;
+  shown.update(seconds);
+  follow(seconds);
+  reportStopped(shown.pen.stopped);
+  shown.lines.visible = element("lines").checked;
+  if (shown.lines.visible) shown.lines.update();
 }
 
-const openFile = (file) => file && open(file.name, file.arrayBuffer());
 addEventListener("dragover", (event) => event.preventDefault());
 addEventListener("drop", (event) => {
   event.preventDefault();
-  openFile(event.dataTransfer.files[0]);
+  if (event.dataTransfer.types.includes("Files")) open(readDroppedFiles(event.dataTransfer));
 });
-element("file").addEventListener("change", ({ target }) => openFile(target.files[0]));
+for (const [button, input] of [
+  [element("choose-files"), element("file")],
+  [element("choose-folder"), element("folder")],
+]) {
+  button.addEventListener("click", () => input.click());
+  input.addEventListener("change", () => open(takeChosenFiles(input)));
+}
+element("again").addEventListener("click", restart);
+element("clip").addEventListener("change", restart);
+element("drop").addEventListener("click", () => shown.dropBalls());
+element("fit").addEventListener("click", () => frame(shown));
+renderer.domElement.addEventListener("click", () => {
+  pointers.update();
+  pickBody(pointers.pointer);
+});
 
-await open("playground.gltf", (await fetch("/samples/playground.gltf")).arrayBuffer());
-element("again").addEventListener("click", () => show(shown.name, shown.model));
-element("drop").addEventListener("click", dropBalls);
-renderer.domElement.addEventListener("click", pick);
-animate((seconds) => {
-  shown.world.update(seconds);
-  shown.lines.visible = element("lines").checked;
-  if (shown.lines.visible) shown.lines.update();
-});
+animate(advance);
+await open(fetchSample());

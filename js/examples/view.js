@@ -6,7 +6,7 @@ export const scene = new THREE.Scene();
 export const camera = new THREE.PerspectiveCamera(55, 1, 0.1, 500);
 export const renderer = new THREE.WebGLRenderer({ antialias: true });
 
-const sun = new THREE.DirectionalLight(0xffffff, 2.2);
+export const sun = new THREE.DirectionalLight(0xffffff, 2.2);
 sun.position.set(18, 30, 12);
 sun.castShadow = true;
 sun.shadow.mapSize.setScalar(2048);
