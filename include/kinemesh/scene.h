@@ -262,6 +262,8 @@ KM_API km_joint km_scene_get_joint(const km_scene *scene, km_object a);
 
 // An object's own body, or zero. `instance` is 0 for an object that has no instances.
 KM_API km_body km_scene_get_body(const km_scene *scene, km_object object, uint32_t instance);
+// The object that gets the body of a marked instance of a marked asset. Zero for any other object.
+KM_API km_object km_scene_get_asset(const km_scene *scene, km_object instance);
 // The object that a body was made for, or zero. `instance` may be NULL.
 KM_API km_object km_scene_get_body_object(const km_scene *scene, km_body body, uint32_t *instance);
 

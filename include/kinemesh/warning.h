@@ -40,7 +40,7 @@
     X(KM_WARNING_NO_BODIES, "NO_BODIES")                                                           \
     /* From the command line: `--drop` found too little surface to drop on. */                     \
     X(KM_WARNING_NOTHING_DROPPED, "NOTHING_DROPPED")                                               \
-    /* From the command line: the format that is written cannot hold something as it is. */        \
+    /* The format that is exported cannot hold something as it is. */                              \
     X(KM_WARNING_EXPORT_LOSS, "EXPORT_LOSS")                                                       \
     /* An animation, or one channel of it, is wrong and is left out. */                            \
     X(KM_WARNING_INVALID_ANIMATION, "INVALID_ANIMATION")                                           \

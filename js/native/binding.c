@@ -937,6 +937,7 @@ EXPORT void objectTransform(const km_scene *scene, slot object, uint32_t instanc
 EXPORT void objectWorldTransform(const km_scene *scene, slot object) { glue_object_world_transform(scene, object, &io.matrix); }
 EXPORT km_status objectAddBodies(km_scene *scene, km_world *world, slot object, bool scenery, bool strict) { return glue_object_add_bodies(scene, world, object, scenery, strict); }
 EXPORT km_status objectAddBody(km_scene *scene, km_world *world, slot object, const km_value *physics) { return glue_object_add_body(scene, world, object, physics); }
+EXPORT slot objectAsset(const km_scene *scene, slot object) { return glue_object_asset(scene, object); }
 EXPORT bool objectWasSkipped(const km_scene *scene, slot object) { return glue_object_was_skipped(scene, object); }
 EXPORT void objectRemoveBody(km_scene *scene, slot object) { glue_object_remove_body(scene, object); }
 EXPORT bool objectAdoptBody(const km_scene *scene, km_world *world, slot object, uint32_t instance, slot body) { return glue_object_adopt_body(scene, world, object, instance, body); }

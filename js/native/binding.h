@@ -780,6 +780,8 @@ void glue_object_world_transform(const km_scene *scene, slot object, matrix_reco
 // Makes the bodies at and under an object.
 km_status glue_object_add_bodies(km_scene *scene, km_world *world, slot object, bool scenery, bool strict);
 km_status glue_object_add_body(km_scene *scene, km_world *world, slot object, const km_value *physics);
+// 0 unless the object is an instance of an asset.
+slot glue_object_asset(const km_scene *scene, slot object);
 bool glue_object_was_skipped(const km_scene *scene, slot object);
 void glue_object_remove_body(km_scene *scene, slot object);
 // Stores the body of an object or instance in the slot `body`. False if there is no such body.

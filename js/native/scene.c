@@ -143,6 +143,10 @@ km_status glue_object_add_body(km_scene *scene, km_world *world, slot object,
     return km_scene_add_body(scene, world, object_at(object), physics, &error);
 }
 
+slot glue_object_asset(const km_scene *scene, slot object) {
+    return object_slot(scene, km_scene_get_asset(scene, object_at(object)));
+}
+
 bool glue_object_was_skipped(const km_scene *scene, slot object) {
     return km_scene_was_skipped(scene, object_at(object));
 }

@@ -119,3 +119,35 @@ test("check names the objects at fault, and leaves the world as it was", (t) => 
   near(crate.position.y, 3 - 9.81 / 8, 0.03);
   assert.throws(() => physics.check({ seconds: -1 }), /seconds/);
 });
+
+test("a kinematic body keeps its marked velocity under a new parent that does not move it", (t) => {
+  const lift = cube({ physics: { type: "kinematic", velocity: [0, 1, 0] } });
+  const { world, scene } = stage(t, lift);
+  new THREE.Scene().add(scene);
+  run(world, 1);
+  near(lift.position, [0, 1, 0]);
+});
+
+test("in a live scene an asset follows its instance's markup, and leaves it when the instance gets a mesh", (t) => {
+  const asset = cube({ physics: { mass: 5 } });
+  const instance = group({ userData: { physics: { mass: 100 } } });
+  const { physics, scene } = stage(t, instance);
+  physics.addScene(scene, { live: true });
+  const massesAfter = (change) => {
+    change();
+    physics.refresh();
+    return [instance, asset].map((object) => Math.round(physics.getBody(object)?.mass ?? 0));
+  };
+  assert.deepEqual(
+    massesAfter(() => instance.add(asset)),
+    [0, 100],
+  );
+  assert.deepEqual(
+    massesAfter(() => (instance.userData.physics = { mass: 50 })),
+    [0, 50],
+  );
+  assert.deepEqual(
+    massesAfter(() => instance.add(cube({ at: [3, 0, 0] }))),
+    [50, 5],
+  );
+});

@@ -64,3 +64,8 @@ test("the glTF plug-in's warnings have codes", async () => {
   );
   assert.deepEqual(codes, ["JOINT_SKIPPED"]);
 });
+
+test("a fault in markup is reported once for each object", (t) => {
+  const faulty = () => cube({ physics: { mass: -1 } });
+  assert.deepEqual(stage(t, faulty().add(faulty())).codes, ["INVALID_MARKUP", "INVALID_MARKUP"]);
+});

@@ -73,12 +73,16 @@ export class SceneMirror implements MirrorScene {
     this.#pass++;
   }
 
-  /** Syncs the transforms and parents of an object and its ancestors, but not their meshes. */
-  syncAncestors(object: Object3D, known = this.find(object)): MirrorNode {
+  /**
+   * Syncs the transforms and parents of an object and its ancestors, but not their meshes. A new node is sent its
+   * markup, unless `contentFollows`: each time that markup is sent, its faults are reported.
+   */
+  syncAncestors(object: Object3D, known = this.find(object), contentFollows = false): MirrorNode {
     if (known?.visited === this.#pass) return known;
     const above = object.parent;
     const parent = above && this.syncAncestors(above, known?.parent?.id === above.id ? known.parent : this.find(above));
     const node = known ?? this.#add(object, parent);
+    if (!known && !contentFollows) sendContent(this, object, node, false);
     node.visited = this.#pass;
     if (node.parent !== parent || (node.anchor && !node.holdsBodies())) this.#move(node, parent);
     this.#syncTransform(object, node);
@@ -90,7 +94,7 @@ export class SceneMirror implements MirrorScene {
    * was edited in place.
    */
   syncSubtree(object: Object3D, rereadMarkup = false): MirrorNode {
-    const node = this.syncAncestors(object);
+    const node = this.syncAncestors(object, this.find(object), true);
     this.#syncDescendants(object, node, rereadMarkup);
     node.scannedIn = currentFrame();
     return node;
@@ -197,7 +201,6 @@ export class SceneMirror implements MirrorScene {
     this.#nodes.set(object, node);
     disposeAfter(object, node);
     this.#link(node, parent);
-    sendContent(this, object, node, false);
     return node;
   }
 

@@ -1179,6 +1179,8 @@ export interface Exports {
     object: number,
     physics: Pointer<"km_value">,
   ): ValueOf<typeof STATUS>;
+  /** 0 unless the object is an instance of an asset. */
+  objectAsset(scene: Pointer<"km_scene">, object: number): number;
   objectWasSkipped(scene: Pointer<"km_scene">, object: number): 0 | 1;
   objectRemoveBody(scene: Pointer<"km_scene">, object: number): void;
   /** Stores the body of an object or instance in the slot `body`. False if there is no such body. */

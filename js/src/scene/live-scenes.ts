@@ -26,7 +26,7 @@ export interface LiveHost {
   removeBodies(node: MirrorNode): void;
 }
 
-/** What a node's bodies were made from: its markup, and a description of each body's meshes. */
+/** What a node's bodies were made from: its markup with that of any instances of it, and a description of each body's meshes. */
 interface Recipe {
   readonly markup: string;
   shapes: string[];
@@ -72,6 +72,8 @@ export class LiveScenes implements MirrorObserver {
   readonly #left = new Set<MirrorNode>();
   /** Marked nodes that could not be given a body, as for lack of a mesh or a scale. */
   readonly #waiting = new Set<MirrorNode>();
+  /** The asset that each marked instance last had. */
+  readonly #assets = new WeakMap<MirrorNode, MirrorNode>();
   /** Nodes that have lost their bodies by leaving. */
   readonly #wereLive = new WeakSet<MirrorNode>();
 
@@ -139,9 +141,7 @@ export class LiveScenes implements MirrorObserver {
     for (const { object } of this.#roots.values()) this.world.mirror.syncSubtree(object);
     if (this.#left.size > 0) for (const node of drain(this.#left)) this.#removeIfGone(node);
     if (this.#changed.size > 0) this.#addToChanged(drain(this.#changed));
-    if (this.#touched.size > 0)
-      for (const owner of new Set(drain(this.#touched).map((node) => this.#ownerOf(node))))
-        if (owner) this.#revise(owner);
+    if (this.#touched.size > 0) this.#reviseTouched(drain(this.#touched));
     if (this.#moved.size === 0) return;
     for (const node of this.#waiting) if (isAtOrUnder(node, this.#moved)) this.#revise(node);
     for (const node of drain(this.#moved)) this.#refitRescaled(node);
@@ -163,11 +163,40 @@ export class LiveScenes implements MirrorObserver {
       if (node.hasBodies) this.#revise(node);
       if (node.pinCount > 0) this.#moved.add(node);
       this.#touched.add(node.isMarked || node.hasBodies ? (node.parent ?? node) : node);
+      if (!node.hasBodies) this.#touched.add(node);
     }
     for (const node of nodes) {
       const [object, root] = [node.object.deref(), this.#rootOf(node)];
       if (object && root && !isAtOrUnder(node.parent, all)) this.host.addBodies(object, root.scenery);
     }
+  }
+
+  #reviseTouched(nodes: readonly MirrorNode[]): void {
+    for (const owner of new Set(nodes.map((node) => this.#ownerOf(node)))) if (owner) this.#revise(owner);
+    const above = new Set<MirrorNode>();
+    for (const node of nodes)
+      for (let at: MirrorNode | null = node; at?.slot && !above.has(at); at = at.parent) above.add(at);
+    for (const node of above) this.#reviseInstance(node);
+  }
+
+  /** Brings up to date the body of a node that has become an instance of an asset, or is one, or was. */
+  #reviseInstance(node: MirrorNode): void {
+    const [before, now] = [this.#assets.get(node), this.#assetOf(node)];
+    const [object, root] = [node.object.deref(), this.#rootOf(node)];
+    if (now) this.#assets.set(node, now);
+    else if (this.#assets.delete(node) && object && root) this.host.addBodies(object, root.scenery);
+    for (const asset of new Set([before, now])) if (asset?.hasBodies) this.#revise(asset);
+  }
+
+  #assetOf({ isMarked, hasBodies, slot }: MirrorNode): MirrorNode | null {
+    const { mirror, slots } = this.world;
+    return isMarked && !hasBodies ? slots.ownerOf<MirrorNode>(native.objectAsset(mirror.scene, slot)) : null;
+  }
+
+  #markupOf(node: MirrorNode): string {
+    let markup = node.physicsMarkup;
+    for (let at = node.parent; at; at = at.parent) if (this.#assetOf(at) === node) markup += at.physicsMarkup;
+    return markup;
   }
 
   /** Removes the bodies of scenery that is now under a marked object, and so is part of that. */
@@ -192,9 +221,11 @@ export class LiveScenes implements MirrorObserver {
     if (!isAtOrUnder(node, this.#roots)) return;
     const visit = (part: MirrorNode): void => {
       if (part.hasBodies && !this.#recipes.has(part))
-        this.#recipes.set(part, { markup: part.physicsMarkup, shapes: describeShapes(part) });
+        this.#recipes.set(part, { markup: this.#markupOf(part), shapes: describeShapes(part) });
       if (part.isMarked && !part.hasBodies && native.objectWasSkipped(this.world.mirror.scene, part.slot))
         this.#waiting.add(part);
+      const asset = this.#assets.has(part) ? null : this.#assetOf(part);
+      if (asset) this.#assets.set(part, asset);
       part.children.forEach(visit);
     };
     visit(node);
@@ -208,7 +239,7 @@ export class LiveScenes implements MirrorObserver {
     } else if (this.#waiting.has(node)) {
       if (this.host.addQuietly(object)) this.#waiting.delete(node);
     } else if (binding && recipe) {
-      const hasSameMarkup = recipe.markup === node.physicsMarkup;
+      const hasSameMarkup = recipe.markup === this.#markupOf(node);
       if (!hasSameMarkup || !hasInstanceCount(object, node) || !this.#refitReshaped(binding, recipe))
         this.#remake(binding, hasSameMarkup);
       else if (!binding.isEmpty) publishBody(object, binding.published);

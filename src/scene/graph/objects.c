@@ -186,7 +186,9 @@ km_status km_scene_set_parent(km_scene *scene, km_object handle, km_object paren
         scene_object(scene, index)->depth =
             scene_object(scene, scene_object(scene, index)->parent)->depth + 1;
     km_propagate_attributes(scene, top);
-    km_propagate_transform(scene, top);
+    const affine world = affine_mul(&scene_object(scene, parent)->world, &object->local);
+    if (!affine_equals(&world, &object->world))
+        km_propagate_transform(scene, top);
     return KM_OK;
 }
 

@@ -19,8 +19,7 @@ bool km_is_empty_collider(const km_scene *scene, uint32_t object, const km_marku
 static uint32_t asset_of(const km_scene *scene, uint32_t top) {
     const km_object_record *object = scene_object(scene, top);
     if (!object->markup.present || object->markup.ragdoll ||
-        object->markup.collider == KM_MARKUP_NONE || object->bodies || object->skipped ||
-        object->instances)
+        object->markup.collider == KM_MARKUP_NONE || object->bodies || object->instances)
         return KM_NONE;
     uint32_t asset = KM_NONE;
     bool descend = true;
@@ -44,6 +43,14 @@ uint32_t km_innermost_asset(const km_scene *scene, uint32_t object) {
     for (uint32_t asset; (asset = asset_of(scene, object)) != KM_NONE;)
         object = asset;
     return object;
+}
+
+km_object km_scene_get_asset(const km_scene *scene, km_object instance) {
+    uint32_t index;
+    if (km_find_object(scene, instance, &index, NULL) != KM_OK)
+        return (km_object){0};
+    const uint32_t asset = km_innermost_asset(scene, index);
+    return object_handle(scene, asset == index ? KM_NONE : asset);
 }
 
 // KM_NONE unless the object is an asset.
