@@ -54,6 +54,11 @@ km_body_name km_name_of_body(const km_checker *c, uint32_t body);
 void km_report(km_checker *c, km_problem_kind kind, uint32_t body, const char *format, ...)
     KM_PRINTF(4);
 
+// Fails the check if a query has run out of memory, since its answer then means nothing.
+static inline void note_query(const km_checker *c, km_status status) {
+    c->problems->arena.failed |= status == KM_OUT_OF_MEMORY;
+}
+
 static inline bool is_dynamic(const km_checker *c, uint32_t body) {
     return world_has_body(c->world, body) && world_body(c->world, body)->type == KM_DYNAMIC &&
            !world_body(c->world, body)->disabled;

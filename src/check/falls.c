@@ -46,7 +46,7 @@ void km_report_falls(km_checker *c) {
         km_hit below = {.found = false};
         query.skipped_bodies = &handle;
         query.skipped_body_count = 1;
-        km_query_closest_hit(&query, &ray, &below, NULL);
+        note_query(c, km_query_closest_hit(&query, &ray, &below, NULL));
         if (!below.found)
             km_report(c, KM_PROBLEM_FALLS, body,
                       "It falls out of the scene, since nothing is below it. Move it over a floor, "

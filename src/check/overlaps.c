@@ -67,19 +67,20 @@ static bool is_loose_hull(const km_checker *c, uint32_t collider, km_body *body,
            reason == KM_REASON_ASKED;
 }
 
-static bool has_mesh_within(const km_query *query, dvec3 point, float distance) {
+static bool has_mesh_within(const km_checker *c, const km_query *query, dvec3 point,
+                            float distance) {
     km_hit hit = {.found = false};
-    km_query_closest_point(query, point, distance, &hit, NULL);
+    note_query(c, km_query_closest_point(query, point, distance, &hit, NULL));
     return hit.found;
 }
 
 // Whether a point is in the solid of a closed mesh, by whether a ray leaves it an odd number of
 // times.
-static bool is_in_solid(const km_query *query, dvec3 point) {
+static bool is_in_solid(const km_checker *c, const km_query *query, dvec3 point) {
     const km_ray ray = km_ray_default(point, v3(0.48f, 0.64f, 0.6f));
     uint32_t crossings = 0;
     km_hit first;
-    km_query_all_hits(query, &ray, 1, &first, 1, &crossings, NULL);
+    note_query(c, km_query_all_hits(query, &ray, 1, &first, 1, &crossings, NULL));
     return crossings % 2;
 }
 
@@ -95,12 +96,13 @@ static bool is_in_hollow(const km_checker *c, const km_start_overlap *overlap, i
         pose_compose(body_pose(world_body(c->world, other->body)), other->offset, other->rotation);
     km_hit deepest = {.found = false};
     uint32_t count = 0;
-    km_query_overlaps(&query, other->shape, pose, &deepest, 1, &count, NULL);
+    note_query(c, km_query_overlaps(&query, other->shape, pose, &deepest, 1, &count, NULL));
     const dvec3 center = pose_compose(pose, other->shape->center, QUAT_IDENTITY).position;
     const km_reason_kind reason = c->scene->explanations.items[hull].reason.kind;
     return (count == 0 || -deepest.distance <= allowed_depth(c, overlap->colliders)) &&
-           has_mesh_within(&query, center, FLT_MAX) &&
-           (reason == KM_REASON_OPEN || reason == KM_REASON_ROOM || !is_in_solid(&query, center));
+           has_mesh_within(c, &query, center, FLT_MAX) &&
+           (reason == KM_REASON_OPEN || reason == KM_REASON_ROOM ||
+            !is_in_solid(c, &query, center));
 }
 
 static void report_overlap(km_checker *c, const km_start_overlap *overlap) {
@@ -141,9 +143,9 @@ static bool is_false_lid(const km_checker *c, const km_contact *contact,
                             KM_CHECK_HOLLOW_OF_HULL * v3_largest(size_of(c, hull)));
     const dvec3 center = world_body(c->world, contact->bodies[1])->center;
     for (uint32_t i = 0; i < manifold->count; i++)
-        if (has_mesh_within(&query, d3_offset(center, manifold->points[i].position), room))
+        if (has_mesh_within(c, &query, d3_offset(center, manifold->points[i].position), room))
             return false;
-    return has_mesh_within(&query, center, FLT_MAX);
+    return has_mesh_within(c, &query, center, FLT_MAX);
 }
 
 void km_report_false_lids(km_checker *c) {
