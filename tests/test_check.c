@@ -115,6 +115,37 @@ TEST(a_fall_is_put_down_to_what_is_below) {
     }
 }
 
+TEST(a_fall_is_put_down_to_the_body_itself_where_that_is_the_cause) {
+    static const char *const markup[] = {"mass: 1, sensor: true", "mass: 1, gravityScale: -1"},
+                             *const words[] = {"it is a sensor", "It rises"};
+    for (int i = 0; i < 2; i++) {
+        const stage s = floored_stage();
+        const km_mesh cube = add_cube(s, 1);
+        add_prop(s, (prop){"loose", .mesh = cube, .at = {0, 2, 0}, .physics = markup[i]});
+        add_prop(s, (prop){"anchor", .mesh = cube, .at = {5, 0.5, 0}, .physics = "mass: 90"});
+        add_prop(
+            s,
+            (prop){.mesh = cube,
+                   .at = {5, 2, 0},
+                   .physics =
+                       "mass: 1, gravityScale: -1, joint: {type: distance, to: anchor, max: 6}"});
+        expect(s, "falls loose;", words[i]);
+    }
+}
+
+TEST(a_ragdoll_with_no_floor_is_not_said_to_start_over_itself) {
+    const stage s = new_stage();
+    km_problems *problems;
+    add_figure(s, (figure_spec){.armature.physics = "ragdoll: true"});
+    add_bodies(s);
+    OK(km_scene_check(s.scene, 2, &problems, &error));
+    assert_non_null(km_problems_get(problems, 5));
+    for (uint32_t i = 0; km_problems_get(problems, i); i++)
+        assert_non_null(strstr(km_problems_get(problems, i)->message, "nothing is below"));
+    km_problems_destroy(problems);
+    free_stage(s);
+}
+
 TEST(what_bounces_or_creeps_for_ever_never_sleeps) {
     stage s = floored_stage();
     add_prop(s, (prop){"ball", .mesh = add_mesh(s, model_sphere(0.5f, 32, 16)), .at = {0, 2, 0},
@@ -159,5 +190,8 @@ TEST(a_scene_in_other_units_is_told_its_scale) {
 RUN(CASE(things_that_rest_swing_spin_ride_and_float_are_sound),
     CASE(a_body_that_starts_inside_another_is_told_how_deep),
     CASE(a_hull_is_blamed_for_what_starts_in_its_hollow_or_falls_on_it),
-    CASE(a_fall_is_put_down_to_what_is_below), CASE(what_bounces_or_creeps_for_ever_never_sleeps),
-    CASE(a_joint_that_is_fought_is_pulled_open), CASE(a_scene_in_other_units_is_told_its_scale))
+    CASE(a_fall_is_put_down_to_what_is_below),
+    CASE(a_fall_is_put_down_to_the_body_itself_where_that_is_the_cause),
+    CASE(a_ragdoll_with_no_floor_is_not_said_to_start_over_itself),
+    CASE(what_bounces_or_creeps_for_ever_never_sleeps), CASE(a_joint_that_is_fought_is_pulled_open),
+    CASE(a_scene_in_other_units_is_told_its_scale))

@@ -1391,6 +1391,10 @@ enum { KM_CHECK_LID_STEPS = 4 }; // between searches for those, each of which ma
 #define KM_CHECK_OPEN_SECONDS 0.5f
 // Metres below everything else at which a body has left the scene.
 #define KM_CHECK_FALL 1.0
+// m/s that a jointed body must still be falling at, since it may have come to the end of a rope.
+#define KM_CHECK_FALL_SPEED 2.0f
+// Surfaces below a fallen body that are looked through for one that stays, as a ragdoll's skin has.
+enum { KM_CHECK_HITS_BELOW = 16 };
 // A body trembles if it stays awake for these seconds within this fraction of its length.
 #define KM_CHECK_REST_SECONDS 2.0
 #define KM_CHECK_TREMBLE 0.01f

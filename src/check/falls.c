@@ -16,9 +16,8 @@ static double reach(km_bounds box, vec3 along) {
            maxd(box.min.z * along.z, box.max.z * along.z);
 }
 
-// A body has fallen once it is wholly past where it started, and past all that could hold it.
-void km_note_falls(const km_checker *c) {
-    const vec3 down = v3_normalize_or(km_world_get_gravity(c->world), VEC3_ZERO);
+// How far down the lowest thing is that could hold a body.
+static double lowest_hold(const km_checker *c, vec3 down) {
     double lowest = -DBL_MAX;
     for (uint32_t body = 0; body < c->world->bodies.count; body++)
         if (world_has_body(c->world, body) &&
@@ -28,39 +27,92 @@ void km_note_falls(const km_checker *c) {
             lowest =
                 maxd(lowest,
                      reach(is_dynamic(c, body) ? c->bodies[body].start : bounds_of(c, body), down));
-    for (uint32_t body = 0; body < c->world->bodies.count; body++)
-        c->bodies[body].falls =
-            is_dynamic(c, body) && !km_group_of(c, body)->is_held &&
-            v3_dot(down_for(c, body), down) > 0 &&
-            -reach(bounds_of(c, body), v3_neg(down)) >
-                maxd(lowest, reach(c->bodies[body].start, down)) + KM_CHECK_FALL;
+    return lowest;
+}
+
+// Whether a body may be at the end of a tether, as a balloon is that is tied to a crate.
+static bool may_be_tethered(const km_checker *c, uint32_t body, vec3 down) {
+    km_velocity velocity = {VEC3_ZERO, VEC3_ZERO};
+    km_body_get_velocity(c->world, body_handle(c->world, body), &velocity, NULL);
+    return world_body(c->world, body)->first_joint != KM_NONE &&
+           v3_dot(velocity.linear, down) < KM_CHECK_FALL_SPEED;
+}
+
+// A body has fallen once it is wholly past where it started, and past all that could hold it. With
+// a negative gravity scale, that is upwards.
+void km_note_falls(const km_checker *c) {
+    vec3 down = v3_normalize_or(km_world_get_gravity(c->world), VEC3_ZERO);
+    for (int pass = 0; pass < 2; pass++, down = v3_neg(down)) {
+        const double lowest = lowest_hold(c, down);
+        for (uint32_t body = 0; body < c->world->bodies.count; body++)
+            c->bodies[body].falls |=
+                is_dynamic(c, body) && !km_group_of(c, body)->is_held &&
+                v3_dot(down_for(c, body), down) > 0 && !may_be_tethered(c, body, down) &&
+                -reach(bounds_of(c, body), v3_neg(down)) >
+                    maxd(lowest, reach(c->bodies[body].start, down)) + KM_CHECK_FALL;
+    }
+}
+
+static bool stays(const km_checker *c, km_body body) {
+    return body.id == 0 || !c->bodies[handle_index(body.id)].falls;
+}
+
+static bool accepts_what_stays(void *checker, km_object object, void *user, km_body body) {
+    (void)object;
+    (void)user;
+    return stays(checker, body);
+}
+
+// The first thing below a body that does not fall too. A skin's body is known only once it is hit.
+static km_hit find_below(km_checker *c, uint32_t body) {
+    const km_ray ray = km_ray_default(world_body(c->world, body)->center, down_for(c, body));
+    km_query query = km_query_default(c->scene, c->world);
+    km_hit hits[KM_CHECK_HITS_BELOW];
+    uint32_t count = 0;
+    query.custom_filter = (km_custom_filter){accepts_what_stays, c};
+    note_query(c, km_query_all_hits(&query, &ray, 1, hits, KM_COUNT_OF(hits), &count, NULL));
+    for (uint32_t i = 0; i < minu(count, KM_COUNT_OF(hits)); i++)
+        if (stays(c, hits[i].body))
+            return hits[i];
+    return (km_hit){.found = false};
+}
+
+static bool is_solid(const km_checker *c, uint32_t body) {
+    KM_EACH_COLLIDER (index, c->world, world_body(c->world, body))
+        if (!world_collider(c->world, index)->sensor)
+            return true;
+    return false;
+}
+
+static void report_fall(km_checker *c, uint32_t body) {
+    const km_hit below = find_below(c, body);
+    if (world_body(c->world, body)->gravity_scale < 0)
+        km_report(c, KM_PROBLEM_FALLS, body,
+                  "It rises out of the scene, since its gravityScale is negative. Tie it down with "
+                  "a joint, or give it a ceiling.");
+    else if (!is_solid(c, body))
+        km_report(c, KM_PROBLEM_FALLS, body,
+                  "It falls through everything, since it is a sensor or has no collider. Take away "
+                  "its mass, or make it solid.");
+    else if (!below.found)
+        km_report(c, KM_PROBLEM_FALLS, body,
+                  "It falls out of the scene, since nothing is below it. Move it over a floor, or "
+                  "take away its mass.");
+    else if (below.body.id == 0)
+        km_report(c, KM_PROBLEM_FALLS, body,
+                  "It falls through \"%.100s\", which has no body. Give that an empty `physics`, "
+                  "or make all scenery solid.",
+                  scene_object(c->scene, handle_index(below.object.id))->name);
+    else
+        km_report(c, KM_PROBLEM_FALLS, body,
+                  "It falls out of the scene, though it starts over %s. If it slides or bounces "
+                  "off, add a wall. If it passes through, look at `sensor`, collisionGroups and "
+                  "collidesWith.",
+                  km_name_of_body(c, handle_index(below.body.id)).text);
 }
 
 void km_report_falls(km_checker *c) {
-    for (uint32_t body = 0; body < c->world->bodies.count; body++) {
-        if (!c->bodies[body].falls)
-            continue;
-        const km_body handle = body_handle(c->world, body);
-        const km_ray ray = km_ray_default(world_body(c->world, body)->center, down_for(c, body));
-        km_query query = km_query_default(c->scene, c->world);
-        km_hit below = {.found = false};
-        query.skipped_bodies = &handle;
-        query.skipped_body_count = 1;
-        note_query(c, km_query_closest_hit(&query, &ray, &below, NULL));
-        if (!below.found)
-            km_report(c, KM_PROBLEM_FALLS, body,
-                      "It falls out of the scene, since nothing is below it. Move it over a floor, "
-                      "or take away its mass.");
-        else if (below.body.id == 0)
-            km_report(c, KM_PROBLEM_FALLS, body,
-                      "It falls through \"%.100s\", which has no body. Give that an empty "
-                      "`physics`, or make all scenery solid.",
-                      scene_object(c->scene, handle_index(below.object.id))->name);
-        else
-            km_report(c, KM_PROBLEM_FALLS, body,
-                      "It falls out of the scene, though it starts over %s. If it slides or "
-                      "bounces off, add a wall. If it passes through, look at `sensor`, "
-                      "collisionGroups and collidesWith.",
-                      km_name_of_body(c, handle_index(below.body.id)).text);
-    }
+    for (uint32_t body = 0; body < c->world->bodies.count; body++)
+        if (c->bodies[body].falls)
+            report_fall(c, body);
 }
