@@ -8,9 +8,8 @@
 #include "commands/run.h"
 #include "commands/view.h"
 #include "commands/walk.h"
+#include "common/system.h"
 #include "common/text.h"
-
-#include <signal.h>
 
 // Runs any verb but `view`, and returns the exit status.
 static int run_verb(const options *o) {
@@ -30,12 +29,9 @@ static int run_verb(const options *o) {
 int main(int argc, const char **argv) {
     options parsed = {0};
     int status = EXIT_DONE;
-    if (parse_options(argc, argv, &parsed, &status)) {
-        // Passing the limit on file size must be an error that cleans up, not a signal that leaves
-        // half a file.
-        (void)signal(SIGXFSZ, SIG_IGN);
+    prepare_process();
+    if (parse_options(argc, argv, &parsed, &status))
         status = parsed.verb == VERB_VIEW ? view_command(&parsed, argv) : run_verb(&parsed);
-    }
     free_options(&parsed);
     if (fflush(stdout) != 0 || ferror(stdout)) {
         print_message(NULL, "error", "standard output cannot be written");

@@ -3,12 +3,7 @@
 function(kinemesh_library name static_alias shared_alias)
   add_library(${name}-objects OBJECT ${ARGN})
   target_include_directories(${name}-objects PRIVATE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
-  target_compile_options(${name}-objects PRIVATE -ffunction-sections
-    $<$<COMPILE_LANGUAGE:C>:-Wconversion> $<$<COMPILE_LANG_AND_ID:C,Clang,AppleClang>:-Wno-enum-conversion>
-    $<$<C_COMPILER_ID:GNU>:-fno-semantic-interposition>)
-  if(MINGW) # Its isfinite and isnan narrow a double in a branch that is never taken.
-    target_compile_options(${name}-objects PRIVATE -Wno-float-conversion)
-  endif()
+  target_compile_options(${name}-objects PRIVATE ${library_options})
   set_target_properties(${name}-objects PROPERTIES
     POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden)
 
@@ -16,10 +11,18 @@ function(kinemesh_library name static_alias shared_alias)
   set(targets ${name})
   set(aliases ${static_alias})
   if(KINEMESH_SHARED)
-    target_compile_definitions(${name}-objects PRIVATE KM_EXPORTING)
     add_library(${name}-shared SHARED $<TARGET_OBJECTS:${name}-objects>)
     set_target_properties(${name}-shared PROPERTIES
       OUTPUT_NAME ${name} VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+    if(WIN32)
+      # Objects marked for export would make a program that links them statically export the API too.
+      target_sources(${name}-shared PRIVATE ${PROJECT_BINARY_DIR}/generated/${name}.def)
+    else()
+      target_compile_definitions(${name}-objects PRIVATE KM_EXPORTING)
+    endif()
+    if(MSVC) # The import library would have the static one's name.
+      set_target_properties(${name}-shared PROPERTIES ARCHIVE_OUTPUT_NAME ${name}-shared)
+    endif()
     if(UNIX AND NOT APPLE)
       target_link_options(${name}-shared PRIVATE
         LINKER:--gc-sections,--exclude-libs,ALL,--version-script,${PROJECT_SOURCE_DIR}/cmake/exports.map)
@@ -34,6 +37,16 @@ function(kinemesh_library name static_alias shared_alias)
     target_include_directories(${target} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
     set_property(GLOBAL APPEND PROPERTY kinemesh_libraries ${target})
   endforeach()
+endfunction()
+
+# Leaves only the API global in a static library. Further arguments go to hide-internals.cmake.
+function(kinemesh_hide_internals name)
+  if(KINEMESH_HIDE_INTERNALS AND CMAKE_OBJCOPY AND (MINGW OR CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF"))
+    add_custom_command(TARGET ${name} POST_BUILD VERBATIM
+      COMMAND ${CMAKE_COMMAND} -DLIBRARY=$<TARGET_FILE:${name}> -DAPI=${PROJECT_BINARY_DIR}/generated/${name}.symbols
+              -DFORMAT=$<IF:$<BOOL:${MINGW}>,PE,ELF> -DLINKER=${CMAKE_LINKER} -DOBJCOPY=${CMAKE_OBJCOPY}
+              -DAR=${CMAKE_AR} ${ARGN} -P ${PROJECT_SOURCE_DIR}/cmake/hide-internals.cmake)
+  endif()
 endfunction()
 
 # Once it is installed, a dependency goes by its plain name, so that users need find nothing else.

@@ -3,11 +3,14 @@ find_package(Threads REQUIRED)
 pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
 pkg_check_modules(qhull REQUIRED IMPORTED_TARGET qhull_r)
 
+# The tests call internals, which the static libraries hide. They link these same objects first.
+add_library(unhidden STATIC $<TARGET_OBJECTS:kinemesh-objects> $<TARGET_OBJECTS:kinemesh-io-objects>)
+
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
 add_library(test-support STATIC ${support_sources})
 target_include_directories(test-support PUBLIC ../src)
 target_compile_definitions(test-support PUBLIC _XOPEN_SOURCE=700)
-target_link_libraries(test-support PUBLIC kinemesh-io PkgConfig::cmocka PkgConfig::qhull Threads::Threads)
+target_link_libraries(test-support PUBLIC unhidden kinemesh-io PkgConfig::cmocka PkgConfig::qhull Threads::Threads)
 
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 file(GLOB test_sources CONFIGURE_DEPENDS test_*.c)

@@ -2,11 +2,11 @@
 // into a .glb.
 #include "run.h"
 
-#include "../common/clock.h"
 #include "../common/drop.h"
 #include "../common/json_values.h"
 #include "../common/report.h"
 #include "../common/step_loop.h"
+#include "../common/system.h"
 #include "../common/text.h"
 
 #include <inttypes.h>

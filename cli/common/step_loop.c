@@ -2,10 +2,10 @@
 // up after an interrupt.
 #include "step_loop.h"
 
-#include "clock.h"
 #include "json_values.h"
 #include "outputs.h"
 #include "report.h"
+#include "system.h"
 
 #include <math.h>
 #include <signal.h>
@@ -20,7 +20,7 @@ enum {
 
 typedef struct progress {
     double next; // when to update it, by now_ms
-    bool shown;
+    int width;   // of the text that is shown
 } progress;
 
 static volatile sig_atomic_t interruption; // the signal received, or 0
@@ -51,21 +51,22 @@ static bool write_trace_line(simulation *sim, km_output *trace, uint64_t step, j
 static void show_progress(progress *p, const options *o, uint64_t step) {
     if (now_ms() < p->next)
         return;
-    *p = (progress){now_ms() + PROGRESS_INTERVAL_MS, true};
-    (void)fprintf(stderr, "\rSimulating: %3.0f%% (%.1f s of %g)",
-                  100.0 * (double)step / (double)step_count(o), (double)step / o->rate, o->seconds);
+    p->next = now_ms() + PROGRESS_INTERVAL_MS;
+    p->width =
+        fprintf(stderr, "\rSimulating: %3.0f%% (%.1f s of %g)",
+                100.0 * (double)step / (double)step_count(o), (double)step / o->rate, o->seconds);
 }
 
 static bool take_steps(simulation *sim, const step_hooks *hooks, km_output *trace) {
-    progress p = {isatty(STDERR_FILENO) ? now_ms() + PROGRESS_DELAY_MS : INFINITY, false};
+    progress p = {isatty(STDERR_FILENO) ? now_ms() + PROGRESS_DELAY_MS : INFINITY, 0};
     bool ok = true;
     for (uint64_t step = 1; step <= step_count(sim->options) && ok && !interruption; step++) {
         ok = hooks->step(hooks->context) &&
              (!trace || write_trace_line(sim, trace, step, hooks->describe(hooks->context)));
         show_progress(&p, sim->options, step);
     }
-    if (p.shown)
-        (void)fputs("\r\x1b[K", stderr);
+    if (p.width > 0)
+        (void)fprintf(stderr, "\r%*s\r", p.width, "");
     return ok && !interruption;
 }
 

@@ -1,8 +1,8 @@
 // `kinemesh view`: opens the window, runs its main loop, and reloads the file whenever it changes.
 #include "../commands/view.h"
 
-#include "../common/clock.h"
 #include "../common/report.h"
+#include "../common/system.h"
 #include "../common/text.h"
 #include "controls.h"
 #include "frame.h"

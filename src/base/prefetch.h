@@ -15,14 +15,14 @@ KM_INLINE void prefetch(const void *address) {
     volatile char seen = *(const char *)address;
     (void)seen;
 #else
-    __builtin_prefetch(address);
+    cpu_prefetch(address);
 #endif
 }
 
 // Prefetches a range of bytes. The size may be a guess that runs past the end of the allocation.
 KM_INLINE void prefetch_bytes(const void *from, size_t size) {
 #ifdef __wasm__
-    if (((uint64_t)(uintptr_t)from + size) >> 16 >= __builtin_wasm_memory_size(0))
+    if (((uint64_t)(uintptr_t)from + size) >> 16 >= memory_pages())
         return;
 #endif
     KM_UNROLL

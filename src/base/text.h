@@ -3,16 +3,11 @@
 #ifndef KM_BASE_TEXT_H
 #define KM_BASE_TEXT_H
 
+#include "base/platform.h"
+
 #include <stdarg.h>
 #include <stdbool.h>
 #include <stddef.h>
-
-#ifdef __GNUC__
-#define KM_PRINTF(format_index) \
-    __attribute__((format(__printf__, format_index, (format_index) + 1)))
-#else
-#define KM_PRINTF(format_index)
-#endif
 
 // Formats like snprintf, with %s, %.Ns, %d, %u, %zu, %g, %.Ng and %%. Text that does not fit is cut
 // between UTF-8 characters. Always terminates the text, and returns the length written.

@@ -1,5 +1,5 @@
-// The built-in thread pool, a spin wait and a clock, on POSIX threads. WebAssembly has no threads,
-// so there the pool runs each job on its caller.
+// The built-in thread pool, a spin wait and a clock. WebAssembly has no threads, so there the pool
+// runs each job on its caller.
 #define _POSIX_C_SOURCE 200809L // NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
 #define _GNU_SOURCE             // NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
 #define _DARWIN_C_SOURCE        // NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
@@ -9,14 +9,16 @@
 #include "base/assert.h"
 #include "base/check.h"
 #include "base/memory.h"
+#include "base/platform.h"
 #include "kinemesh/tasks.h"
 
 #if KM_HAS_THREADS
 
-#include <pthread.h>
-#include <sched.h>
-#include <time.h>
-#include <unistd.h>
+#ifdef _WIN32
+#include "base/threads_windows.h"
+#else
+#include "base/threads_posix.h"
+#endif
 
 // How many iterations a wait spins before it starts to yield. Spinning resumes soonest, and
 // yielding lets the awaited thread run when there are more threads than processors.
@@ -25,114 +27,93 @@ enum { SPINS_BEFORE_YIELDING = 2000 };
 struct km_pool {
     km_tasks tasks;
     km_allocator allocator;
-    pthread_mutex_t lock; // guards the fields from `work` to `stopping`
-    pthread_cond_t job_posted, job_finished;
+    os_lock lock; // guards the fields from `work` to `stopping`
+    os_condition job_posted, job_finished;
     km_work *work; // the current job; NULL between jobs
     void *context;
     uint32_t unclaimed; // calls of the job that no thread has begun
     uint32_t running;   // pool threads that are inside the job
     bool stopping;
-    pthread_t threads[KM_MAX_THREADS]; // from index 1, since thread 0 is the caller
+    os_thread threads[KM_MAX_THREADS]; // from index 1, since thread 0 is the caller
 };
 
 void km_spin_wait(uint32_t spins) {
     if (spins > SPINS_BEFORE_YIELDING)
-        sched_yield();
-#if defined(__x86_64__) || defined(__i386__)
-    __builtin_ia32_pause();
-#endif
+        os_yield();
+    cpu_pause();
 }
 
-double km_now(void) {
-    struct timespec now;
-    (void)clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
-
-// How many processors the CPU affinity allows, where the system has one, and else all those online.
-static uint32_t count_processors(void) {
-#ifdef _WIN32
-    return (uint32_t)pthread_num_processors_np(); // counts the process's affinity mask
-#else
-#ifdef __linux__
-    // The call fails if the mask is smaller than the kernel's, which has up to 8,192 bits.
-    cpu_set_t allowed[8192 / CPU_SETSIZE];
-    if (sched_getaffinity(0, sizeof(allowed), allowed) == 0)
-        return (uint32_t)CPU_COUNT_S(sizeof(allowed), allowed);
-#endif
-    long online = sysconf(_SC_NPROCESSORS_ONLN);
-    return online > 0 ? (uint32_t)online : 1;
-#endif
-}
+double km_now(void) { return os_seconds(); }
 
 // A pool thread: sleeps until a job has an unclaimed call, and makes that call.
-static void *worker_main(void *user) {
+static os_result OS_THREAD_CALL worker_main(void *user) {
     km_pool *pool = user;
-    pthread_mutex_lock(&pool->lock);
+    os_acquire(&pool->lock);
     while (!pool->stopping) {
         if (pool->unclaimed == 0) {
-            pthread_cond_wait(&pool->job_posted, &pool->lock);
+            os_wait(&pool->job_posted, &pool->lock);
             continue;
         }
         KM_ASSERT(pool->work);
         pool->unclaimed--;
         pool->running++;
-        pthread_mutex_unlock(&pool->lock);
+        os_release(&pool->lock);
         pool->work(pool->context);
-        pthread_mutex_lock(&pool->lock);
+        os_acquire(&pool->lock);
         if (--pool->running == 0)
-            pthread_cond_signal(&pool->job_finished);
+            os_wake_one(&pool->job_finished);
     }
-    pthread_mutex_unlock(&pool->lock);
-    return NULL;
+    os_release(&pool->lock);
+    return 0;
 }
 
 // The pool's km_tasks.run. The job is complete once the caller's own call returns, so the calls
 // that no thread has claimed by then are cancelled. If the pool is taken, the caller works alone.
 static void run_job(void *user, km_work *work, void *context, uint32_t count) {
     km_pool *pool = user;
-    pthread_mutex_lock(&pool->lock);
+    os_acquire(&pool->lock);
     bool owns_pool = !pool->work;
     if (owns_pool) {
         KM_ASSERT(pool->unclaimed == 0 && pool->running == 0);
         pool->work = work;
         pool->context = context;
         pool->unclaimed = count - 1;
-        pthread_cond_broadcast(&pool->job_posted);
+        os_wake_all(&pool->job_posted);
     }
-    pthread_mutex_unlock(&pool->lock);
+    os_release(&pool->lock);
     work(context);
     if (!owns_pool)
         return;
-    pthread_mutex_lock(&pool->lock);
+    os_acquire(&pool->lock);
     pool->unclaimed = 0;
     while (pool->running > 0)
-        pthread_cond_wait(&pool->job_finished, &pool->lock);
+        os_wait(&pool->job_finished, &pool->lock);
     pool->work = NULL;
-    pthread_mutex_unlock(&pool->lock);
+    os_release(&pool->lock);
 }
 
 // Brings the pool to `count` threads, or with 0 to the default. False if the system refuses one.
 static bool start_threads(km_pool *pool, uint32_t count) {
-    pool->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
-    pool->job_posted = pool->job_finished = (pthread_cond_t)PTHREAD_COND_INITIALIZER;
-    count = count > 0 ? count : minu(count_processors(), KM_MAX_THREADS);
+    os_lock_init(&pool->lock);
+    os_condition_init(&pool->job_posted);
+    os_condition_init(&pool->job_finished);
+    count = count > 0 ? count : minu(os_count_processors(), KM_MAX_THREADS);
     for (; pool->tasks.thread_count < count; pool->tasks.thread_count++)
-        if (pthread_create(&pool->threads[pool->tasks.thread_count], NULL, worker_main, pool) != 0)
+        if (!os_start(&pool->threads[pool->tasks.thread_count], worker_main, pool))
             return false;
     return true;
 }
 
 static void stop_threads(km_pool *pool) {
-    pthread_mutex_lock(&pool->lock);
+    os_acquire(&pool->lock);
     pool->stopping = true;
-    pthread_cond_broadcast(&pool->job_posted);
-    pthread_mutex_unlock(&pool->lock);
+    os_wake_all(&pool->job_posted);
+    os_release(&pool->lock);
     for (uint32_t i = 1; i < pool->tasks.thread_count; i++)
-        pthread_join(pool->threads[i], NULL);
-    pthread_cond_destroy(&pool->job_posted);
-    pthread_cond_destroy(&pool->job_finished);
-    pthread_mutex_destroy(&pool->lock);
+        os_join(pool->threads[i]);
+    os_condition_destroy(&pool->job_posted);
+    os_condition_destroy(&pool->job_finished);
+    os_lock_destroy(&pool->lock);
 }
 
 #else

@@ -2,16 +2,28 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(jansson REQUIRED IMPORTED_TARGET GLOBAL jansson>=2.11)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+if(WIN32)
+  list(FILTER sources EXCLUDE REGEX "_posix\\.c$")
+endif()
 kinemesh_library(kinemesh-io io io-shared ${sources})
 target_link_libraries(kinemesh-io INTERFACE kinemesh)
 kinemesh_use_source_hash(kinemesh-io core_check.c)
+
+# The core offers only its API, so this library links its own copy of the internals that it uses.
+# The tag counter and the build identifier are left out: they must be the core's own.
+add_library(kinemesh-internals STATIC
+  "$<FILTER:$<TARGET_OBJECTS:kinemesh-objects>,EXCLUDE,/base/(handle|build_id)\\.c>")
+set_target_properties(kinemesh-internals PROPERTIES LINKER_LANGUAGE C)
+set(core_api ${PROJECT_BINARY_DIR}/generated/kinemesh.symbols)
+add_dependencies(kinemesh-io kinemesh-internals)
+kinemesh_hide_internals(kinemesh-io -DCORE=$<TARGET_FILE:kinemesh-internals> -DCORE_API=${core_api})
 if(KINEMESH_SHARED)
-  # The shared core exports only its API, so this library links its own copy of the internals that it
-  # uses. The tag counter and the build identifier are left out: they must be the loaded core's.
-  add_library(kinemesh-internals STATIC
-    "$<FILTER:$<TARGET_OBJECTS:kinemesh-objects>,EXCLUDE,/base/(handle|build_id)\\.c>")
-  set_target_properties(kinemesh-internals PROPERTIES LINKER_LANGUAGE C)
-  target_link_libraries(kinemesh-internals PRIVATE Threads::Threads $<$<BOOL:${UNIX}>:m>)
+  if(MINGW) # The copy's API would clash with the import library's.
+    add_custom_command(TARGET kinemesh-internals POST_BUILD VERBATIM
+      COMMAND ${CMAKE_OBJCOPY} --localize-symbols=${core_api} $<TARGET_FILE:kinemesh-internals>)
+  elseif(UNIX)
+    target_link_libraries(kinemesh-internals PRIVATE Threads::Threads m)
+  endif()
   target_link_libraries(kinemesh-io-shared PUBLIC kinemesh-shared PRIVATE kinemesh-internals)
   if(UNIX AND NOT APPLE)
     # A core too old to have km_build_id then fails at load, and not in the middle of a call.

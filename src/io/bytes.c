@@ -1,11 +1,10 @@
 // Reads regular files into memory, within the limit on size, and recognises Git LFS pointers.
 #include "io/bytes.h"
 
+#include "io/file_system.h"
 #include "kinemesh/io.h"
 
 #include <errno.h>
-#include <stdio.h>
-#include <sys/stat.h>
 
 static km_status cannot_read(km_error *error) {
     return KM_FAIL(error, KM_FILE_ACCESS, "%s", errno == ENOENT ? "not found" : strerror(errno));
@@ -13,18 +12,18 @@ static km_status cannot_read(km_error *error) {
 
 km_status km_read_file(const char *path, uint64_t max_size, const km_allocator *allocator,
                        km_bytes *bytes, km_error *error) {
-    struct stat info;
-    if (stat(path, &info) != 0)
+    km_path_info info;
+    if (!km_path_examine(path, &info))
         return cannot_read(error);
     // A pipe or a device might never end.
-    if (!S_ISREG(info.st_mode))
+    if (info.kind != KM_PATH_FILE)
         return KM_FAIL(error, KM_FILE_ACCESS, "it is %s, not a file",
-                       S_ISDIR(info.st_mode) ? "a folder" : "a device or pipe");
-    uint64_t size = (uint64_t)info.st_size < max_size ? (uint64_t)info.st_size : max_size;
+                       info.kind == KM_PATH_FOLDER ? "a folder" : "a device or pipe");
+    uint64_t size = info.size < max_size ? info.size : max_size;
     if (size > KM_MAX_FILE_SIZE)
         return KM_FAIL(error, KM_LIMIT_PASSED, "it is larger than the limit of 4 GiB");
 
-    FILE *file = fopen(path, "rb");
+    FILE *file = km_path_open_to_read(path);
     if (!file)
         return cannot_read(error);
     km_bytes read = {KM_ALLOCATE(allocator, unsigned char, (size_t)size), (size_t)size};

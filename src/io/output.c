@@ -1,30 +1,22 @@
 // Atomic file output: bytes go to a temporary file beside the target, which is renamed over it at
 // the end. The target of a symbolic link is the file that it leads to.
-#define _POSIX_C_SOURCE 200809L // NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
-
 #include "kinemesh/io.h"
 
 #include "base/check.h"
 #include "base/memory.h"
+#include "io/file_system.h"
 
 #include <errno.h>
-#include <limits.h>
-#include <stdio.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 // How many names of the form PATH.N.part are tried, since other writers or crashes may have left
 // some.
 enum { MAX_TEMPORARY_NAMES = 1000 };
 
-// The longest chain of symbolic links, as on Linux.
-enum { MAX_LINKS = 40 };
-
 struct km_output {
     km_allocator allocator;
     FILE *stream;
     bool has_temporary; // false when writing directly
-    char target[PATH_MAX], temporary[PATH_MAX + sizeof(".1000.part")];
+    char target[KM_PATH_SIZE], temporary[KM_PATH_SIZE + sizeof(".1000.part")];
     char path[]; // as it was given
 };
 
@@ -33,39 +25,16 @@ static km_status cannot_write(const km_output *output, km_error *error) {
                    strerror(errno));
 }
 
-// Follows the path's symbolic links into `target`, which need not exist. False, with errno set, if
-// they are too long.
-static bool find_target(km_output *output) {
-    char link[PATH_MAX];
-    const char *name = output->path;
-    size_t length = strlen(name);
-    for (int links = 0; links <= MAX_LINKS; links++) {
-        const char *slash = strrchr(output->target, '/');
-        const size_t folder = slash && name[0] != '/' ? (size_t)(slash + 1 - output->target) : 0;
-        if (folder + length >= sizeof(output->target))
-            break;
-        memcpy(output->target + folder, name, length);
-        output->target[folder + length] = '\0';
-        const ssize_t read = readlink(output->target, link, sizeof(link));
-        if (read <= 0)
-            return true;
-        name = link;
-        length = (size_t)read;
-    }
-    errno = ENAMETOOLONG;
-    return false;
-}
-
 // Opens a new temporary file, or else the path itself if it leads to a device, a pipe or an open
 // file that has no name. On failure the stream stays NULL, with errno set.
 static void open_stream(km_output *output) {
-    struct stat info;
-    const bool exists = stat(output->path, &info) == 0;
-    if (exists && (!S_ISREG(info.st_mode) || info.st_nlink == 0)) {
-        output->stream = fopen(output->path, "wb");
+    km_path_info info;
+    const bool exists = km_path_examine(output->path, &info);
+    if (exists && (info.kind != KM_PATH_FILE || info.is_unlinked)) {
+        output->stream = km_path_open_to_write(output->path);
         return;
     }
-    if ((!exists && errno != ENOENT) || !find_target(output))
+    if ((!exists && errno != ENOENT) || !km_path_follow_links(output->path, output->target))
         return;
     // Exclusive creation never takes over an existing file, which may be another writer's.
     for (int attempt = 0;
@@ -73,7 +42,7 @@ static void open_stream(km_output *output) {
          attempt++) {
         km_format(output->temporary, sizeof(output->temporary), "%s.%d.part", output->target,
                   attempt);
-        output->stream = fopen(output->temporary, "wbx");
+        output->stream = km_path_create(output->temporary);
     }
     output->has_temporary = output->stream != NULL;
 }
@@ -114,7 +83,7 @@ km_status km_output_finish(km_output *output, km_error *error) {
     complete &= fclose(output->stream) == 0;
     output->stream = NULL;
     km_status status = KM_OK;
-    if (complete && (!output->has_temporary || rename(output->temporary, output->target) == 0))
+    if (complete && (!output->has_temporary || km_path_replace(output->temporary, output->target)))
         output->has_temporary = false;
     else
         status = cannot_write(output, error);
@@ -128,7 +97,7 @@ void km_output_abandon(km_output *output) {
     if (output->stream)
         (void)fclose(output->stream);
     if (output->has_temporary)
-        (void)remove(output->temporary);
+        km_path_remove(output->temporary);
     const km_allocator allocator = output->allocator;
     km_free(&allocator, output);
 }

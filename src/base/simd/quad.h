@@ -7,6 +7,8 @@
 #ifndef KM_BASE_SIMD_QUAD_H
 #define KM_BASE_SIMD_QUAD_H
 
+#include "base/platform.h"
+
 #include <stdint.h>
 
 #if defined(KM_NO_SIMD)
@@ -19,16 +21,6 @@
 #include "base/simd/quad_wasm.h"
 #else
 #include "base/simd/quad_scalar.h"
-#endif
-
-// Forced inlining and unrolling, for the small functions and fixed loops of a kernel, whose values
-// compilers otherwise leave in memory.
-#if defined(__GNUC__)
-#define KM_INLINE static inline __attribute__((always_inline))
-#define KM_UNROLL _Pragma("GCC unroll 8")
-#else
-#define KM_INLINE static inline
-#define KM_UNROLL
 #endif
 
 // Returns a + b c, rounded twice and never fused.
@@ -45,16 +37,7 @@ static inline float quad_largest(quad a) {
     return low > high ? low : high;
 }
 
-// The index of the lowest set bit. `bits` must not be 0.
-static inline int first_lane(unsigned bits) {
-#if defined(__GNUC__)
-    return __builtin_ctz(bits);
-#else
-    int lane = 0;
-    for (; !(bits & 1); bits >>= 1)
-        lane++;
-    return lane;
-#endif
-}
+// The first lane that is set in the result of quad_bits, which must not be 0.
+static inline int first_lane(unsigned bits) { return lowest_bit(bits); }
 
 #endif

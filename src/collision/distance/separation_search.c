@@ -5,7 +5,7 @@
 
 static void descend(km_descent *const descents[], uint32_t count) {
 #ifdef KM_HAVE_AVX2
-    if (__builtin_cpu_supports("avx2")) {
+    if (cpu_has_avx2()) {
         km_descend_avx2(descents, count);
         return;
     }

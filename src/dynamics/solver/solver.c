@@ -8,7 +8,7 @@
 
 static const km_kernel *choose_kernel(km_simd simd) {
 #ifdef KM_HAVE_AVX2
-    if (simd == KM_SIMD_WIDEST && __builtin_cpu_supports("avx2"))
+    if (simd == KM_SIMD_WIDEST && cpu_has_avx2())
         return km_kernel_avx2();
 #endif
     (void)simd;

@@ -17,32 +17,32 @@ km_tree_triangle km_triangle_tree_get(const km_triangle_tree *tree, uint32_t ind
     return cluster_triangle(cluster, index - cluster->first);
 }
 
-typedef uint8_t sixteen_bytes __attribute__((vector_size(16)));
-typedef uint32_t four_ints __attribute__((vector_size(16)));
-typedef uint64_t two_words __attribute__((vector_size(16)));
+// Rounds each lane down to a byte.
+KM_INLINE void round_to_bytes(int32_t whole[4], quad steps) {
+    quad_truncate(whole, quad_min(quad_max(steps, quad_splat(0)), quad_splat(UINT8_MAX)));
+}
+
+#ifdef KM_VECTOR
+
+typedef uint8_t sixteen_bytes KM_VECTOR(16);
+typedef uint32_t four_ints KM_VECTOR(16);
+typedef uint64_t two_words KM_VECTOR(16);
 
 // Rounds each lane down to a byte, and fills the lane with copies of that.
 KM_INLINE four_ints repeated_bytes(quad steps) {
     int32_t whole[4];
-    quad_truncate(whole, quad_min(quad_max(steps, quad_splat(0)), quad_splat(UINT8_MAX)));
+    round_to_bytes(whole, steps);
     four_ints bytes;
     memcpy(&bytes, whole, sizeof(bytes));
     bytes |= bytes << 8;
     return bytes | bytes << 16;
 }
 
-// Returns a bit for each of eight boxes that overlaps a box. It quantises that box, rounding down,
-// and compares bytes. That is a third of the work of decoding the eight, and lets through a few
-// that only come near.
-KM_INLINE unsigned overlapping_boxes(const km_quantized_boxes *boxes, quad min, quad max) {
+// Returns a bit for each of eight boxes that overlaps a box, which is measured in their steps.
+KM_INLINE unsigned overlapping_steps(const km_quantized_boxes *boxes, quad min, quad max) {
     const uint64_t each_byte = 0x0101010101010101;
-    const quad origin = quad_load(boxes);
-    const quad inverse_step =
-        quad_set(quantized_inverse_step(boxes, 0), quantized_inverse_step(boxes, 1),
-                 quantized_inverse_step(boxes, 2), 0);
     // Inverting the high sides makes both tests the same way round.
-    const four_ints low = ~repeated_bytes(quad_mul(quad_sub(min, origin), inverse_step)),
-                    high = repeated_bytes(quad_mul(quad_sub(max, origin), inverse_step));
+    const four_ints low = ~repeated_bytes(min), high = repeated_bytes(max);
     two_words within = {UINT64_MAX, UINT64_MAX};
     KM_UNROLL
     for (int axis = 0; axis < 3; axis++) {
@@ -53,7 +53,44 @@ KM_INLINE unsigned overlapping_boxes(const km_quantized_boxes *boxes, quad min, 
                               (sixteen_bytes)limits);
     }
     // Keeps a different bit of each byte, and sums the bytes into one by multiplying.
-    return (unsigned)((within[0] & within[1] & 0x8040201008040201) * each_byte >> 56) & boxes->used;
+    return (unsigned)((within[0] & within[1] & 0x8040201008040201) * each_byte >> 56);
+}
+
+#else
+
+// Gives the same bits without vectors of bytes, four boxes at a time.
+KM_INLINE unsigned overlapping_steps(const km_quantized_boxes *boxes, quad min, quad max) {
+    int32_t low[4], high[4];
+    round_to_bytes(low, min);
+    round_to_bytes(high, max);
+    unsigned within = UINT8_MAX;
+    for (int axis = 0; axis < 3; axis++) {
+        const quad from = quad_splat((float)low[axis]), to = quad_splat((float)high[axis]);
+        unsigned bits = 0;
+        for (int i = 0; i < 8; i += 4) {
+            const quad lows = quad_from_bytes(&boxes->sides[axis][0][i]),
+                       highs = quad_from_bytes(&boxes->sides[axis][1][i]);
+            bits |= quad_bits(quad_and(quad_less_equal(lows, to), quad_less_equal(from, highs)))
+                    << i;
+        }
+        within &= bits;
+    }
+    return within;
+}
+
+#endif
+
+// Returns a bit for each of eight boxes that overlaps a box. It quantises that box, rounding down,
+// and compares bytes. That is a third of the work of decoding the eight, and lets through a few
+// that only come near.
+KM_INLINE unsigned overlapping_boxes(const km_quantized_boxes *boxes, quad min, quad max) {
+    const quad origin = quad_load(boxes);
+    const quad inverse_step =
+        quad_set(quantized_inverse_step(boxes, 0), quantized_inverse_step(boxes, 1),
+                 quantized_inverse_step(boxes, 2), 0);
+    return overlapping_steps(boxes, quad_mul(quad_sub(min, origin), inverse_step),
+                             quad_mul(quad_sub(max, origin), inverse_step)) &
+           boxes->used;
 }
 
 // Returns a bit for each of a cluster's triangles whose bounds overlap a box.

@@ -160,7 +160,7 @@ uint32_t km_list_usable_triangles(const km_subtree_builder *b, uint32_t first, u
 
 static km_ray_kernel *widest_kernel(void) {
 #ifdef KM_HAVE_AVX2
-    if (__builtin_cpu_supports("avx2"))
+    if (cpu_has_avx2())
         return km_cast_ray_avx2;
 #endif
     return km_cast_ray_128;

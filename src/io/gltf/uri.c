@@ -92,6 +92,16 @@ static bool is_absolute(const char *path) {
     return path[0] == '/' || path[0] == '\\' || (path[0] && path[1] == ':');
 }
 
+// Whether a path may lead to another computer, as one that starts with \\ or \? does on Windows.
+static bool may_be_remote(const char *path) {
+#ifdef _WIN32
+    return strspn(path, "/\\") > 0 && strspn(path + 1, "/\\?") > 0;
+#else
+    (void)path;
+    return false;
+#endif
+}
+
 // Normalises a relative path in place, and returns false if it is absolute or climbs out of its
 // folder. Each ".." is removed with the name before it, so that it cannot lead out through a
 // symbolic link. Windows takes either slash, and ignores spaces after dots.
@@ -129,6 +139,8 @@ static km_status read_named(const km_gltf *gltf, char *path, uint64_t max_size, 
     char *name = path + strlen(gltf->folder);
     if (!gltf->may_leave_folder && !confine(name))
         return KM_FAIL(error, KM_FILE_ACCESS, OUTSIDE_MESSAGE);
+    if (may_be_remote(name))
+        return KM_FAIL(error, KM_UNSUPPORTED, "it is a network path; only local files are read");
     return km_read_file(is_absolute(name) ? name : path, max_size, gltf->allocator, bytes, error);
 }
 
