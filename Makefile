@@ -14,8 +14,12 @@ build = cmake -S . -B $(1) $(2) --log-level=WARNING && cmake --build $(1) -j $(J
 # $(call clang,FLAGS)
 clang = -DKINEMESH_TESTS=ON -DKINEMESH_SHARED=OFF -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_COMPILER=clang-19 -DCMAKE_CXX_COMPILER=clang++-19 \
     -DCMAKE_C_FLAGS="$(1)" -DCMAKE_CXX_FLAGS="$(1)"
+MINGW = --toolchain $(CURDIR)/cmake/mingw-w64.cmake -DCMAKE_FIND_ROOT_PATH=$(CURDIR)/build/windows/dependencies \
+    -DKINEMESH_TESTS=ON -DKINEMESH_WERROR=ON
+CLANG_CL = --toolchain $(CURDIR)/tests/windows/clang-cl.cmake -DKINEMESH_IO=OFF -DKINEMESH_SHARED=OFF -DKINEMESH_WERROR=ON
+WITH_WINE = scripts/windows/with-wine build/windows/wine
 
-.PHONY: all demo wasm package examples test unit abi sanitize races hashes targets javascript firefox blender-addon blender git-url manual lint reference binding fuzz laws format bench clean
+.PHONY: all demo wasm package examples test unit abi sanitize races hashes targets windows windows-zip windows-tools javascript firefox blender-addon blender git-url manual lint reference binding fuzz laws format bench clean
 .NOTPARALLEL:
 MAKEFLAGS += --no-print-directory
 
@@ -73,6 +77,25 @@ hashes: unit sanitize races
 
 targets: unit sanitize races
 	scripts/compare-targets
+
+# The dependencies for Windows, and the Linux program that the results are compared with.
+windows-tools:
+	@scripts/need windows
+	JOBS=$(JOBS) scripts/windows/build-dependencies build/windows/dependencies
+	$(call build,build,,kinemesh-cli)
+
+# WINEPATH is for cmocka's DLL.
+windows: windows-tools
+	$(call build,build/windows/clang-cl,$(CLANG_CL))
+	$(call build,build/windows/mingw,$(MINGW))
+	$(WITH_WINE) node --test tests/windows/same-bits.test.mjs
+	WINEPATH=$(CURDIR)/build/windows/dependencies/bin $(WITH_WINE) \
+	    ctest --test-dir build/windows/mingw -j $(JOBS) --output-on-failure
+
+windows-zip: windows-tools
+	$(call build,build/windows/mingw,$(MINGW),kinemesh-cli kinemesh-io-shared)
+	scripts/windows/write-zip build/windows/mingw build/windows/dependencies build
+	$(WITH_WINE) node --test tests/windows/zip.test.mjs
 
 # make fuzz TARGETS="gltf obj" FUZZ_SECONDS=60
 fuzz:

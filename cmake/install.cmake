@@ -3,6 +3,9 @@ include(GNUInstallDirs)
 
 get_property(libraries GLOBAL PROPERTY kinemesh_libraries)
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/kinemesh)
+if(WIN32 AND TARGET kinemesh-io) # Windows has no usual folder for its dependencies, so they go beside it.
+  target_link_directories(kinemesh-io INTERFACE $<INSTALL_INTERFACE:${CMAKE_INSTALL_LIBDIR}>)
+endif()
 install(TARGETS ${libraries} EXPORT kinemesh INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(EXPORT kinemesh NAMESPACE kinemesh:: FILE kinemeshConfig.cmake DESTINATION ${package_folder})
 write_basic_package_version_file(kinemeshConfigVersion.cmake COMPATIBILITY AnyNewerVersion)

@@ -9,6 +9,8 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
 static void print(uint64_t hash) { printf(" %016" PRIx64, hash); }
 
@@ -93,10 +95,16 @@ static km_status print_effects(const km_world_def *def) {
     return KM_OK;
 }
 
-// Any argument asks for 128-bit lanes.
+// print_hash [widest|128 [THREADS]]
 int main(int argc, char **argv) {
+    km_pool *pool = NULL;
+    if (argc > 2 && km_pool_create(NULL, (uint32_t)strtoul(argv[2], NULL, 10), &pool, NULL))
+        return 1;
     km_world_def def = km_world_def_default();
-    def.simd = argc > 1 && argv[1] ? KM_SIMD_128 : KM_SIMD_WIDEST;
-    return print_mixed_world(&def) || print_yard(&def) || print_effects(&def) ||
-           putchar('\n') == EOF;
+    def.simd = argc > 1 && strcmp(argv[1], "128") == 0 ? KM_SIMD_128 : KM_SIMD_WIDEST;
+    def.tasks = km_pool_get_tasks(pool);
+    const bool failed =
+        print_mixed_world(&def) || print_yard(&def) || print_effects(&def) || putchar('\n') == EOF;
+    km_pool_destroy(pool);
+    return failed;
 }

@@ -3,9 +3,7 @@
 
 #include "support/check.h"
 
-#ifdef __linux__
-
-#include <sched.h>
+#if defined(__linux__) || defined(_WIN32)
 
 static uint32_t pool_size(uint32_t asked) {
     km_pool *pool;
@@ -14,6 +12,12 @@ static uint32_t pool_size(uint32_t asked) {
     km_pool_destroy(pool);
     return count;
 }
+
+#endif
+
+#ifdef __linux__
+
+#include <sched.h>
 
 TEST(the_default_is_one_thread_for_each_allowed_processor) {
     cpu_set_t allowed, chosen;
@@ -29,6 +33,23 @@ TEST(the_default_is_one_thread_for_each_allowed_processor) {
         assert_int_equal(pool_size(3), 3);
     }
     assert_true(count > 0);
+}
+
+#elif defined(_WIN32)
+
+#include <windows.h>
+
+TEST(the_default_is_one_thread_for_each_allowed_processor) {
+    DWORD_PTR allowed, existing;
+    assert_true(GetProcessAffinityMask(GetCurrentProcess(), &allowed, &existing));
+    assert_true(allowed != 0);
+    uint32_t count = 0;
+    for (DWORD_PTR left = allowed; left;) {
+        left &= left - 1;
+        assert_true(SetProcessAffinityMask(GetCurrentProcess(), allowed & ~left));
+        assert_int_equal(pool_size(0), minu(++count, KM_MAX_THREADS));
+        assert_int_equal(pool_size(3), 3);
+    }
 }
 
 #else

@@ -1,6 +1,7 @@
 // Loading and baking files through the C API, with truncated files and failing allocations. The
 // formats themselves are tested in cli/.
 #include "support/models.h"
+#include "support/scratch.h"
 
 #include "kinemesh/io.h"
 
@@ -35,7 +36,7 @@ static km_status load_and_bake(const km_allocator *allocator, const char *baked)
 
 TEST(any_allocation_may_fail_leaving_no_leak_and_no_file) {
     char folder[] = "/tmp/kinemesh-XXXXXX", baked[64];
-    assert_non_null(mkdtemp(folder));
+    make_scratch_folder(folder);
     (void)snprintf(baked, sizeof(baked), "%s/out.glb", folder);
     for (size_t refuse = 0, total = 1; refuse <= total; refuse++) {
         allocation_counts counts = {.refuse = refuse};

@@ -5,7 +5,7 @@ import { test } from "node:test";
 
 import validator from "gltf-validator";
 
-import { ask, call, Document, drawn, folder, near, oneCube, refused, save } from "./support.mjs";
+import { ask, call, Document, drawn, folder, near, oneCube, onWindows, refused, save } from "./support.mjs";
 
 const sample = "examples/playground.gltf";
 
@@ -162,7 +162,9 @@ test("output is written whole or not at all, and never over the input", () => {
   assert.match(call("run", path, "-o", path).stderr, /overwritten/);
 });
 
-test("output goes through symbolic links, even to a file that is not there yet", () => {
+const linksSeen = { skip: onWindows && "wine shows a symbolic link as a plain file" };
+
+test("output goes through symbolic links, even to a file that is not there yet", linksSeen, () => {
   mkdirSync(`${folder}/links/real`, { recursive: true });
   const [first, second, target] = ["first", "real/second", "real/target"].map((name) => `${folder}/links/${name}`);
   symlinkSync(second, first);

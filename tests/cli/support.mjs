@@ -16,9 +16,14 @@ export function save(content, name = `${serial++}.gltf`) {
   return join(folder, name);
 }
 
+const program = process.env.KINEMESH ?? "build/kinemesh";
+export const onWindows = program.endsWith(".exe");
+// The words that start the command line.
+export const command = onWindows ? ["wine", program] : [program];
+
 // Runs the command line, and returns its status and output.
 export function call(...words) {
-  return spawnSync(process.env.KINEMESH ?? "build/kinemesh", words, { encoding: "utf8", maxBuffer: 1 << 28 });
+  return spawnSync(command[0], [...command.slice(1), ...words], { encoding: "utf8", maxBuffer: 1 << 28 });
 }
 
 // Runs a command that must succeed, and returns its JSON report.

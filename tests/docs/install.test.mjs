@@ -1,12 +1,13 @@
 // Builds the README's program outside the checkout, each way that docs/installing.md gives, and runs a scene.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { existsSync, mkdirSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { test } from "node:test";
 
 import { commitCheckout } from "../checkout.mjs";
 import { call, folder } from "../cli/support.mjs";
+import { apiOf, clashingSource, globalsOf } from "../symbols.mjs";
 import { samplesIn } from "./samples.mjs";
 
 const build = dirname(resolve(process.env.KINEMESH ?? "build/kinemesh"));
@@ -20,7 +21,7 @@ const sh = (cwd, line, env = {}) =>
 function newProject(name, cmake, program = samplesIn("c", "README.md")[0].code) {
   const project = join(folder, name);
   mkdirSync(project);
-  writeFileSync(join(project, "game.c"), program);
+  writeFileSync(join(project, "game.c"), program + clashingSource);
   writeFileSync(
     join(project, "CMakeLists.txt"),
     `cmake_minimum_required(VERSION 3.21)\nproject(game C)\nadd_executable(game game.c)\n${cmake}`,
@@ -42,6 +43,17 @@ function useWithPkgConfig(name, prefix) {
   return libraries;
 }
 
+// The README's program has no player and takes no snapshot, so the linker can drop their code.
+function linkStatically(libraries) {
+  const project = newProject("static", "");
+  const flags = "$(pkg-config --static --cflags --libs kinemesh-io | sed -E 's/-l(kinemesh[-a-z]*)/-l:lib\\1.a/g')";
+  const env = { PKG_CONFIG_PATH: `${libraries}/pkgconfig` };
+  assert.match(sh(project, `cc game.c -o game -Wl,--gc-sections ${flags} && ./game`, env), /^300 steps/);
+  const kept = sh(project, "nm -j --defined-only game");
+  assert.match(kept, /^km_scene_step$/m);
+  assert.doesNotMatch(kept, /^km_(player_move|snapshot_)/m);
+}
+
 test("an installation serves pkg-config and CMake, static and shared, and exports only the API", () => {
   const prefix = join(folder, "prefix");
   assert.equal(installing[0], "make");
@@ -55,14 +67,13 @@ test("an installation serves pkg-config and CMake, static and shared, and export
     );
     assert.equal(sh(project, "ldd out/game").includes("libkinemesh"), target.endsWith("shared"));
   }
-  const headers = readdirSync("include/kinemesh").map((name) => readFileSync(`include/kinemesh/${name}`, "utf8"));
+  const api = apiOf("include");
   assert.deepEqual(
     sh(libraries, "nm -Dj --defined-only libkinemesh.so libkinemesh-io.so").match(/^\w+$/gm).sort(),
-    headers
-      .join("")
-      .match(/(?<=^KM_API [^(]*)\bkm_\w+(?=\()/gm)
-      .sort(),
+    api,
   );
+  assert.deepEqual(globalsOf([`${libraries}/libkinemesh.a`, `${libraries}/libkinemesh-io.a`]), api);
+  linkStatically(libraries);
 });
 
 test("the .deb and the tarball each hold a whole installation", () => {
@@ -78,15 +89,12 @@ test("the .deb and the tarball each hold a whole installation", () => {
 
 test("FetchContent builds the core from a git URL, with no dependency to be found", () => {
   const url = `file://${commitCheckout(join(folder, "repository"))}`;
-  const project = newProject(
-    "fetched",
-    fetching.replace(/https:\S+/, url),
-    readFileSync("tests/docs/core_only.c", "utf8"),
-  );
+  const project = newProject("fetched", fetching, readFileSync("tests/docs/core_only.c", "utf8"));
   const nothing = ["PkgConfig", "SDL2", "meshoptimizer"]
     .map((name) => `-DCMAKE_DISABLE_FIND_PACKAGE_${name}=ON`)
     .join(" ");
-  assert.equal(sh(project, `cmake -B out ${nothing} >&2 && cmake --build out -j 2 >&2 && out/game`), "0.50\n");
+  const configure = `cmake -B out -DKINEMESH_REPOSITORY=${url} ${nothing}`;
+  assert.equal(sh(project, `${configure} >&2 && cmake --build out -j 2 >&2 && out/game`), "0.50\n");
 });
 
 test("plain make names what is missing and installs nothing, where make demo installs it", () => {
