@@ -36,13 +36,17 @@ if(CORE)
   list(APPEND inputs ${work}/core.a)
 endif()
 
-# --unique keeps sections apart, so that --gc-sections can still drop each. Groups are dissolved,
-# since a linker may swap one for a program's own, which local symbols cannot follow.
+# A linker may swap a COMDAT section, such as a C++ template's, for another of its name. Local symbols
+# cannot follow that, so each is made an ordinary section.
 if(FORMAT STREQUAL "ELF")
-  set(options --unique --force-group-allocation)
+  # --unique keeps sections of one name apart, so that --gc-sections can still drop each.
+  set(link_options --force-group-allocation --unique)
+else()
+  set(copy_options --set-section-flags=.text$*=alloc,load,readonly,code --set-section-flags=.data$*=alloc,load,data
+                   --set-section-flags=.[prx]data$*=alloc,load,readonly,data)
 endif()
-run(${LINKER} -r ${options} ${inputs} -o ${work}/${name}.o)
-run(${OBJCOPY} --keep-global-symbols=${API} ${work}/${name}.o)
+run(${LINKER} -r ${link_options} ${inputs} -o ${work}/${name}.o)
+run(${OBJCOPY} --keep-global-symbols=${API} ${copy_options} ${work}/${name}.o)
 run(${AR} rcs ${work}/library.a ${work}/${name}.o)
 file(RENAME ${work}/library.a ${LIBRARY})
 file(REMOVE_RECURSE ${work})

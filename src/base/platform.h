@@ -17,7 +17,7 @@
 
 #define KM_INLINE static __forceinline
 #define KM_UNROLL
-#define KM_PRINTF(format_index)
+#define KM_PRINTF(index)
 
 // The index of the lowest set bit. `bits` must not be 0.
 static inline int lowest_bit(unsigned bits) {
@@ -63,9 +63,14 @@ static inline void cpu_pause(void) { __yield(); }
 
 #define KM_INLINE static inline __attribute__((always_inline))
 #define KM_UNROLL _Pragma("GCC unroll 8")
-#define KM_PRINTF(format_index) \
-    __attribute__((format(__printf__, format_index, (format_index) + 1)))
 #define KM_VECTOR(bytes) __attribute__((vector_size(bytes)))
+
+// To MinGW's GCC, plain printf means an old one of Microsoft's, which has no %zu.
+#ifdef __clang__
+#define KM_PRINTF(index) __attribute__((format(__printf__, index, (index) + 1)))
+#else
+#define KM_PRINTF(index) __attribute__((format(__gnu_printf__, index, (index) + 1)))
+#endif
 
 static inline int lowest_bit(unsigned bits) { return __builtin_ctz(bits); }
 KM_INLINE void cpu_prefetch(const void *address) { __builtin_prefetch(address); }

@@ -21,6 +21,7 @@ if(KINEMESH_SHARED)
   if(MINGW) # The copy's API would clash with the import library's.
     add_custom_command(TARGET kinemesh-internals POST_BUILD VERBATIM
       COMMAND ${CMAKE_OBJCOPY} --localize-symbols=${core_api} $<TARGET_FILE:kinemesh-internals>)
+    target_link_libraries(kinemesh-internals PRIVATE kinemesh-shared)
   elseif(UNIX)
     target_link_libraries(kinemesh-internals PRIVATE Threads::Threads m)
   endif()
