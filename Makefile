@@ -16,7 +16,8 @@ clang = -DKINEMESH_TESTS=ON -DKINEMESH_SHARED=OFF -DCMAKE_BUILD_TYPE=Debug -DCMA
     -DCMAKE_C_FLAGS="$(1)" -DCMAKE_CXX_FLAGS="$(1)"
 MINGW = --toolchain $(CURDIR)/cmake/mingw-w64.cmake -DCMAKE_FIND_ROOT_PATH=$(CURDIR)/build/windows/dependencies \
     -DKINEMESH_TESTS=ON -DKINEMESH_WERROR=ON
-CLANG_CL = --toolchain $(CURDIR)/tests/windows/clang-cl.cmake -DKINEMESH_IO=OFF -DKINEMESH_SHARED=OFF -DKINEMESH_WERROR=ON
+CLANG_CL = --toolchain $(CURDIR)/tests/windows/clang-cl.cmake -DCMAKE_BUILD_TYPE=Release \
+    -DKINEMESH_IO=OFF -DKINEMESH_SHARED=OFF -DKINEMESH_WERROR=ON
 WITH_WINE = scripts/windows/with-wine build/windows/wine
 
 .PHONY: all demo wasm package examples test unit abi sanitize races hashes targets windows windows-zip windows-tools javascript firefox blender-addon blender git-url manual lint reference binding fuzz laws format bench clean

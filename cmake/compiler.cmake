@@ -31,7 +31,5 @@ if(MINGW)
   if(CMAKE_C_COMPILER_ID STREQUAL "GNU" AND CMAKE_SIZEOF_VOID_P EQUAL 8)
     # GCC aligns the stack to only 16 bytes on Windows, yet moves AVX registers there as if to 32.
     list(APPEND avx2_options -Wa,-muse-unaligned-vector-move)
-    # The default model reaches data through pointers that the linker shares by name, hidden or not.
-    list(APPEND library_options -mcmodel=small)
   endif()
 endif()

@@ -8,6 +8,7 @@ function(kinemesh_library name static_alias shared_alias)
     POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden)
 
   add_library(${name} STATIC $<TARGET_OBJECTS:${name}-objects>)
+  set_property(TARGET ${name} PROPERTY private_flags "")
   set(targets ${name})
   set(aliases ${static_alias})
   if(KINEMESH_SHARED)

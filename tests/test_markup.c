@@ -97,7 +97,9 @@ TEST(a_fault_names_object_and_field_and_leaves_the_default) {
 TEST(text_cut_anywhere_is_a_warning_and_no_body) {
     const char whole[] = "{\"mass\": 5, 'velocity': [1, 2, 3], a: \"x\\\"y\"}";
     for (size_t length = 1; length < sizeof(whole) - 1; length++) {
-        char *cut = strndup(whole, length);
+        char *cut = calloc(length + 1, 1);
+        assert_non_null(cut);
+        memcpy(cut, whole, length);
         stage s = new_stage();
         km_object object = add_prop(
             s, (prop){.name = "it", .mesh = add_mesh(s, model_box(1, 1, 1)), .physics = cut});
