@@ -65,6 +65,10 @@ if(TARGET irrlicht-adapter)
   add_test(NAME test_irrlicht COMMAND test_irrlicht)
 endif()
 
+if(WIN32) # The fuzz targets use POSIX.
+  return()
+endif()
+
 # Without KINEMESH_FUZZ they are compiled only for their warnings, and for clang-tidy.
 add_library(fuzz-support STATIC fuzz/fuzz.c)
 target_link_libraries(fuzz-support PUBLIC test-support)
