@@ -21,10 +21,10 @@ macro(run)
   endif()
 endmacro()
 
-# The symbols of GCC's intermediate code are out of objcopy's reach.
-file(STRINGS ${LIBRARY} intermediate_code REGEX "\\.gnu\\.lto_" LIMIT_COUNT 1)
-if(intermediate_code)
-  keep_library("it is built for link-time optimisation")
+# Intermediate code is out of objcopy's reach, and instrumentation shares symbols between objects.
+file(STRINGS ${LIBRARY} mark REGEX "\\.gnu\\.lto_|__(a|hwa|m|t)san_|__sanitizer_cov|__llvm_prf" LIMIT_COUNT 1)
+if(mark)
+  keep_library("it is instrumented, or built for link-time optimisation")
 endif()
 
 file(REMOVE_RECURSE ${work})
