@@ -50,7 +50,7 @@ function linkStatically(libraries) {
   const env = { PKG_CONFIG_PATH: `${libraries}/pkgconfig` };
   assert.match(sh(project, `cc game.c -o game -Wl,--gc-sections ${flags} && ./game`, env), /^300 steps/);
   const kept = sh(project, "nm -j --defined-only game");
-  assert.match(kept, /^km_scene_step$/m);
+  assert.match(kept, /^km_file_load$/m);
   assert.doesNotMatch(kept, /^km_(player_move|snapshot_)/m);
 }
 
