@@ -147,10 +147,11 @@ binding:
 
 # The peers' adapters are left out of clang-tidy, since their headers are there only after `make bench`.
 # It reads the code with assertions on, so that it checks them too, and takes what they state as given.
+# The benchmarks are not in the build that it reads, so it is told that they use POSIX.
 lint: unit wasm
 	@clang-format-19 --dry-run --Werror $(SOURCES)
 	@printf '%s\n' $(filter-out %.h bench/jolt_% bench/embree.c,$(SOURCES)) | \
-	    xargs -P $(JOBS) -n 4 clang-tidy-19 -p build --quiet --extra-arg=-DKM_ASSERTIONS
+	    xargs -P $(JOBS) -n 4 clang-tidy-19 -p build --quiet --extra-arg=-DKM_ASSERTIONS --extra-arg=-D_XOPEN_SOURCE=700
 	node scripts/check-layers.mjs
 	node scripts/check-imports.mjs
 	npx --no -- tsc -p js --noEmit

@@ -19,7 +19,9 @@ static inline km_status init_struct(void *result, size_t size, const void *value
 }
 
 // Both are for a function whose parameters are `result` and `size`.
+// NOLINTBEGIN(bugprone-macro-parentheses): a type cannot be put in them
 #define INIT(type, value) init_struct(result, size, (type[]){value}, sizeof(type), false)
 #define INIT_DEF(type, value) init_struct(result, size, (type[]){value}, sizeof(type), true)
+// NOLINTEND(bugprone-macro-parentheses)
 
 #endif

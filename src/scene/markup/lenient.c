@@ -158,8 +158,12 @@ static uint32_t parse_items(const char *at, bool keyed, km_value *items, km_aren
     uint32_t count = 0;
     for (at += closer != '\0'; *(at = skip_spaces(at)) != closer; count++) {
         token key, item;
-        if (keyed && (!(at = read_token(at, ":,}", &key)) || *at++ != ':'))
-            return KM_NONE;
+        if (keyed) {
+            at = read_token(at, ":,}", &key);
+            if (!at || *at != ':')
+                return KM_NONE;
+            at++;
+        }
         at = read_token(at, keyed ? ",}" : ",])", &item);
         if (!at || (*at != ',' && *at != closer))
             return KM_NONE;
