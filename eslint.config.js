@@ -11,7 +11,7 @@ export default [
   { files: ["js/examples/*.js"], languageOptions: { globals: globals.browser } },
   // Functions that these tests hand to the page run there.
   {
-    files: ["tests/js/browser/**"],
+    files: ["tests/js/browser/**", "tests/docs/tutorial.test.mjs"],
     languageOptions: { globals: { ...globals.browser, example: "readonly", skip: "readonly" } },
   },
 ];
