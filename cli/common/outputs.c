@@ -11,12 +11,17 @@ static bool is_same_file(const char *a, const char *b) {
     return a && b && (strcmp(a, b) == 0 || lead_to_one_file(a, b));
 }
 
+bool check_outputs_differ(simulation *sim) {
+    return !is_same_file(sim->options->output_path, sim->options->trace_path) ||
+           fail(sim, "-o and --trace name the same file");
+}
+
 bool check_outputs(simulation *sim) {
     const options *o = sim->options;
     if (is_same_file(o->path, o->output_path) || is_same_file(o->path, o->trace_path))
         return fail(sim, "it would be overwritten by the output; choose another name");
-    if (is_same_file(o->output_path, o->trace_path))
-        return fail(sim, "-o and --trace name the same file");
+    if (!check_outputs_differ(sim))
+        return false;
     // A named pipe is not tried, since its reader would take the trial for the whole output.
     if (o->output_path && !is_named_pipe(o->output_path)) {
         km_output *trial;

@@ -8,4 +8,7 @@
 // that the user finds out before a long run.
 bool check_outputs(simulation *sim);
 
+// Fails if -o and --trace lead to one file. Two spellings of a new file show only once it is there.
+bool check_outputs_differ(simulation *sim);
+
 #endif

@@ -75,7 +75,7 @@ bool run_steps(simulation *sim, const step_hooks *hooks) {
     (void)signal(SIGINT, record_interruption);
     (void)signal(SIGTERM, record_interruption);
     bool done = open_outputs(sim, &trace) && take_steps(sim, hooks, trace) &&
-                (!hooks->finish || hooks->finish(hooks->context));
+                (!hooks->finish || hooks->finish(hooks->context)) && check_outputs_differ(sim);
     if (done && trace)
         done = km_output_finish(trace, &sim->error) == KM_OK;
     else

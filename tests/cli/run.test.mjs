@@ -233,3 +233,18 @@ test("wrong usage is status 2 and says what was wrong", () => {
   assert.match(call("--help").stdout, /--scenery/);
   assert.match(call("--version").stdout, /^kinemesh \d+\.\d+\.\d+/);
 });
+
+test("a trace does not replace a bake whose path is spelt another way", () => {
+  const { status, stderr } = call(
+    "run",
+    sample,
+    "--seconds",
+    0.05,
+    "-o",
+    `${folder}/one.glb`,
+    "--trace",
+    `${folder}/./one.glb`,
+  );
+  assert.deepEqual([status, readFileSync(`${folder}/one.glb`).toString("latin1", 0, 4)], [1, "glTF"]);
+  assert.match(stderr, /name the same file/);
+});
