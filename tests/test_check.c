@@ -101,6 +101,52 @@ TEST(a_hull_is_blamed_for_what_starts_in_its_hollow_or_falls_on_it) {
     }
 }
 
+TEST(a_hull_is_blamed_for_coming_down_on_what_its_hollow_would_cover) {
+    const stage s = floored_stage();
+    add_prop(s, (prop){"tub", .mesh = add_tub(s), .at = {0, 2, 0},
+                       .rotation = turn(v3(1, 0, 0), 180), .physics = "mass: 9"});
+    add_prop(s, (prop){"peg", .mesh = add_cube(s, 0.5f), .at = {0, 0.25, 0}, .physics = ""});
+    add_prop(s, (prop){.mesh = add_tub(s),
+                       .at = {9, 2, 0},
+                       .rotation = turn(v3(1, 0, 0), 180),
+                       .physics = "mass: 9"});
+    expect(s, "filled tub;", "\"peg\"");
+}
+
+TEST(the_thickness_that_a_flat_mesh_is_given_is_no_overlap) {
+    const stage s = new_stage();
+    add_prop(s, (prop){.mesh = add_mesh(s, model_box(20, 0, 20)), .physics = "collider: box"});
+    add_prop(s, (prop){.mesh = add_cube(s, 0.1f), .at = {0, 0.05, 0}, .physics = "mass: 1"});
+    add_prop(
+        s,
+        (prop){.mesh = add_mesh(s, model_box(1, 0, 1)), .at = {3, 0.001, 0}, .physics = "mass: 1"});
+    add_prop(s,
+             (prop){"sunk", .mesh = add_cube(s, 0.1f), .at = {-3, 0.04, 0}, .physics = "mass: 1"});
+    expect(s, "overlap sunk;", "inside");
+}
+
+TEST(a_body_falls_unless_something_in_its_way_could_hold_it) {
+    static const struct {
+        double x;
+        const char *below, *own, *want;
+    } cases[] = {
+        {0, "", "mass: 1", ""},
+        {0, "fluid: 1000", "mass: 1", ""},
+        {0, "sensor: true", "mass: 1", "falls crate;"},
+        {50, "", "mass: 1", "falls crate;"},
+        {70, "", "mass: 1, velocity: [10, 0, 0]", ""},
+        {50, "", "mass: 1, joint: {type: slider, axis: [0, 1, 0]}", "falls crate;"},
+        {50, "", "mass: 1, joint: {type: slider, axis: [0, 1, 0], min: -900, max: 0}", ""}};
+    for (size_t i = 0; i < KM_COUNT_OF(cases); i++) {
+        const stage s = new_stage();
+        add_prop(s, (prop){.mesh = add_cube(s, 20),
+                           .at = {cases[i].x, -250, 0},
+                           .physics = cases[i].below});
+        add_prop(s, (prop){"crate", .mesh = add_cube(s, 1), .physics = cases[i].own});
+        expect(s, cases[i].want, "falls");
+    }
+}
+
 TEST(a_fall_is_put_down_to_what_is_below) {
     static const char *const floors[] = {NULL, "sensor: true", ""},
                              *const words[] = {"\"floor\", which has no body",
@@ -194,4 +240,7 @@ RUN(CASE(things_that_rest_swing_spin_ride_and_float_are_sound),
     CASE(a_fall_is_put_down_to_the_body_itself_where_that_is_the_cause),
     CASE(a_ragdoll_with_no_floor_is_not_said_to_start_over_itself),
     CASE(what_bounces_or_creeps_for_ever_never_sleeps), CASE(a_joint_that_is_fought_is_pulled_open),
-    CASE(a_scene_in_other_units_is_told_its_scale))
+    CASE(a_scene_in_other_units_is_told_its_scale),
+    CASE(a_hull_is_blamed_for_coming_down_on_what_its_hollow_would_cover),
+    CASE(the_thickness_that_a_flat_mesh_is_given_is_no_overlap),
+    CASE(a_body_falls_unless_something_in_its_way_could_hold_it))

@@ -1179,6 +1179,10 @@ enum {
 #define KM_RAGDOLL_MAX_SWING 2.2f
 #define KM_RAGDOLL_LIMIT_MARGIN 0.02f
 
+// Radians short of straight at which an elbow or knee stops. A knee that could lock would leave a
+// limp figure standing. More would show as a twitch when it goes limp.
+#define KM_RAGDOLL_LEAST_BEND 0.01f
+
 // The fraction of the thinner limb's inner radius within which two limbs count as overlapping.
 #define KM_LIMB_OVERLAP_FRACTION 0.02f
 
@@ -1379,7 +1383,8 @@ enum {
 // to 2% of its radius off its mesh.
 #define KM_CHECK_OVERLAP_FRACTION 0.04f
 // A hollow has room for its load if the mesh is further from their contact than these fractions of
-// the load's thickness and of the hull's length. The load must be on top, within this cosine.
+// the load's thickness and of the hull's length. One must be on top of the other, within this
+// cosine.
 #define KM_CHECK_HOLLOW_OF_LOAD 0.45f
 #define KM_CHECK_HOLLOW_OF_HULL 0.05f
 #define KM_CHECK_LID_COSINE 0.7f
@@ -1389,9 +1394,9 @@ enum { KM_CHECK_LID_STEPS = 4 }; // between searches for those, each of which ma
 #define KM_CHECK_OPEN_FRACTION 0.05f
 #define KM_CHECK_OPEN_ANGLE 0.2f
 #define KM_CHECK_OPEN_SECONDS 0.5f
-// Metres below everything else at which a body has left the scene.
+// Metres below its start, and below all in its way, at which a body has left the scene.
 #define KM_CHECK_FALL 1.0
-// m/s that a jointed body must still be falling at, since it may have come to the end of a rope.
+// m/s from which a body is in free fall. A slower one may have come to the end of a rope.
 #define KM_CHECK_FALL_SPEED 2.0f
 // Surfaces below a fallen body that are looked through for one that stays, as a ragdoll's skin has.
 enum { KM_CHECK_HITS_BELOW = 16 };

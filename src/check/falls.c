@@ -16,40 +16,70 @@ static double reach(km_bounds box, vec3 along) {
            maxd(box.min.z * along.z, box.max.z * along.z);
 }
 
-// How far down the lowest thing is that could hold a body.
-static double lowest_hold(const km_checker *c, vec3 down) {
+// Whether a body stays up by itself, so that it could hold another.
+static bool is_support(const km_checker *c, uint32_t body) {
+    return !is_dynamic(c, body) || km_group_of(c, body)->is_held ||
+           world_body(c->world, body)->locks & (KM_LOCK_X | KM_LOCK_Y | KM_LOCK_Z) ||
+           km_body_is_sleeping(c->world, body_handle(c->world, body));
+}
+
+// How far down the lowest support is.
+static double lowest_support(const km_checker *c, vec3 down) {
     double lowest = -DBL_MAX;
     for (uint32_t body = 0; body < c->world->bodies.count; body++)
-        if (world_has_body(c->world, body) &&
-            (!is_dynamic(c, body) || km_group_of(c, body)->is_held ||
-             world_body(c->world, body)->locks & (KM_LOCK_X | KM_LOCK_Y | KM_LOCK_Z) ||
-             km_body_is_sleeping(c->world, body_handle(c->world, body))))
+        if (world_has_body(c->world, body) && is_support(c, body))
             lowest =
                 maxd(lowest,
                      reach(is_dynamic(c, body) ? c->bodies[body].start : bounds_of(c, body), down));
     return lowest;
 }
 
-// Whether a body may be at the end of a tether, as a balloon is that is tied to a crate.
-static bool may_be_tethered(const km_checker *c, uint32_t body, vec3 down) {
-    km_velocity velocity = {VEC3_ZERO, VEC3_ZERO};
-    km_body_get_velocity(c->world, body_handle(c->world, body), &velocity, NULL);
-    return world_body(c->world, body)->first_joint != KM_NONE &&
-           v3_dot(velocity.linear, down) < KM_CHECK_FALL_SPEED;
+// Whether a support that is solid, or is a fluid or a gravity volume, reaches into a box.
+static bool has_support_in(const km_checker *c, km_bounds box) {
+    const aabb region = aabb_at((aabb){VEC3_ZERO, v3_from(d3_sub(box.max, box.min))}, box.min);
+    for (km_layer layer = 0; layer < KM_LAYER_COUNT; layer++) {
+        km_tree_walk walk;
+        space_walk_begin(&walk, &c->world->space, layer, region);
+        for (uint32_t index; space_walk_next(&walk, &index);) {
+            const km_collider_record *collider = world_collider(c->world, index);
+            if ((!collider->sensor || collider->features & KM_COLLIDER_MEDIUM) &&
+                is_support(c, collider->body))
+                return true;
+        }
+    }
+    return false;
 }
 
-// A body has fallen once it is wholly past where it started, and past all that could hold it. With
+// Whether nothing can stop a body that is `drop` metres short of passing the lowest support. A slow
+// one may be at the end of a tether, as a balloon is that is tied to a crate.
+static bool is_past_help(const km_checker *c, uint32_t body, vec3 down, double drop) {
+    const km_body_record *record = world_body(c->world, body);
+    const float speed = v3_dot(record->velocity.linear, down);
+    if (speed < KM_CHECK_FALL_SPEED)
+        return drop < 0 && record->first_joint == KM_NONE;
+    // It will go no further aside than at its present slope.
+    return drop < 0 ||
+           !has_support_in(
+               c,
+               bounds_sweep(bounds_sweep(bounds_of(c, body), d3_scale(d3_from(down), drop)),
+                            d3_scale(d3_from(v3_add_scaled(record->velocity.linear, down, -speed)),
+                                     drop / speed)));
+}
+
+// A body has fallen once it is wholly past where it started, and nothing ahead could hold it. With
 // a negative gravity scale, that is upwards.
 void km_note_falls(const km_checker *c) {
     vec3 down = v3_normalize_or(km_world_get_gravity(c->world), VEC3_ZERO);
     for (int pass = 0; pass < 2; pass++, down = v3_neg(down)) {
-        const double lowest = lowest_hold(c, down);
-        for (uint32_t body = 0; body < c->world->bodies.count; body++)
-            c->bodies[body].falls |=
-                is_dynamic(c, body) && !km_group_of(c, body)->is_held &&
-                v3_dot(down_for(c, body), down) > 0 && !may_be_tethered(c, body, down) &&
-                -reach(bounds_of(c, body), v3_neg(down)) >
-                    maxd(lowest, reach(c->bodies[body].start, down)) + KM_CHECK_FALL;
+        const double lowest = lowest_support(c, down);
+        for (uint32_t body = 0; body < c->world->bodies.count; body++) {
+            if (!is_dynamic(c, body) || km_group_of(c, body)->is_held ||
+                !(v3_dot(down_for(c, body), down) > 0))
+                continue;
+            const double passed = -reach(bounds_of(c, body), v3_neg(down)) - KM_CHECK_FALL;
+            c->bodies[body].falls |= passed > reach(c->bodies[body].start, down) &&
+                                     is_past_help(c, body, down, lowest - passed);
+        }
     }
 }
 

@@ -30,6 +30,19 @@ static km_checked_body *join(const km_checker *c, const uint32_t bodies[2]) {
     return group;
 }
 
+static bool is_held_along(const km_joint_axis *axis) {
+    return (axis->min > -FLT_MAX && axis->max < FLT_MAX) || axis->motor.max_force > 0 ||
+           axis->motor.max_acceleration > 0;
+}
+
+// Whether a joint keeps its bodies from going any distance apart.
+static bool is_tether(const km_joint_def *def) {
+    return def->axes[KM_AXIS_DISTANCE].max < FLT_MAX ||
+           is_held_along(&def->axes[KM_AXIS_DISTANCE]) ||
+           (is_held_along(&def->axes[KM_AXIS_X]) && is_held_along(&def->axes[KM_AXIS_Y]) &&
+            is_held_along(&def->axes[KM_AXIS_Z]));
+}
+
 void km_group_by_joints(const km_checker *c) {
     for (uint32_t joint = 0; joint < c->world->joints.count; joint++) {
         const uint32_t *bodies = world_joint(c->world, joint)->bodies;
@@ -37,7 +50,8 @@ void km_group_by_joints(const km_checker *c) {
         if (!group)
             continue;
         const km_joint_def def = joint_def_of(c, joint);
-        group->is_held |= !is_dynamic(c, bodies[0]) || !is_dynamic(c, bodies[1]);
+        group->is_held |=
+            (!is_dynamic(c, bodies[0]) || !is_dynamic(c, bodies[1])) && is_tether(&def);
         for (int i = 0; i < KM_AXIS_COUNT; i++)
             group->is_driven |= def.axes[i].motor.speed != 0;
     }

@@ -12,13 +12,22 @@ static vec3 size_of(const km_checker *c, uint32_t collider) {
     return aabb_size(world_collider(c->world, collider)->shape->bounds);
 }
 
+// How far a collider may stand off a flat mesh, having been given a thickness.
+static float padding_of(const km_checker *c, uint32_t collider) {
+    const km_shape *shape = world_collider(c->world, collider)->shape;
+    const double most =
+        mind(2 * KM_FLAT_HULL_THICKNESS_FRACTION * shape->outer_radius, KM_FLAT_HULL_MAX_THICKNESS);
+    return shape_is_convex(shape) && shape->inner_radius <= most ? shape->inner_radius : 0;
+}
+
 // How deep a pair may start: a little of the thinner collider that moves.
 static float allowed_depth(const km_checker *c, const uint32_t colliders[2]) {
     float thickness = FLT_MAX;
     for (int side = 0; side < 2; side++)
         if (is_dynamic(c, body_of(c, colliders[side])))
             thickness = minf(thickness, v3_smallest(size_of(c, colliders[side])));
-    return maxf(KM_CHECK_OVERLAP_FRACTION * thickness, KM_CHECK_MIN_GAP);
+    return maxf(KM_CHECK_OVERLAP_FRACTION * thickness, KM_CHECK_MIN_GAP) +
+           padding_of(c, colliders[0]) + padding_of(c, colliders[1]);
 }
 
 static bool is_solid_contact(const km_checker *c, uint32_t index) {
@@ -128,19 +137,33 @@ void km_report_overlaps(km_checker *c) {
         report_overlap(c, &c->overlaps.items[i]);
 }
 
-// Whether one side of a contact is a hull that bears the other, where there is room for it to drop.
+// The width of a hollow that a body would need, to be let in by gravity. A load may turn as it
+// drops, and what a hollow comes down over does not. FLT_MAX if neither rests on the other.
+static float width_to_enter(const km_checker *c, uint32_t body, uint32_t hollow, vec3 into_hollow) {
+    const vec3 size = size_at_start(c, body);
+    if (is_dynamic(c, body) && v3_dot(into_hollow, down_for(c, body)) >= KM_CHECK_LID_COSINE)
+        return v3_smallest(size);
+    if (is_dynamic(c, hollow) && -v3_dot(into_hollow, down_for(c, hollow)) >= KM_CHECK_LID_COSINE)
+        return v3_largest(v3_sub(size, v3_mul(size, v3_abs(down_for(c, hollow)))));
+    return FLT_MAX;
+}
+
+// Whether one side of a contact is a hull that rests against the other, where its mesh has room for
+// that.
 static bool is_false_lid(const km_checker *c, const km_contact *contact,
                          const km_manifold *manifold, int side) {
-    const uint32_t hull = contact->colliders[side], load = contact->bodies[1 - side];
-    const vec3 into_hull = side ? manifold->normal : v3_neg(manifold->normal);
+    const uint32_t hull = contact->colliders[side];
     km_body body;
     km_query query;
     if (c->bodies[contact->bodies[side]].reported >> KM_PROBLEM_FILLED & 1 ||
-        !is_dynamic(c, load) || v3_dot(into_hull, down_for(c, load)) < KM_CHECK_LID_COSINE ||
         !is_loose_hull(c, hull, &body, &query))
         return false;
-    const float room = maxf(KM_CHECK_HOLLOW_OF_LOAD * v3_smallest(size_at_start(c, load)),
-                            KM_CHECK_HOLLOW_OF_HULL * v3_largest(size_of(c, hull)));
+    const float length = v3_largest(size_of(c, hull)),
+                width = width_to_enter(c, contact->bodies[1 - side], contact->bodies[side],
+                                       side ? manifold->normal : v3_neg(manifold->normal));
+    if (!(width < length))
+        return false;
+    const float room = maxf(KM_CHECK_HOLLOW_OF_LOAD * width, KM_CHECK_HOLLOW_OF_HULL * length);
     const dvec3 center = world_body(c->world, contact->bodies[1])->center;
     for (uint32_t i = 0; i < manifold->count; i++)
         if (has_mesh_within(c, &query, d3_offset(center, manifold->points[i].position), room))
@@ -162,7 +185,7 @@ void km_report_false_lids(km_checker *c) {
                 if (is_false_lid(c, contact, manifold, side))
                     km_report(c, KM_PROBLEM_FILLED, contact->bodies[side],
                               "Its collider is one convex hull, which fills the hollow that %s "
-                              "would fall into. %s.",
+                              "would fall into, or fit in. %s.",
                               km_name_of_body(c, contact->bodies[1 - side]).text, decompose_advice);
         }
     }
