@@ -84,6 +84,20 @@ TEST(a_physical_player_weighs_on_what_it_stands_on_at_any_frame_rate) {
     }
 }
 
+TEST(a_physical_player_that_lands_or_stands_on_a_light_crate_stays_there_and_both_sleep) {
+    const float masses[] = {0.2f, 1, 5, 50};
+    for (size_t i = 0; i < 2 * KM_COUNT_OF(masses); i++) {
+        player_fixture p = new_physical_fixture();
+        const km_body crate = add_body(p.stage.world, KM_DYNAMIC, box_shape(0.8f, 0.8f, 0.8f),
+                                       (spec){.at = {0, 0.4, 0}, .mass = masses[i / 2]});
+        start_at(&p, 0.25, i % 2 ? 1.5 : 0.8, 0);
+        walk_for(&p, 8, 0, 0);
+        NEAR3(p.state.position, 0.25, 0.8, 0, i % 2 ? 0.1 : 0.01);
+        assert_true(km_body_is_sleeping(p.stage.world, crate));
+        free_player_fixture(&p);
+    }
+}
+
 TEST(a_seesaw_tips_to_the_greater_moment) {
     const float counterweights[] = {60, 100};
     for (int i = 0; i < 2; i++) {
@@ -255,6 +269,27 @@ TEST(the_player_jumps_up_through_one_way_tiles_and_drops_down_through_them) {
         }
 }
 
+TEST(a_one_way_mesh_bears_the_player_on_one_tier_while_its_head_is_in_the_next) {
+    EACH_GROUND {
+        player_fixture p = new_player_fixture(colliders, false);
+        model *shelves = model_moved(model_box(4, 0.2f, 4), v3(0, 0.9f, 0), QUAT_IDENTITY);
+        model_joined(shelves, model_moved(model_box(4, 0.2f, 4), v3(0, 2.4f, 0), QUAT_IDENTITY));
+        add_prop(p.stage, (prop){.mesh = add_mesh(p.stage, shelves), .physics = "{oneWay: true}"});
+        if (colliders)
+            add_bodies(p.stage);
+        start_at(&p, 0.4, 0, 0);
+        const float rises[] = {0.9f, 1.2f, 1.4f, 1.6f}, tiers[] = {0, 1, 1, 2.5f, 1, 0};
+        for (size_t i = 0; i < KM_COUNT_OF(tiers); i++) {
+            OK(i < KM_COUNT_OF(rises)
+                   ? km_player_jump(p.player, sqrtf(2 * (float)G * rises[i]), &error)
+                   : km_player_drop_through(p.player, &error));
+            walk_for(&p, 2, 0, 0);
+            NEAR3(p.state.position, 0.4, tiers[i], 0, 0.002);
+        }
+        free_player_fixture(&p);
+    }
+}
+
 TEST(the_player_wades_and_knows_how_deep) {
     player_fixture p = new_player_fixture(false, false);
     p.def.world = p.stage.world;
@@ -282,4 +317,6 @@ RUN(CASE(a_crowd_stays_on_the_floor_and_apart_and_is_no_faster_than_it_walks),
     CASE(a_player_turns_onto_a_wall_and_then_over_onto_the_ceiling),
     CASE(a_belt_carries_the_player_and_a_jump_keeps_its_speed),
     CASE(the_player_jumps_up_through_one_way_tiles_and_drops_down_through_them),
-    CASE(the_player_wades_and_knows_how_deep))
+    CASE(the_player_wades_and_knows_how_deep),
+    CASE(a_physical_player_that_lands_or_stands_on_a_light_crate_stays_there_and_both_sleep),
+    CASE(a_one_way_mesh_bears_the_player_on_one_tier_while_its_head_is_in_the_next))

@@ -104,6 +104,16 @@ static bool is_part_way_through(const km_obstacle_cache *cache, const km_query_t
             (target_has_tree(target) && km_target_encloses(target, center)));
 }
 
+// Whether a mesh that the capsule is passing through may still bear it, on a lower tier. With its
+// feet in the solid, the next surface down would be the underside.
+static bool may_have_tier_below(const km_obstacle_cache *cache, const km_query_target *target,
+                                dvec3 center) {
+    return target_has_tree(target) &&
+           !km_target_encloses(target,
+                               raised(center, KM_MOVER_ONE_WAY_TOLERANCES * KM_QUERY_TOLERANCE -
+                                                  capsule_half_height(&cache->capsule)));
+}
+
 static void add_dense_mesh(km_obstacle_cache *cache, km_dense_mesh mesh, dvec3 center) {
     const km_gap passing = {.distance = passing_gap(cache)};
     if (mesh.yields && km_dense_mesh_least_gap(&mesh, &cache->capsule, center, passing).distance <
@@ -136,7 +146,8 @@ static void cache_target(km_obstacle_cache *cache, uint32_t id, const km_region 
         cache->obstacles.count = first;
     } else if (is_one_way && is_part_way_through(cache, &seen.target, id, first, center)) {
         cache->is_passing = true;
-        cache->obstacles.count = first;
+        if (!may_have_tier_below(cache, &seen.target, center))
+            cache->obstacles.count = first;
     } else if (body && filler.yields) {
         const double gap = least_gap(cache, first, center);
         cache->in_crowd |= body->is_player && gap < -2 * KM_QUERY_TOLERANCE;

@@ -33,9 +33,12 @@ bool km_take_blows(const km_player *player, km_player_motion *motion, dvec3 *vel
     *velocity = d3_offset(d3_add(motion->momentum, motion->inherited_velocity), blow);
     if (v3_length_sq(blow) == 0 || !motion->ground_contact.found)
         return v3_length_sq(blow) > 0;
-    blow = v3_sub(blow, v3_sub(footing_velocity(player, motion), motion->footing_velocity));
-    const float rise = v3_dot(blow, motion->up);
-    blow = rise < KM_PLAYER_LEAST_KNOCK ? v3_add_scaled(blow, motion->up, -rise) : blow;
+    // A blow that only stops the capsule's fall lifts nothing.
+    const vec3 footing = footing_velocity(player, motion);
+    blow = v3_sub(blow, v3_sub(footing, motion->footing_velocity));
+    const float rise = v3_dot(v3_sub(capsule->velocity.linear, footing), motion->up);
+    blow = v3_add_scaled(blow, motion->up,
+                         (rise < KM_PLAYER_LEAST_KNOCK ? 0 : rise) - v3_dot(blow, motion->up));
     if (d3_dot(motion->momentum, motion->momentum) > 0 || v3_length(blow) >= KM_PLAYER_LEAST_KNOCK)
         motion->momentum = d3_offset(motion->momentum, blow);
     return false;
@@ -50,24 +53,38 @@ void km_land_physically(const km_player *player, km_player_motion *motion, dvec3
     motion->momentum = d3_add_scaled(slip, up, -d3_dot(slip, up));
 }
 
-// The player's own gravity moves it in the air, so the capsule is given weight only on a dynamic
-// body. That is set without waking it, so that the two can sleep.
+// How far the capsule has sunk below the player into a contact's give; 0 if it is further than
+// that.
+static double sag_of(const km_player *player, const km_body_record *capsule, dvec3 position,
+                     vec3 up) {
+    const double sag = v3_dot(d3_between(capsule->origin, position), up);
+    return sag > 0 && sag < player->settings.radius / KM_MOVER_SOFT_CONTACT_DIVISOR ? sag : 0;
+}
+
+// On a dynamic body the capsule keeps the velocity and the sag that the solver gave it. Resetting
+// those would give the pair momentum from nowhere. It has weight only there, since the player's own
+// gravity moves it in the air. That is set without waking it, so that the two can sleep.
 void km_hand_over_weight(const km_player *player, km_player_motion *motion, km_pose pose) {
     km_world *world = player->def.world;
     km_body_record *capsule = capsule_of(player);
     if (!capsule)
         return;
+    const km_body_record *ground = ground_of(player, motion);
+    const bool is_borne = ground && ground->type == KM_DYNAMIC;
     motion->footing_velocity = footing_velocity(player, motion);
-    const vec3 velocity = v3_add(motion->footing_velocity,
-                                 v3_from(d3_add(motion->momentum, motion->inherited_velocity)));
+    if (is_borne)
+        pose.position = d3_add_scaled(pose.position, d3_from(motion->up),
+                                      -sag_of(player, capsule, pose.position, motion->up));
     if (v3_length(d3_between(capsule->origin, pose.position)) > KM_PLAYER_BODY_SLOP ||
         !pose_equals((km_pose){DVEC3_ZERO, capsule->rotation},
                      (km_pose){DVEC3_ZERO, pose.rotation}))
         km_body_set_pose(world, player->state.body, pose, NULL);
-    if (v3_length(v3_sub(capsule->velocity.linear, velocity)) > KM_PLAYER_BODY_SPEED_SLOP)
+    const vec3 velocity = v3_add(motion->footing_velocity,
+                                 v3_from(d3_add(motion->momentum, motion->inherited_velocity)));
+    if (!is_borne &&
+        v3_length(v3_sub(capsule->velocity.linear, velocity)) > KM_PLAYER_BODY_SPEED_SLOP)
         km_body_set_velocity(world, player->state.body, (km_velocity){velocity, VEC3_ZERO}, NULL);
     motion->body_velocity = capsule->velocity.linear;
-    const km_body_record *ground = ground_of(player, motion);
-    if (body_is_awake(capsule) && ground && ground->type == KM_DYNAMIC)
+    if (is_borne && body_is_awake(capsule))
         capsule->force = v3_scale(motion->up, -player->def.mass * player->def.gravity);
 }
