@@ -145,6 +145,25 @@ TEST(seeking_teleports_and_throws_nothing) {
     free_stage(s);
 }
 
+TEST(a_step_key_teleports_and_throws_nothing) {
+    stage s = new_stage();
+    const km_object lift = add_slab(s, (prop){.physics = "{type: kinematic}"});
+    add_bodies(s);
+    const km_body crate =
+        add_body(s.world, KM_DYNAMIC, box_shape(0.5f, 0.5f, 0.5f), (spec){.at = {0, 0.25, 0}});
+    const km_animation hop =
+        animate(s, (km_channel_def){0, lift, KM_CHANNEL_TRANSLATION, KM_INTERPOLATE_STEP,
+                                    NUMBERS(0, 0.1f), NUMBERS(0, 0, 0, 0, 0.15f, 0)});
+    OK(km_animation_play(s.scene, hop, &error));
+    for (int step = 0; step < 60; step++) {
+        OK(km_scene_step(s.scene, &error));
+        BELOW(position_of(s.world, crate).y, 0.45);
+    }
+    NEAR(position_of(s.world, body_of(s, lift)).y, 0.15, 1e-6);
+    NEAR(position_of(s.world, crate).y, 0.4, 0.002);
+    free_stage(s);
+}
+
 TEST(a_dynamic_body_is_left_to_the_physics) {
     stage s = new_stage();
     const km_matrix instance = matrix_of((prop){.at = {20, 0, 0}});
@@ -239,4 +258,5 @@ RUN(CASE(the_three_interpolations_match_their_formulas),
     CASE(playback_holds_repeats_stops_and_goes_backwards),
     CASE(a_lift_has_its_keyframes_velocity_at_any_frame_rate_and_carries),
     CASE(seeking_teleports_and_throws_nothing), CASE(a_dynamic_body_is_left_to_the_physics),
-    CASE(weights_are_animated_and_rewound), CASE(a_bad_channel_is_refused_by_name))
+    CASE(weights_are_animated_and_rewound), CASE(a_bad_channel_is_refused_by_name),
+    CASE(a_step_key_teleports_and_throws_nothing))

@@ -1,6 +1,8 @@
 // Ragdolls of generated people and animals: what is chosen, how they fall, and their modes.
 #include "support/figures.h"
 
+#include "base/tuning.h"
+
 static const char limp[] = "{ragdoll: true, mass: 70}",
                   hitboxes[] = "{ragdoll: true, mass: 70, type: kinematic}";
 
@@ -180,6 +182,21 @@ TEST(they_fall_within_their_limits_and_sleep) {
     }
 }
 
+TEST(one_that_is_put_down_standing_straight_does_not_stay_up) {
+    for (int trial = 0; trial < 3; trial++) {
+        const double size = pow(10, trial - 1);
+        stage s = stage_with_floor();
+        add_figure(s, (figure_spec){
+                          .armature = {.physics = "{ragdoll: true}", .scale = {size, size, size}}});
+        add_bodies(s);
+        step_for(s, 6 * sqrt(size));
+        km_bounds skin;
+        assert_true(km_scene_get_bounds(s.scene, &skin));
+        BELOW(skin.max.y / size, 0.9);
+        free_stage(s);
+    }
+}
+
 TEST(a_bones_own_markup_overrides_what_was_chosen) {
     stage s = new_stage();
     figure f = add_ragdoll(s, (figure_spec){BIPED,
@@ -246,7 +263,7 @@ TEST(hitboxes_follow_the_animation_and_go_limp_with_its_velocities) {
     NEAR3(velocity_of(s.world, hand), -rate * lever / 2, rate * lever * cos(KM_PI / 6), 0, 0.06);
     NEAR3(velocity_of(s.world, limb(s, &f, "head")), 0, 0, 0, 1e-6);
     float gap;
-    BELOW(worst_joint(s, &f, &gap), 1e-4);
+    BELOW(worst_joint(s, &f, &gap), KM_RAGDOLL_LEAST_BEND + 1e-4);
     BELOW(gap, 1e-5);
     free_stage(s);
 }
@@ -416,4 +433,5 @@ RUN(CASE(large_bones_are_limbs_and_small_ones_merge), CASE(knees_bend_back_and_e
     CASE(a_fallen_ragdoll_blends_back_without_a_jump),
     CASE(every_mode_rewinds_exactly_here_and_on_a_peer),
     CASE(its_bodies_go_with_it_and_it_outlives_any_part),
-    CASE(making_one_without_memory_makes_nothing))
+    CASE(making_one_without_memory_makes_nothing),
+    CASE(one_that_is_put_down_standing_straight_does_not_stay_up))

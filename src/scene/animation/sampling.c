@@ -91,17 +91,18 @@ static bool sample_transform(km_object_record *object, const km_channel *channel
     return !affine_equals(&before, &playing->local);
 }
 
-void km_sample_clip(km_scene *scene, const km_clip *clip, double time, bool list_all) {
+void km_sample_clip(km_scene *scene, const km_clip *clip, double time, km_sampling sampling) {
     for (uint32_t i = 0, index; i < clip->channels.count; i++) {
         const km_channel *channel = &clip->channels.items[i];
-        if (km_find_object(scene, channel->object, &index, NULL) != KM_OK)
+        if ((sampling == KM_SAMPLE_JUMPS && channel->interpolation != KM_INTERPOLATE_STEP) ||
+            km_find_object(scene, channel->object, &index, NULL) != KM_OK)
             continue;
         km_object_record *object = scene_object(scene, index);
         const key_span span = span_at(channel, time);
         object->playing->in_use = true;
         if (channel->path == KM_CHANNEL_WEIGHTS) {
             sample_weights(scene, object->deformer, channel, span);
-        } else if ((sample_transform(object, channel, span) || list_all) &&
+        } else if ((sample_transform(object, channel, span) || sampling == KM_SAMPLE_ALL) &&
                    !object->playing->listed) {
             object->playing->listed = true;
             KM_PUSH(scene->posed_objects) = index;

@@ -42,13 +42,20 @@ static double time_ahead(const km_clip *clip, double seconds) {
     return km_time_within(clip, clip->playback.time + clip->playback.speed * seconds);
 }
 
-void km_pose_animations_ahead(km_scene *scene, double seconds) {
+static void pose_ahead(km_scene *scene, double seconds, km_sampling sampling) {
     for (uint32_t i = 0; i < scene->clips.count; i++) {
         const km_clip *clip = &scene->clips.items[i];
         if (clip->playback.playing)
-            km_sample_clip(scene, clip, time_ahead(clip, seconds), false);
+            km_sample_clip(scene, clip, time_ahead(clip, seconds), sampling);
     }
-    apply_poses(scene, false);
+    apply_poses(scene, sampling == KM_SAMPLE_JUMPS);
+}
+
+// A jump takes no time and has no velocity, so its bodies are teleported first. Going that far in a
+// step would throw their loads, the harder the shorter the step.
+void km_pose_animations_ahead(km_scene *scene, double seconds) {
+    pose_ahead(scene, seconds, KM_SAMPLE_JUMPS);
+    pose_ahead(scene, seconds, KM_SAMPLE_CHANGES);
 }
 
 static bool is_at_end(const km_clip *clip) {
@@ -69,7 +76,7 @@ void km_advance_animations(km_scene *scene, double seconds) {
 
 static void jump_to(km_scene *scene, km_clip *clip, double time) {
     clip->playback.time = km_time_within(clip, time);
-    km_sample_clip(scene, clip, clip->playback.time, true);
+    km_sample_clip(scene, clip, clip->playback.time, KM_SAMPLE_ALL);
     apply_poses(scene, true);
 }
 
