@@ -118,7 +118,7 @@ test("a git URL builds it and runs, with no compiler, sudo or package manager on
   const url = `git+file://${commitCheckout(join(folder, "repository"))}`;
   const [programs, path] = [join(folder, "bin"), process.env.PATH];
   mkdirSync(programs);
-  for (const name of ["node", "npm", "git", "sh"])
+  for (const name of ["node", "npm", "git", "sh", "sed", "basename", "uname"])
     symlinkSync(call(".", "sh", "-c", `command -v ${name}`), join(programs, name));
   process.env.PATH = programs;
   t.after(() => (process.env.PATH = path));
