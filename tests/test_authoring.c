@@ -71,7 +71,12 @@ TEST(every_way_of_typing_a_joint_reads_the_same) {
         "{'mass': 1, 'joint': [{'type': 'Hinge', 'to': 'Café {😀', 'breakForce': '9', 'max': 2, "
         "'min': None, 'motor': {'position': 1, 'spring': {'stiffness': 30, 'damping': 4}}}]}",
         "mass: 1, Joint.Type: hinge, joint.to: 'Café {😀', joint.max: 2, joint.breakforce: 9, "
-        "joint.motor.position: 1, joint.motor.spring: {stiffness: 30, damping: 4}"};
+        "joint.motor.position: 1, joint.motor.spring: {stiffness: 30, damping: 4}",
+        "joint.max: 2, mass: 1, joint: {type: hinge, to: 'Café {😀', max: 1, breakForce: 9}, "
+        "joint.motor: {position: 1, spring: {stiffness: 30, damping: 4}}",
+        "mass: 1, joint: hinge, joint.to: 'Café {😀', joint.max: 2, joint.axis: {x: 1, y: 0, z: "
+        "0}, "
+        "joint.breakForce: 9, joint.motor: {position: 1, spring: {stiffness: 30, damping: 4}}"};
     for (size_t i = 0; i < KM_COUNT_OF(ways); i++) {
         const stage s = new_stage();
         const km_object wall = add_prop(s, (prop){"Café {😀", .mesh = add_bar(s), .physics = ""}),
@@ -317,6 +322,46 @@ TEST(names_give_bodies_under_any_markup_of_their_own) {
     free_stage(s);
 }
 
+TEST(a_copy_of_a_collision_mesh_goes_with_the_copy_of_its_owner) {
+    static const struct {
+        const char *owner, *stand_in;
+        bool is_child;
+    } pairs[] = {{"Statue", "UBX_Statue_00", false},
+                 {"Statue.001", "UBX_Statue_00.001", false},
+                 {"Statue.002", "UBX_Statue_00.007", true},
+                 {"Rock", "ubx_Rock.001", false},
+                 {"Keg-col", "UBX_Keg-col_00", false}};
+    const stage s = new_stage();
+    const km_mesh ell = add_mesh(s, model_l_shape()), cube = add_mesh(s, model_box(8, 8, 8));
+    km_object owners[KM_COUNT_OF(pairs)];
+    for (size_t i = 0; i < KM_COUNT_OF(pairs); i++) {
+        owners[i] =
+            add_prop(s, (prop){pairs[i].owner, .mesh = ell, .at = {20.0 * (double)i, 0, 0}});
+        add_prop(s, pairs[i].is_child
+                        ? (prop){pairs[i].stand_in, owners[i], .mesh = cube}
+                        : (prop){pairs[i].stand_in, .mesh = cube, .at = {20.0 * (double)i, 0, 0}});
+    }
+    OK(km_scene_apply_conventions(s.scene, &error));
+    add_bodies(s);
+    for (size_t i = 0; i < KM_COUNT_OF(pairs); i++) {
+        NEAR(bounds_of(s, owners[i]).min.x, 20.0 * (double)i - 4, 1e-3);
+        NEAR(bounds_of(s, owners[i]).max.x, 20.0 * (double)i + 4, 1e-3);
+    }
+    free_stage(s);
+}
+
+TEST(nested_links_of_one_name_each_hang_from_their_parent) {
+    const stage s = new_stage();
+    km_object links[4] = {add_prop(s, (prop){"link", .mesh = add_bar(s), .physics = ""})};
+    for (int i = 1; i < 4; i++)
+        links[i] = add_prop(s, (prop){"link", links[i - 1], add_bar(s), .at = {1, 0, 0},
+                                      .physics = "mass: 1, joint: {type: ball, to: link}"});
+    add_bodies(s);
+    for (int i = 1; i < 4; i++)
+        assert_true(def_of(s, links[i]).bodies[0].id == body_of(s, links[i - 1]).id);
+    free_stage(s);
+}
+
 TEST(a_named_box_or_cylinder_is_as_thin_as_its_mesh) {
     static const float thicknesses[] = {0.01f, 0.001f, 0};
     for (size_t i = 0; i < 2 * KM_COUNT_OF(thicknesses); i++) {
@@ -343,4 +388,6 @@ RUN(CASE(a_marked_joint_moves_in_its_objects_axes_under_any_turn_or_mirror),
     CASE(an_instance_that_names_no_type_of_gravity_keeps_its_assets),
     CASE(a_collision_meshs_own_shape_goes_over_its_prefixs),
     CASE(names_give_bodies_under_any_markup_of_their_own),
-    CASE(a_named_box_or_cylinder_is_as_thin_as_its_mesh))
+    CASE(a_named_box_or_cylinder_is_as_thin_as_its_mesh),
+    CASE(a_copy_of_a_collision_mesh_goes_with_the_copy_of_its_owner),
+    CASE(nested_links_of_one_name_each_hang_from_their_parent))

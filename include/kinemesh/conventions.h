@@ -21,7 +21,10 @@ typedef struct km_convention {
 // NULL for a name that follows none. `has_mesh` is false for an empty. The result is never freed.
 KM_API const km_convention *km_convention_of(const char *name, bool has_mesh);
 
-// The length of the first `length` bytes of a name without a last number, such as "_01" or ".002".
-KM_API size_t km_name_without_number(const char *name, size_t length);
+// Writes the name of a possible owner of a mesh whose convention `has_owner`, given the names of
+// the mesh and its parent. Attempts count from 0, the likeliest first, and the owner is the nearest
+// object with the first name that any has. False after the last, or if `size` bytes are too few.
+KM_API bool km_convention_get_owner(const char *name, const char *parent, uint32_t attempt,
+                                    char *owner, size_t size);
 
 #endif

@@ -1,14 +1,16 @@
 // Glue for naming conventions, and for checking a scene.
 #include "glue.h"
 
-#include <string.h>
-
 bool glue_name_convention(const char *name, bool has_mesh, convention_record *record) {
     const km_convention *convention = km_convention_of(name, has_mesh);
     if (convention)
-        *record = (convention_record){number_of_address(convention->extras),
-                                      convention->has_owner ? (double)strlen(convention->word) : 0};
+        *record = (convention_record){number_of_address(convention->extras), convention->has_owner};
     return convention != NULL;
+}
+
+const char *glue_convention_owner(const char *name, const char *parent, uint32_t attempt) {
+    static char owner[256];
+    return km_convention_get_owner(name, parent, attempt, owner, sizeof(owner)) ? owner : NULL;
 }
 
 km_problems *glue_scene_check(km_scene *scene, const scalar_record *seconds) {

@@ -945,6 +945,7 @@ EXPORT km_status sceneJointAdd(km_scene *scene, km_world *world, slot holder, co
 EXPORT double sceneJointGet(const km_scene *scene, slot holder) { return glue_scene_joint_get(scene, holder); }
 EXPORT int objectJoints(const km_scene *scene, const km_world *world, slot object, bool incoming) { return glue_object_joints(scene, world, object, incoming); }
 EXPORT bool nameConvention(const char *name, bool has_mesh) { return glue_name_convention(name, has_mesh, &io.convention); }
+EXPORT const char *conventionOwner(const char *name, const char *parent, uint32_t attempt) { return glue_convention_owner(name, parent, attempt); }
 EXPORT km_problems *sceneCheck(km_scene *scene) { return glue_scene_check(scene, &io.scalar); }
 EXPORT bool problemRead(const km_problems *problems, const km_scene *scene, const km_world *world, uint32_t index) { return glue_problem_read(problems, scene, world, index, &io.problem); }
 EXPORT void problemsDestroy(km_problems *problems) { glue_problems_destroy(problems); }

@@ -326,7 +326,7 @@ typedef struct scene_joint_record {
 
 typedef struct convention_record {
     double extras;
-    double prefix_length;
+    double has_owner;
 } convention_record;
 
 typedef struct problem_record {
@@ -791,8 +791,10 @@ km_status glue_scene_joint_add(km_scene *scene, km_world *world, slot holder, co
 // The joint that a holder has, or 0 if it was not made or has been destroyed.
 double glue_scene_joint_get(const km_scene *scene, slot holder);
 int glue_object_joints(const km_scene *scene, const km_world *world, slot object, bool incoming);
-// False if the name follows none. `prefixLength` is 0 unless an owner's name follows.
+// False if the name follows none.
 bool glue_name_convention(const char *name, bool has_mesh, convention_record *convention);
+// Null after the last attempt. The text lasts until the next call.
+const char *glue_convention_owner(const char *name, const char *parent, uint32_t attempt);
 km_problems *glue_scene_check(km_scene *scene, const scalar_record *seconds);
 // False after the last.
 bool glue_problem_read(const km_problems *problems, const km_scene *scene, const km_world *world, uint32_t index, problem_record *problem);

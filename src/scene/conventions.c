@@ -16,18 +16,17 @@ typedef struct change {
 
 typedef KM_ARRAY(change) changes;
 
-// Seeks the name after the prefix, and then that with fewer and fewer of its last numbers.
 static bool find_owner(const km_scene *scene, km_name_index *names, uint32_t index, change *c) {
+    const km_object_record *object = scene_object(scene, index);
+    const char *parent = scene_object(scene, object->parent)->name;
     char name[256];
     uint32_t owner = KM_NONE;
-    km_format(name, sizeof(name), "%s",
-              scene_object(scene, index)->name + strlen(c->convention->word));
-    for (size_t length = strlen(name), last = 0; owner == KM_NONE && length > 0 && length != last;
-         last = length, length = km_name_without_number(name, length)) {
-        name[length] = '\0';
+    for (uint32_t attempt = 0;
+         owner == KM_NONE &&
+         km_convention_get_owner(object->name, parent, attempt, name, sizeof(name));
+         attempt++)
         if (!km_find_nearest_named(scene, names, index, name, &owner))
             return false;
-    }
     c->owner = object_handle(scene, owner);
     return true;
 }

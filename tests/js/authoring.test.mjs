@@ -105,6 +105,16 @@ test("conventions mark objects by their names", (t) => {
   near(physics.getBody(crate).colliders[0].friction, 0.1);
 });
 
+test("a copy of a collision mesh goes with the copy of its owner", (t) => {
+  const objects = ["Statue", "Statue.001", "UCX_Statue_00", "UCX_Statue_00.001"].map((name) => cube({ name }));
+  const { physics, scene } = stage(t);
+  physics.addScene(scene.add(...objects), { conventions: true });
+  assert.deepEqual(
+    objects.slice(2).map((hull) => hull.parent.name),
+    ["Statue", "Statue.001"],
+  );
+});
+
 test("check names the objects at fault, and leaves the world as it was", (t) => {
   const crate = cube({ name: "crate", at: [0, 3, 0], physics: { mass: 1 } });
   const { world, physics, scene } = stage(t, cube({ name: "ground" }), crate);

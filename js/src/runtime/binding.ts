@@ -605,7 +605,7 @@ export const SCENE_JOINT = {
 export const CONVENTION = {
   /** const km_value * */
   extras: 0,
-  prefixLength: 1,
+  hasOwner: 1,
   SIZE: 2,
 } as const;
 
@@ -1204,8 +1204,10 @@ export interface Exports {
   sceneJointGet(scene: Pointer<"km_scene">, holder: number): number;
   /** Fills the scratch memory with SCENE_JOINT (joints). */
   objectJoints(scene: Pointer<"km_scene">, world: Pointer<"km_world">, object: number, incoming: boolean): number;
-  /** False if the name follows none. `prefixLength` is 0 unless an owner's name follows. Out: CONVENTION (convention). */
+  /** False if the name follows none. Out: CONVENTION (convention). */
   nameConvention(name: Pointer<"char">, hasMesh: boolean): 0 | 1;
+  /** Null after the last attempt. The text lasts until the next call. */
+  conventionOwner(name: Pointer<"char">, parent: Pointer<"char">, attempt: number): Pointer<"char">;
   /** In: SCALAR (seconds). */
   sceneCheck(scene: Pointer<"km_scene">): Pointer<"km_problems">;
   /** False after the last. Out: PROBLEM (problem). */

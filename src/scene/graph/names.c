@@ -77,6 +77,9 @@ static bool is_nearer(const km_scene *scene, uint32_t from, uint32_t a, uint32_t
 
 bool km_find_nearest_named(const km_scene *scene, km_name_index *index, uint32_t from,
                            const char *name, uint32_t *found) {
+    *found = scene_object(scene, from)->parent;
+    if (*found != KM_ROOT && *found != KM_NONE && is_named(scene_object(scene, *found), name))
+        return true;
     if (index->order.count == 0 && !build(scene, index))
         return false;
     for (;;) {

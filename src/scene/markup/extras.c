@@ -27,9 +27,19 @@ static void read_gravity(km_markup_reader *r, const km_value *value) {
                             &options->items[i]);
 }
 
+static void keep_joint_option(km_markup_reader *r, const char *option, km_value value) {
+    value.key = option;
+    if (KM_RESERVE_MORE(&r->arena.allocator, r->joint_options, 1))
+        KM_PUSH(r->joint_options) = value;
+    else
+        r->arena.failed = true;
+}
+
 static void read_field(km_markup_reader *r, const char *key, const km_value *value) {
     if (km_lenient_equals(key, "joint"))
-        km_read_joints(r, value);
+        r->joints = value;
+    else if (km_lenient_after_prefix(key, "joint"))
+        keep_joint_option(r, km_lenient_after_prefix(key, "joint"), *value);
     else if (km_lenient_equals(key, "gravity"))
         read_gravity(r, value);
     else if (km_lenient_after_prefix(key, "gravity"))
@@ -38,30 +48,19 @@ static void read_field(km_markup_reader *r, const char *key, const km_value *val
         warn_of_unknown_field(r, key);
 }
 
-// Reads the fields of an object, or with a prefix those whose keys have it. Keys such as
-// `joint.type` together make one joint. Returns whether there were any.
+// Reads the fields of an object, or with a prefix those whose keys have it. Returns whether there
+// were any.
 static bool read_fields(km_markup_reader *r, const km_value *object, const char *prefix) {
-    const uint32_t count = value_count(object, KM_VALUE_OBJECT);
-    km_value *options = NULL;
-    uint32_t found = 0, option_count = 0;
-    for (uint32_t i = 0; i < count; i++) {
+    bool found = false;
+    for (uint32_t i = 0; i < value_count(object, KM_VALUE_OBJECT); i++) {
         const km_value *value = &object->items[i];
-        const char *key = prefix ? km_lenient_after_prefix(value->key, prefix) : value->key,
-                   *option = km_lenient_after_prefix(key, "joint");
+        const char *key = prefix ? km_lenient_after_prefix(value->key, prefix) : value->key;
         if (prefix && !key)
             continue;
-        found++;
-        if (!option) {
-            read_field(r, key, value);
-        } else if (options || (options = KM_ARENA_ALLOCATE(&r->arena, km_value, count))) {
-            options[option_count] = *value;
-            options[option_count++].key = option;
-        }
+        found = true;
+        read_field(r, key, value);
     }
-    if (option_count > 0)
-        km_read_joints(
-            r, &(km_value){.kind = KM_VALUE_OBJECT, .count = option_count, .items = options});
-    return found > 0;
+    return found;
 }
 
 static void read_physics(km_markup_reader *r, const km_value *physics) {
@@ -78,14 +77,16 @@ static void read_physics(km_markup_reader *r, const km_value *physics) {
                     given);
 }
 
-static void finish_reading(const km_markup_reader *r) {
+static void finish_reading(km_markup_reader *r) {
+    km_read_joints(r);
+    km_free(&r->arena.allocator, r->joint_options.items);
     r->lists->faults.lost |= r->arena.failed;
     km_arena_free(r->arena);
 }
 
 void km_read_physics(km_markup *markup, const km_value *physics, km_markup_lists *lists,
                      const km_allocator *allocator) {
-    km_markup_reader r = {markup, lists, {.allocator = *allocator}};
+    km_markup_reader r = {.markup = markup, .lists = lists, .arena.allocator = *allocator};
     read_physics(&r, physics);
     finish_reading(&r);
 }
@@ -136,7 +137,7 @@ static void read_beside_physics(km_markup_reader *r, const km_value *value) {
 
 void km_read_extras(km_markup *markup, const km_value *extras, km_markup_lists *lists,
                     const km_allocator *allocator) {
-    km_markup_reader r = {markup, lists, {.allocator = *allocator}};
+    km_markup_reader r = {.markup = markup, .lists = lists, .arena.allocator = *allocator};
     const uint32_t count = value_count(extras, KM_VALUE_OBJECT);
     for (uint32_t i = 0; i < count; i++)
         if (km_lenient_equals(extras->items[i].key, "physics"))

@@ -161,6 +161,27 @@ static bool is_nothing(const km_value *value) {
              km_lenient_equals(value->string, "none")));
 }
 
+// Reads an object of x, y and z, with or without w, as the list of them. False if it is no such
+// thing, as `axes` is not.
+static bool read_components(km_markup_reader *r, const char *path, const km_value *object,
+                            joint_options *options) {
+    static const char *const names[] = {"x", "y", "z", "w"};
+    km_value items[KM_COUNT_OF(names)] = {0};
+    double number;
+    if (object->count < 3 || object->count > KM_COUNT_OF(names))
+        return false;
+    for (uint32_t i = 0; i < object->count; i++) {
+        const km_value *component = km_value_field(object, names[i]);
+        if (!component || !km_lenient_number(component, &number))
+            return false;
+        items[i] = *component;
+    }
+    read_leaf((leaf){r, path,
+                     &(km_value){.kind = KM_VALUE_ARRAY, .count = object->count, .items = items}},
+              options);
+    return true;
+}
+
 // Reads each leaf under an object. Every level lengthens the path, which bounds the recursion.
 static void read_fields(km_markup_reader *r, const char *path, const km_value *object,
                         joint_options *options) {
@@ -172,9 +193,9 @@ static void read_fields(km_markup_reader *r, const char *path, const km_value *o
                            !km_lenient_equals(field->key, "to") &&
                            (field->kind == KM_VALUE_OBJECT || km_lenient_opening(field) == '{');
         const km_value *inner = nests ? km_lenient_object(field, &r->arena) : NULL;
-        if (inner)
+        if (inner && !read_components(r, longer, inner, options))
             read_fields(r, longer, inner, options);
-        else if (!is_nothing(field))
+        else if (!inner && !is_nothing(field))
             read_leaf((leaf){r, longer, field}, options);
     }
 }
@@ -247,11 +268,16 @@ static void read_joint(km_markup_reader *r, const km_value *value) {
     const km_value *object = km_lenient_object(value, &r->arena);
     options.named = object ? &missing : value;
     read_fields(r, "joint", object, &options);
+    read_fields(r, "joint",
+                &(km_value){.kind = KM_VALUE_OBJECT,
+                            .count = r->joint_options.count,
+                            .items = r->joint_options.items},
+                &options);
     for (uint32_t i = 0; i < KM_COUNT_OF(kinds) && options.named->kind == KM_VALUE_STRING; i++)
         if (km_lenient_equals(options.named->string, kinds[i].name))
             options.kind = i;
     if (options.kind == KM_NONE)
-        warn_of_wrong_field(r, object ? "joint.type" : "joint", options.named,
+        warn_of_wrong_field(r, options.named == value ? "joint" : "joint.type", options.named,
                             "fixed, ball, hinge, slider, distance, spring, sixAxis or target");
     else if (KM_RESERVE_MORE(&r->arena.allocator, r->lists->joints, 1))
         KM_PUSH(r->lists->joints) = joint_of(&options);
@@ -259,7 +285,11 @@ static void read_joint(km_markup_reader *r, const km_value *value) {
         r->arena.failed = true;
 }
 
-void km_read_joints(km_markup_reader *r, const km_value *joints) {
+void km_read_joints(km_markup_reader *r) {
+    static const km_value no_options = {.kind = KM_VALUE_OBJECT};
+    if (!r->joints && r->joint_options.count == 0)
+        return;
+    const km_value *joints = r->joints ? r->joints : &no_options;
     const char opening = km_lenient_opening(joints);
     const km_value *list = joints->kind == KM_VALUE_ARRAY || opening == '[' || opening == '('
                                ? km_lenient_list(joints, &r->arena)

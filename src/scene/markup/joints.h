@@ -4,7 +4,8 @@
 
 #include "scene/markup/reader.h"
 
-// Replaces the reader's joints with those of a kind, an object of options, or a list of either.
-void km_read_joints(km_markup_reader *r, const km_value *joints);
+// If the reader has met `joint` or any of its options, replaces the joints in its lists. `joint` is
+// a kind, an object of options, or a list of either.
+void km_read_joints(km_markup_reader *r);
 
 #endif

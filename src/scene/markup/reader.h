@@ -8,7 +8,9 @@
 typedef struct km_markup_reader {
     km_markup *markup;
     km_markup_lists *lists;
-    km_arena arena; // for values that were typed as text
+    km_arena arena;                   // for values that were typed as text
+    const km_value *joints;           // the last `joint`, or NULL
+    KM_ARRAY(km_value) joint_options; // of keys such as `joint.max`, which go over each of those
 } km_markup_reader;
 
 // Warns that `physics.<key>` is ignored, since it is not what `wanted` says.

@@ -279,6 +279,17 @@ static void find_gravity(assembly *a, uint32_t instance) {
     a->gravity = km_place_gravity(a->scene, object, markup->gravity, &transform);
 }
 
+// An instanced object's children are not repeated, so they cannot stand in for it.
+static void warn_of_lost_stand_ins(const assembly *a, const km_object_record *object) {
+    for (uint32_t child = object->first_child; child != KM_NONE;
+         child = scene_object(a->scene, child)->next)
+        if (scene_object(a->scene, child)->own.flags & KM_OBJECT_COLLISION_ONLY)
+            km_warnings_add(&a->scene->warnings, &a->scene->allocator, KM_WARNING_COLLIDER_SKIPPED,
+                            "%s cannot stand in for \"%.200s\", which has instances. Name that "
+                            "one's shape in physics.collider",
+                            km_label_of(scene_object(a->scene, child)).text, object->name);
+}
+
 // Adds the colliders of one part. If it has any collision-only meshes, it is made of those alone.
 static km_status fit_part(assembly *a, uint32_t object, uint32_t instance,
                           const km_markup *markup) {
@@ -333,6 +344,8 @@ static km_status fit_marked_part(assembly *a, uint32_t index) {
 // Adds the colliders of all the body's parts. A body that has other parts needs no mesh of its own.
 static km_status fit_colliders(assembly *a, uint32_t top, uint32_t instance) {
     a->body_object = top;
+    if (instance == 0 && scene_object(a->scene, top)->instances)
+        warn_of_lost_stand_ins(a, scene_object(a->scene, top));
     km_status own = fit_part(a, top, instance, a->body_markup);
     if (own != KM_OK && (own != KM_INVALID_ARGUMENT || a->mesh_count > 0))
         return own;
