@@ -159,9 +159,15 @@ TEST(a_kinematic_child_goes_with_its_dynamic_parent_and_does_not_push_it) {
         OK(km_scene_step(s.scene, &error));
     NEAR3(world_transform(s, parent).translation, 4, 0, 0, 1e-4);
     NEAR3(world_transform(s, child).translation, 3.2, 0, 0, 1e-4);
-    NEAR3(position_of(s.world, body_of(s, child)), 3.2 - 2.0 / 60, 0, 0, 1e-4);
+    NEAR3(position_of(s.world, body_of(s, child)), 3.2, 0, 0, 1e-4);
     NEAR3(velocity_of(s.world, body_of(s, child)), 2, 0, 0, 1e-3);
     NEAR3(world_transform(s, post).translation, 0, 9, 0, 1e-9);
+    for (int i = 0; i < 60; i++) {
+        OK(km_scene_update(s.scene, i % 3 ? 1.0 / 144 : 1.0 / 25, &error));
+        NEAR3(d3_sub(position_of(s.world, body_of(s, child)),
+                     position_of(s.world, body_of(s, parent))),
+              -0.8, 0, 0, 1e-4);
+    }
     free_stage(s);
 }
 

@@ -255,3 +255,64 @@ test("with a step hook, a frame's forces last the frame, events come once, and a
   world.update(0.05);
   assert.throws(() => world.step(), /disposed/);
 });
+
+test("a body that is rescaled, or whose instances grow in number, loses none of its fall at any frame rate", (t) => {
+  for (const rate of [30, 60, 144]) {
+    const { world, physics, scene } = liveStage(t);
+    const [plain, growing] = [0, 3].map((x) => cube({ at: [x, 10, 0], physics: { mass: 1 } }));
+    const crowd = new THREE.InstancedMesh(new THREE.BoxGeometry(0.1, 0.1, 0.1), undefined, 150);
+    for (let i = 0; i < 150; i++) crowd.setMatrixAt(i, new THREE.Matrix4().makeTranslation(i, 10, 5));
+    Object.assign(crowd, { count: 1, userData: { physics: { mass: 1 } } });
+    scene.add(plain, growing, crowd);
+    for (let frame = 0; frame < rate; frame++) {
+      growing.scale.multiplyScalar(1.002);
+      crowd.count++;
+      world.update(1 / rate);
+    }
+    near(growing.position.y, plain.position.y);
+    near(physics.getBody(crowd).position.y, plain.position.y, 1e-3);
+  }
+});
+
+test("an instance that is scaled to nothing gets a body once it has a size", (t) => {
+  const { world, physics, scene } = liveStage(t);
+  const pool = new THREE.InstancedMesh(new THREE.BoxGeometry(), undefined, 2);
+  pool.setMatrixAt(0, new THREE.Matrix4().makeTranslation(0, 0.5, 0));
+  pool.setMatrixAt(1, new THREE.Matrix4().makeScale(0, 0, 0));
+  scene.add(Object.assign(pool, { userData: { physics: { mass: 1 } } }));
+  run(world, 0.1);
+  pool.setMatrixAt(1, new THREE.Matrix4().makeTranslation(5, 2, 0));
+  pool.instanceMatrix.needsUpdate = true;
+  run(world, 2);
+  near(physics.getBody(pool, 1).position.y, 0.5, 0.005);
+});
+
+test("a joint in markup comes back with the object that it goes to", (t) => {
+  const { world, physics, scene } = liveStage(t);
+  const hook = () => cube({ name: "hook", at: [0, 5, 0], physics: {} });
+  const [first, load] = [hook(), cube({ at: [0, 3, 0], physics: { mass: 1, joint: { type: "fixed", to: "hook" } } })];
+  scene.add(first, load);
+  world.step();
+  scene.remove(first);
+  world.step();
+  assert.equal(physics.getJoint(load), null);
+  scene.add(hook());
+  run(world, 1);
+  near(load.position.y, 3, 0.01);
+});
+
+test("what stays in a growing trigger, or on a growing floor, gets one event", (t) => {
+  const { world, physics, scene } = liveStage(t);
+  const growing = [cube({ physics: {} }), cube({ at: [0, 1, 0], physics: { sensor: true } })];
+  const crate = cube({ at: [0, 1, 0], physics: { mass: 1 } });
+  scene.add(...growing, crate);
+  physics.refresh();
+  const events = [];
+  for (const type of ["sensorenter", "sensorexit", "contactbegin", "contactend"])
+    physics.getBody(crate).addEventListener(type, () => events.push(type));
+  for (let step = 0; step < 30; step++) {
+    for (const object of growing) object.scale.x += 0.01;
+    world.step();
+  }
+  assert.deepEqual(events.sort(), ["contactbegin", "sensorenter"]);
+});

@@ -73,3 +73,12 @@ test("bad arguments are named, and a player is freed with its world", () => {
   world.dispose();
   assert.throws(() => player.jump(1), /disposed/);
 });
+
+test("a player that is made inside a sensor enters it at its first move", (t) => {
+  const { world } = stage(t, floor(), cube({ physics: { sensor: true } }));
+  const player = new K.Player({ world });
+  const events = [];
+  for (const type of ["sensorenter", "sensorexit"]) player.addEventListener(type, () => events.push(type));
+  for (let frame = 0; frame < 60; frame++) player.move(v(2), 1 / 60);
+  assert.deepEqual(events, ["sensorenter", "sensorexit"]);
+});

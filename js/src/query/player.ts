@@ -70,6 +70,8 @@ export interface PlayerEvent {
   readonly collider: Collider;
 }
 
+const NO_EVENTS: readonly PlayerEvent[] = [];
+
 /** The numeric options, which are also fields of PLAYER_DEF, with their defaults. */
 const DEFAULTS = {
   radius: 0.3,
@@ -131,6 +133,8 @@ export class Player {
   readonly #listeners = new Listeners<PlayerEvent>();
   /** The sensors that the player is in, by id, since a sensor may be destroyed before its exit event. */
   #sensors = new Map<number, Attachment>();
+  /** The events of being made, which wait for the first move since nothing could listen yet. */
+  #unheard: readonly PlayerEvent[];
 
   #gravity: number;
   /** The frame of the last move. */
@@ -172,7 +176,7 @@ export class Player {
     // A player that pushes affects the simulation, so it must not vanish whenever the garbage collector runs.
     if (!pushes) disposeAfter(this, this.#resources);
     this.#read();
-    this.#dispatchEvents();
+    this.#unheard = this.#readEvents();
     mirror.reportWarnings();
   }
 
@@ -360,10 +364,10 @@ export class Player {
     if (this.object) placeInWorld(this.object, this.position);
   }
 
-  #dispatchEvents(): void {
+  #readEvents(): readonly PlayerEvent[] {
     const { address, world } = this.#resources;
     const count = world ? native.eventCount(world.address, address) : 0;
-    if (!world || count === 0) return;
+    if (!world || count === 0) return NO_EVENTS;
     const events: PlayerEvent[] = [];
     for (let i = 0; i < count; i++) {
       const type = EVENT_TYPES[native.eventRead(world.address, address, i)] as PlayerEvent["type"];
@@ -373,6 +377,12 @@ export class Player {
       else this.#sensors.delete(id);
       if (sensor) events.push({ type, body: sensor.body, collider: sensor.collider });
     }
-    for (const event of events) this.#listeners.call(event);
+    return events;
+  }
+
+  #dispatchEvents(): void {
+    const events = this.#unheard.length > 0 ? [...this.#unheard, ...this.#readEvents()] : this.#readEvents();
+    this.#unheard = NO_EVENTS;
+    for (let i = 0; i < events.length; i++) this.#listeners.call(events[i]);
   }
 }

@@ -9,7 +9,9 @@ import { OBJECT_FLAG, STATUS } from "../runtime/binding.js";
 import { native } from "../runtime/native.js";
 import type { Body } from "../world/body.js";
 import type { World } from "../world/world.js";
+import { motionOf, resumeMotion } from "./body-motion.js";
 import { publishBody } from "./body-property.js";
+import { jointsOf } from "./marked-joints.js";
 import type { ObjectBinding } from "./object-binding.js";
 
 /** What live scenes ask of their ScenePhysics. */
@@ -30,6 +32,8 @@ export interface LiveHost {
 interface Recipe {
   readonly markup: string;
   shapes: string[];
+  /** The instances that got no body, since they were scaled to nothing. */
+  readonly collapsed: readonly number[];
 }
 
 function describeParts(node: MirrorNode): string {
@@ -46,6 +50,13 @@ function describeParts(node: MirrorNode): string {
 /** One description for each instance of a batch, or else one for all of the node's bodies. */
 const describeShapes = (node: MirrorNode): string[] =>
   node.batch ? Array.from(node.batch.instances, (instance) => String(instance?.mesh?.id)) : [describeParts(node)];
+
+const isCollapsed = ({ instances }: MirrorNode, instance: number): boolean =>
+  !!instances &&
+  [0, 4, 8].some((axis) => instances.subarray(16 * instance + axis, 16 * instance + axis + 3).every((x) => x === 0));
+
+const collapsedInstances = (node: MirrorNode): number[] =>
+  Array.from({ length: node.instances ? node.instanceCount : 0 }, (_, i) => i).filter((i) => isCollapsed(node, i));
 
 /** Empties a set, and returns those of its nodes that are still in the mirror. */
 function drain(nodes: Set<MirrorNode>): MirrorNode[] {
@@ -72,6 +83,8 @@ export class LiveScenes implements MirrorObserver {
   readonly #left = new Set<MirrorNode>();
   /** Marked nodes that could not be given a body, as for lack of a mesh or a scale. */
   readonly #waiting = new Set<MirrorNode>();
+  /** Nodes that have lost a joint with the object that it went to, and how many joints each had. */
+  readonly #unjointed = new Map<MirrorNode, number>();
   /** The asset that each marked instance last had. */
   readonly #assets = new WeakMap<MirrorNode, MirrorNode>();
   /** Nodes that have lost their bodies by leaving. */
@@ -153,7 +166,22 @@ export class LiveScenes implements MirrorObserver {
     for (const child of [...node.children]) if (child.pinCount > 0) this.#removeIfGone(child);
     if (!node.hasBodies) return;
     this.#wereLive.add(node);
+    for (const joint of jointsOf(this.world, node, true))
+      for (const end of [joint.bodyA, joint.bodyB]) {
+        const other = end?.object && this.world.mirror.find(end.object);
+        if (other && other !== node && !this.#unjointed.has(other))
+          this.#unjointed.set(other, jointsOf(this.world, other, false).length);
+      }
     this.host.removeBodies(node);
+  }
+
+  /** Makes again the joints whose other ends may have come back. */
+  #rejoin(): void {
+    for (const [node, count] of this.#unjointed) {
+      const [object, root] = [node.object.deref(), node.slot ? this.#rootOf(node) : undefined];
+      if (object && root) this.host.addBodies(object, root.scenery);
+      if (!root || jointsOf(this.world, node, false).length >= count) this.#unjointed.delete(node);
+    }
   }
 
   #addToChanged(nodes: readonly MirrorNode[]): void {
@@ -169,6 +197,7 @@ export class LiveScenes implements MirrorObserver {
       const [object, root] = [node.object.deref(), this.#rootOf(node)];
       if (object && root && !isAtOrUnder(node.parent, all)) this.host.addBodies(object, root.scenery);
     }
+    this.#rejoin();
   }
 
   #reviseTouched(nodes: readonly MirrorNode[]): void {
@@ -221,7 +250,11 @@ export class LiveScenes implements MirrorObserver {
     if (!isAtOrUnder(node, this.#roots)) return;
     const visit = (part: MirrorNode): void => {
       if (part.hasBodies && !this.#recipes.has(part))
-        this.#recipes.set(part, { markup: this.#markupOf(part), shapes: describeShapes(part) });
+        this.#recipes.set(part, {
+          markup: this.#markupOf(part),
+          shapes: describeShapes(part),
+          collapsed: collapsedInstances(part),
+        });
       if (part.isMarked && !part.hasBodies && native.objectWasSkipped(this.world.mirror.scene, part.slot))
         this.#waiting.add(part);
       const asset = this.#assets.has(part) ? null : this.#assetOf(part);
@@ -259,18 +292,20 @@ export class LiveScenes implements MirrorObserver {
     });
   }
 
-  #remake({ object, node, bodies }: ObjectBinding, keepsVelocities: boolean): void {
-    const velocities = bodies.map((body) => body && [body.velocity.clone(), body.angularVelocity.clone()]);
+  #remake({ object, node, bodies }: ObjectBinding, keepsMotion: boolean): void {
+    const motions = keepsMotion ? bodies.map((body) => body && motionOf(this.world, body)) : [];
     this.host.removeBodies(node);
     if (this.host.hasOwnPhysics(object)) this.host.addQuietly(object);
     this.host.addBodies(object, this.#rootOf(node)?.scenery ?? false);
     this.host.bindingOf(node)?.bodies.forEach((body, i) => {
-      const old = keepsVelocities && velocities[i];
-      if (old && body?.type === "dynamic") [body.velocity, body.angularVelocity] = old;
+      const motion = motions[i];
+      if (motion && body?.type === "dynamic") resumeMotion(this.world, body, motion);
     });
   }
 
   #refitRescaled(node: MirrorNode): void {
+    const binding = this.host.bindingOf(node);
+    if (binding && this.#recipes.get(node)?.collapsed.some((i) => !isCollapsed(node, i))) this.#remake(binding, true);
     for (const body of this.host.bindingOf(node)?.bodies ?? [])
       if (body && native.bodyIsRescaled(this.world.mirror.scene, body.state.slot)) this.#refit(body);
     for (const child of node.children) if (child.pinCount > 0) this.#refitRescaled(child);

@@ -233,8 +233,15 @@ km_status km_collider_get_def(const km_world *world, km_collider handle, km_coll
     return km_write_def(&def, given, "collider", error);
 }
 
-km_status km_collider_set_def(km_world *world, km_collider handle, const km_collider_def *given,
-                              km_error *error) {
+// Whether a collider's contacts can outlast a change of shape. Those of a solid surface name its
+// triangles.
+static bool is_like_shape(const km_collider_record *collider, const km_shape *shape) {
+    return shape->kind == collider->shape->kind &&
+           (shape_is_convex(shape) || (collider->sensor && shape_is_mesh(shape)));
+}
+
+static km_status set_def(km_world *world, km_collider handle, const km_collider_def *given,
+                         bool is_refit, km_error *error) {
     uint32_t index;
     km_collider_def def;
     KM_TRY(find_collider(world, handle, &index, error));
@@ -246,8 +253,8 @@ km_status km_collider_set_def(km_world *world, km_collider handle, const km_coll
         return KM_NO_MEMORY(error, "collider");
 
     // A new material, filter or offset keeps the contacts, and so gives no end and begin events.
-    if (def.shape != collider->shape || def.sensor != collider->sensor ||
-        (features ^ collider->features) & KM_COLLIDER_MEDIUM)
+    if ((def.shape != collider->shape && !(is_refit && is_like_shape(collider, def.shape))) ||
+        def.sensor != collider->sensor || (features ^ collider->features) & KM_COLLIDER_MEDIUM)
         km_reset_contacts(world, body, index);
     km_weigh_collider(world, index, -1);
     apply_def(world, index, &def);
@@ -257,6 +264,15 @@ km_status km_collider_set_def(km_world *world, km_collider handle, const km_coll
     km_update_mass(world, body);
     km_refilter_collider(world, index);
     return KM_OK;
+}
+
+km_status km_collider_set_def(km_world *world, km_collider handle, const km_collider_def *given,
+                              km_error *error) {
+    return set_def(world, handle, given, false, error);
+}
+
+km_status km_refit_collider(km_world *world, km_collider handle, const km_collider_def *def) {
+    return set_def(world, handle, def, true, NULL);
 }
 
 km_collider km_body_get_first_collider(const km_world *world, km_body handle) {

@@ -22,6 +22,9 @@ uint32_t km_attach_collider(km_world *world, km_body_record *body, const km_coll
 // `next`.
 void km_relink_colliders(const km_world *world, km_body_record *body);
 
+// As km_collider_set_def, but a new shape of the old one's kind goes on with its contacts.
+km_status km_refit_collider(km_world *world, km_collider handle, const km_collider_def *def);
+
 // Frees a collider that has no contacts left. The caller unlinks it from its body.
 void km_free_collider(km_world *world, uint32_t collider);
 

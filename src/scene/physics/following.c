@@ -45,6 +45,20 @@ static km_pose keep_untouched(const km_world *world, km_body handle, const km_bo
                      v3_length(turn) < KM_UNTOUCHED_ROTATION ? body->rotation : target.rotation};
 }
 
+// Takes a pose along with a carrier, from where that is drawn to where it will be after some
+// seconds.
+static km_pose carried_ahead(const km_world *world, km_body carrier, km_pose pose, float seconds) {
+    const km_body_record *body = world_body(world, handle_index(carrier.id));
+    km_pose drawn = body_pose(body);
+    km_body_get_drawn_pose(world, carrier, &drawn, NULL);
+    const quat rotation = quat_mul(
+        km_quat_from_rotation_vector(v3_scale(body->velocity.angular, seconds)), body->rotation);
+    const dvec3 center = d3_offset(body->center, v3_scale(body->velocity.linear, seconds));
+    return pose_compose((km_pose){body_origin_at(body, center, rotation), rotation},
+                        v3_from(pose_to_local(&drawn, pose.position)),
+                        quat_mul(quat_inverse(drawn.rotation), pose.rotation));
+}
+
 // Teleports a body to its object, or gives a kinematic one the velocity to get there. Returns
 // whether the body still has some way to go.
 static bool follow_object(km_scene *scene, km_body_binding *binding, km_frame frame) {
@@ -69,11 +83,21 @@ static bool follow_object(km_scene *scene, km_body_binding *binding, km_frame fr
     // frame rate.
     if (frame.steps == 0)
         return true;
-    double time = frame.steps * world->time_step + (binding->dirty ? frame.unspent_time : 0);
+    double time = frame.steps * world->time_step;
+    const km_body carrier = km_carrier_of(scene, binding->object);
+    if (carrier.id != 0 && !scene_body_binding(scene, carrier)->dirty)
+        target = carried_ahead(world, carrier, target, (float)time);
+    else if (binding->dirty)
+        time += frame.unspent_time;
     km_velocity velocity = km_velocity_towards(body, target, time);
     km_body_set_velocity(world, binding->body, velocity, NULL);
     binding->dirty &= scene->stepwise.frame.steps > 1;
     return binding->dirty || body_has_velocity(body);
+}
+
+void km_follow_at_once(km_scene *scene, km_body_binding *binding) {
+    if (binding->dirty && km_type_of_body(scene, binding->body) == KM_DYNAMIC)
+        binding->dirty = follow_object(scene, binding, (km_frame){0, 0});
 }
 
 void km_move_bodies(km_scene *scene, km_frame frame) {

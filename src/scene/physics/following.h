@@ -9,6 +9,10 @@
 // have not arrived.
 void km_move_bodies(km_scene *scene, km_frame frame);
 
+// Has a dynamic body follow its object now. That is needed before its mass changes, which loses the
+// pose that it was drawn at, and with that the knowledge of what the user has left alone.
+void km_follow_at_once(km_scene *scene, km_body_binding *binding);
+
 // The dynamic body that an object is under, with only kinematic ones between; or else zero.
 km_body km_carrier_of(const km_scene *scene, uint32_t index);
 

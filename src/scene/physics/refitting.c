@@ -5,6 +5,7 @@
 #include "scene/graph/object_warnings.h"
 #include "scene/graph/playing_pose.h"
 #include "scene/physics/body_creation.h"
+#include "scene/physics/following.h"
 #include "scene/physics/validate.h"
 
 typedef struct refitting {
@@ -133,7 +134,7 @@ static void reshape_colliders(refitting *r) {
         def.rotation = fitted->rotation;
         refit_gravity(&def.gravity, &fitted->gravity);
         def.user = km_collider_get_user(r->scene->world, collider);
-        km_collider_set_def(r->scene->world, collider, &def, NULL);
+        km_refit_collider(r->scene->world, collider, &def);
         km_record_explanation(r->scene, collider, &r->fitted.items[i]);
     }
     destroy_colliders_from(r, r->fitted.count);
@@ -149,6 +150,7 @@ static km_status refit(refitting *r, km_body_type type) {
         destroy_colliders_from(r, r->old_count);
         return r->error.status;
     }
+    km_follow_at_once(r->scene, r->binding);
     reshape_colliders(r);
     KM_TRY(km_body_set_type(world, r->binding->body, type, &r->error));
     return km_set_fitted_mass(r->scene, r->binding, &r->markup, &r->moments, &r->error);
