@@ -561,9 +561,9 @@ enum { KM_SUBSTEPS = 8 };
 #define KM_LIMB_COMPRESSION_FRACTION 0.02f
 #define KM_THIN_LIMB_COMPRESSION_FRACTION 0.07f
 
-// No unit. An island's need is urgent if it asks for this many times the substeps that it has. Its
-// limbs would then sink by a third of their inner radius, and soon be projected out in every step.
-#define KM_URGENT_SHORTFALL 2.5f
+// No unit. An island's need is dire if it asks for this many times the substeps that it has. Its
+// bodies would then sink by a third of their inner radius, and soon be projected out in every step.
+#define KM_DIRE_SHORTFALL 2.5f
 
 // The fraction of a light body's inner radius that a heavy one may drive into it in an impact.
 #define KM_IMPACT_DEPTH_FRACTION 0.25f
@@ -598,9 +598,12 @@ enum {
     KM_MAX_SUBSTEPS = 512,
     // An island's extra substeps times its ends of manifolds, at most: under a millisecond's work.
     KM_SUBSTEP_BUDGET = 8192,
+    // The same when the need is dire. A stack that collapses into itself costs more, and never
+    // sleeps.
+    KM_DIRE_SUBSTEP_BUDGET = 65536,
     // The ends of manifolds that a joint counts as: a lone island's joints fill few lanes.
     KM_JOINT_COST = 140,
-    // The same when the need is urgent.
+    // The same when the need is urgent or dire.
     KM_URGENT_JOINT_COST = 8
 };
 

@@ -117,18 +117,25 @@ static uint32_t next_level(uint32_t substeps) {
     return (substeps & (substeps - 1)) == 0 ? substeps + substeps / 2 : substeps + substeps / 3;
 }
 
-// An urgent need counts joints at what they cost when they fill the lanes.
-static bool is_affordable(const km_island *island, uint32_t substeps, bool urgent) {
+// How badly an island needs more substeps.
+typedef enum need {
+    NEED_USUAL,
+    NEED_URGENT, // its joints count at what they cost when they fill the lanes
+    NEED_DIRE    // and it has a larger budget, since it would collapse and cost more still
+} need;
+
+static bool is_affordable(const km_island *island, uint32_t substeps, need how) {
     const uint64_t size =
         island->contact_ends +
-        (uint64_t)island->joint_count * (urgent ? KM_URGENT_JOINT_COST : KM_JOINT_COST);
+        (uint64_t)island->joint_count * (how == NEED_USUAL ? KM_JOINT_COST : KM_URGENT_JOINT_COST);
     return substeps <= KM_MAX_SUBSTEPS && size > 0 &&
-           (substeps - KM_SUBSTEPS) * size <= KM_SUBSTEP_BUDGET;
+           (substeps - KM_SUBSTEPS) * size <=
+               (how == NEED_DIRE ? KM_DIRE_SUBSTEP_BUDGET : KM_SUBSTEP_BUDGET);
 }
 
 // A wheel's rows are made for the usual substep.
 static bool may_refine(const km_island *island) {
-    return !island->has_wheels && is_affordable(island, next_level(KM_SUBSTEPS), true);
+    return !island->has_wheels && is_affordable(island, next_level(KM_SUBSTEPS), NEED_URGENT);
 }
 
 // A heavy load rings on the spring that warm starting makes of a light body's contacts, unless
@@ -180,9 +187,10 @@ static void expect_whole_weight(const km_world *world, km_island *island) {
     raise_demand(island, body->substep_demand, body->mass.mass);
 }
 
-static bool is_urgent(const km_island *island, uint32_t substeps) {
-    return island->demand > KM_URGENT_SHORTFALL * (float)substeps ||
-           (island->hits && substeps < KM_IMPACT_SUBSTEPS);
+static need need_beyond(const km_island *island, uint32_t substeps) {
+    if (island->demand > KM_DIRE_SHORTFALL * (float)substeps)
+        return NEED_DIRE;
+    return island->hits && substeps < KM_IMPACT_SUBSTEPS ? NEED_URGENT : NEED_USUAL;
 }
 
 km_pace km_choose_pace(const km_world *world, km_island *island) {
@@ -192,10 +200,10 @@ km_pace km_choose_pace(const km_world *world, km_island *island) {
         expect_whole_weight(world, island);
     uint32_t substeps = KM_SUBSTEPS;
     while ((float)substeps < island->demand &&
-           is_affordable(island, next_level(substeps), is_urgent(island, substeps)))
+           is_affordable(island, next_level(substeps), need_beyond(island, substeps)))
         substeps = next_level(substeps);
     if (substeps == KM_SUBSTEPS &&
-        !(island->struck && is_affordable(island, next_level(KM_SUBSTEPS), false)))
+        !(island->struck && is_affordable(island, next_level(KM_SUBSTEPS), NEED_USUAL)))
         return KM_USUAL_PACE;
     return (km_pace){(uint16_t)substeps,
                      (uint16_t)memory_for(island->total_mass / island->neediest_mass),
