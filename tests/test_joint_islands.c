@@ -158,6 +158,23 @@ TEST(a_welded_beam_is_straight_at_any_length) {
     }
 }
 
+TEST(a_welded_beam_comes_to_rest_under_any_load) {
+    for (int load = 1; load <= 1000; load *= 10) {
+        km_world *world = new_world(true);
+        km_body tip = the_world;
+        for (int i = 0; i < 20; i++) {
+            const km_body link = add_box(world, v3(0.5f, 0.1f, 0.1f), d3(0.5 * i + 0.25, 0, 0),
+                                         i == 19 ? (float)load : 1);
+            join(world, KM_JOINT_FIXED, tip, link, d3(0.5 * i, 0, 0));
+            tip = link;
+        }
+        run_for(world, 6);
+        assert_true(km_body_is_sleeping(world, tip));
+        NEAR(position_of(world, tip).y, 0, 0.02);
+        km_world_destroy(world);
+    }
+}
+
 TEST(a_target_drags_a_jointed_thing_as_it_does_one_body) {
     const float masses[] = {0.4f, 70, 400};
     for (size_t i = 0; i < KM_COUNT_OF(masses); i++) {
@@ -475,4 +492,5 @@ RUN(CASE(a_loaded_net_stays_shut_and_sleeps), CASE(a_small_whip_that_is_shot_sta
     CASE(ropes_carry_a_thousand_times_a_link), CASE(a_hub_holds_hundreds_of_joints),
     CASE(a_damped_bridge_comes_to_rest), CASE(chains_in_a_loop_share_a_load),
     CASE(a_ring_of_light_links_stays_shut_when_jerked),
-    CASE(falling_ragdolls_hold_together_and_come_to_rest))
+    CASE(falling_ragdolls_hold_together_and_come_to_rest),
+    CASE(a_welded_beam_comes_to_rest_under_any_load))

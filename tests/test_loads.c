@@ -45,7 +45,7 @@ TEST(a_dropped_crate_does_not_swallow_a_book) {
 
 TEST(a_stack_of_chips_stands) {
     const double thickness = 0.0033;
-    for (int count = 10; count <= 40; count += 10) {
+    for (int count = 10; count <= 80; count *= 2) {
         km_world *world = world_with_floor(true);
         km_body top = {0};
         for (int i = 0; i < count; i++) {
@@ -56,6 +56,21 @@ TEST(a_stack_of_chips_stands) {
         }
         run_for(world, 4);
         NEAR3(position_of(world, top), 0, thickness * (count - 0.5), 0, 0.03 * count * thickness);
+        km_world_destroy(world);
+    }
+}
+
+TEST(a_stack_of_thin_boards_stands_and_sleeps) {
+    for (int count = 30; count <= 50; count += 10) {
+        const double thickness = 0.0001 * (count - 20);
+        km_world *world = world_with_floor(true);
+        km_body top = {0};
+        for (int i = 0; i < count; i++)
+            top = add_body(world, KM_DYNAMIC, box_shape(0.3f, (float)thickness, 0.42f),
+                           (spec){.at = {0, thickness * (i + 0.5), 0}, .mass = 0.1f});
+        run_for(world, 4);
+        NEAR3(position_of(world, top), 0, thickness * (count - 0.5), 0, 0.04 * count * thickness);
+        assert_true(km_body_is_sleeping(world, top));
         km_world_destroy(world);
     }
 }
@@ -96,4 +111,4 @@ TEST(a_loaded_island_leaves_another_as_it_was) {
 
 RUN(CASE(a_heavy_box_rests_on_a_light_one), CASE(a_dropped_crate_does_not_swallow_a_book),
     CASE(a_stack_of_chips_stands), CASE(a_pyramid_stands_still),
-    CASE(a_loaded_island_leaves_another_as_it_was))
+    CASE(a_loaded_island_leaves_another_as_it_was), CASE(a_stack_of_thin_boards_stands_and_sleeps))

@@ -673,6 +673,8 @@ enum { KM_MAX_IMPACT_SWEEPS = 16 };
 // Compliance as a fraction of a row's inverse mass, which keeps redundant rows solvable. It is a
 // hundred times the rounding error of that mass.
 #define KM_JOINT_COMPLIANCE 1e-5f
+// The same for a weld in a tree, whose rows are independent. A beam sags in proportion to it.
+#define KM_WELD_COMPLIANCE 2e-6f
 // The fraction of its error that an equality row closes in a substep: the Baumgarte factor.
 #define KM_JOINT_BAUMGARTE 0.4f
 // Radians, or a fraction of its larger body's radius, by which a joint's error closes in a step at

@@ -35,8 +35,16 @@ static void end_node(node_lanes *n, joint_pass *pass) {
     }
 }
 
+// Whether a node is one joint that allows no motion.
+KM_INLINE bool is_weld(const node_lanes *n) {
+    enum { ALL_SIX = (1 << KM_AXIS_DISTANCE) - 1 };
+    return n->batch->joint_count == 1 && n->batch->masks[0].locked == ALL_SIX;
+}
+
 // Makes the joints' impulses, with the given angular parts, the ones that the node has applied.
-// Each side's load gains the change in them, and all of their tension.
+// Each side's load gains the change in them, and all of their tension. A weld cannot zigzag, so it
+// has none: added inertia would only make its compliance follow its load, which sets a beam
+// ringing.
 KM_INLINE void replace_applied(node_lanes *n, const lanes3 angular[2], load_lanes *const loads[2]) {
     lanes3 linear = lanes3_zero();
     for (const joint_lanes *joint = n->joints; joint < n->joints + n->batch->joint_count; joint++) {
@@ -44,7 +52,7 @@ KM_INLINE void replace_applied(node_lanes *n, const lanes3 angular[2], load_lane
         const lanes force = lanes_sqrt(lanes3_dot(w->force, w->force)),
                     torque = lanes_sqrt(lanes3_dot(w->torque, w->torque));
         linear = lanes3_add(linear, w->force);
-        for (int side = 0; side < 2; side++)
+        for (int side = 0; side < 2 && !is_weld(n); side++)
             loads[side]->tension =
                 lanes_add(loads[side]->tension, lanes_add_mul(torque, force, joint->levers[side]));
     }
@@ -89,8 +97,8 @@ static void eliminate_node(node_lanes *n, joint_pass *pass) {
     if (pass->iteration == 0)
         begin_node(n, pass, sides);
     assemble(n, sides, parent);
-    eliminate_equalities(n, pass, KM_JOINT_BAUMGARTE / pass->region->substep, KM_JOINT_COMPLIANCE,
-                         parent);
+    eliminate_equalities(n, pass, KM_JOINT_BAUMGARTE / pass->region->substep,
+                         is_weld(n) ? KM_WELD_COMPLIANCE : KM_JOINT_COMPLIANCE, parent);
     if (n->row_count > n->equality_count) {
         const bool solved_before = pass->iteration > 0;
         apply_laws(n, pass, 0, false);
