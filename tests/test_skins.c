@@ -1,6 +1,8 @@
 // Skins, morphs and moving vertices, against posing every vertex by hand.
 #include "support/figures.h"
 
+#include "scene/graph/posing.h"
+
 #include <pthread.h>
 
 static km_hit cast(stage s, dvec3 from, vec3 direction) {
@@ -149,6 +151,24 @@ TEST(a_refitted_tree_gives_what_a_new_one_does) {
     free_stage(s);
 }
 
+TEST(a_tree_has_the_same_order_whichever_pose_first_needed_it) {
+    stage stages[2];
+    const km_triangle_tree *trees[2];
+    seed(4);
+    for (int i = 0; i < 2; i++) {
+        const stage s = stages[i] = new_stage();
+        const figure f = add_figure(s, (figure_spec){.kind = BIPED});
+        pose_at_random(s, &f, 1);
+        cast(s, world_transform(s, bone_named(&f, "hips")).translation, v3(1, 0, 0));
+        trees[i] = km_posed_tree(s.scene, scene_object(s.scene, handle_index(f.skin.id))->deformer);
+    }
+    for (uint32_t i = 0; i < km_scene_get_triangle_count(stages[0].scene); i++)
+        assert_int_equal(km_triangle_tree_get(trees[0], i).source,
+                         km_triangle_tree_get(trees[1], i).source);
+    free_stage(stages[0]);
+    free_stage(stages[1]);
+}
+
 TEST(only_what_a_ray_comes_near_is_posed) {
     stage s = new_stage();
     add_figure(s, (figure_spec){0});
@@ -262,4 +282,5 @@ RUN(CASE(a_vertex_is_morphed_and_then_blended_between_its_bones),
     CASE(an_engine_gives_matrices_or_vertices), CASE(a_refitted_tree_gives_what_a_new_one_does),
     CASE(only_what_a_ray_comes_near_is_posed),
     CASE(the_player_stands_on_a_skin_and_a_body_is_fitted_to_it), CASE(faults_in_a_skin_are_named),
-    CASE(threads_may_race_to_pose_a_skin))
+    CASE(threads_may_race_to_pose_a_skin),
+    CASE(a_tree_has_the_same_order_whichever_pose_first_needed_it))

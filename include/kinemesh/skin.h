@@ -67,7 +67,8 @@ KM_API uint32_t km_scene_get_morph_weights(const km_scene *scene, km_object obje
                                            uint32_t room);
 
 // Replaces the vertices of the object's mesh, for this object alone, as for cloth or water. There
-// must be as many as its parts had, and the indices are ignored. Morphs and a skin go on top.
+// must be as many as its parts had, and the indices are ignored. Morphs and a skin go on top. A
+// triangle is left out while one of its vertices is not a number.
 KM_API km_status km_scene_set_vertices(km_scene *scene, km_object object,
                                        const km_geometry *vertices, km_error *error);
 

@@ -197,21 +197,32 @@ bool km_search_target(km_search *search, uint32_t id, km_query_target *target) {
     return target->tree != NULL;
 }
 
+// A moving instance's padding depends on where it has been, which no snapshot holds.
+static bool is_only_padding_in(const km_search *search, const km_search_tree *layer, uint32_t id,
+                               aabb region) {
+    return layer->moving && !layer->id_bit &&
+           !aabb_overlaps(region, km_instance_box(search->query.scene,
+                                                  &search->top_level->instances.items[id]));
+}
+
 void km_search_ids(km_search *search, km_bounds box, bool only_moving, km_keys *ids) {
+    const aabb region =
+        aabb_at(aabb_around(VEC3_ZERO, bounds_half_extents(box)), bounds_center(box));
     ids->count = 0;
     for (const km_search_tree *layer = search->trees; layer < search->trees + search->tree_count;
          layer++) {
         if (only_moving && !layer->moving)
             continue;
         km_tree_walk walk;
-        tree_walk_begin(
-            &walk, layer->tree->nodes.items, layer->tree->root,
-            aabb_at(aabb_around(VEC3_ZERO, bounds_half_extents(box)), bounds_center(box)));
-        for (uint32_t id; space_walk_next(&walk, &id);)
+        tree_walk_begin(&walk, layer->tree->nodes.items, layer->tree->root, region);
+        for (uint32_t id; space_walk_next(&walk, &id);) {
+            if (is_only_padding_in(search, layer, id, region))
+                continue;
             if (KM_RESERVE_MORE(search->allocator, *ids, 1))
                 KM_PUSH(*ids) = id | layer->id_bit;
             else
                 search->out_of_memory = true;
+        }
     }
     km_sort_keys(ids->items, ids->count);
 }

@@ -172,6 +172,13 @@ void km_bound_stale_deformers(const km_scene *given) {
     unlock(&scene->deformer_lock);
 }
 
+static bool are_in_range(const km_vec3_array *vertices) {
+    bool in_range = true;
+    for (uint32_t i = 0; i < vertices->count; i++)
+        in_range &= vertex_is_in_range(v3_scale(vertices->items[i], 3));
+    return in_range;
+}
+
 // The caller holds the deformer's lock. False if there is no memory.
 static bool pose_vertices(const km_scene *scene, km_deformer *deformer) {
     const km_mesh_record *mesh = deformer_mesh(scene, deformer);
@@ -182,10 +189,7 @@ static bool pose_vertices(const km_scene *scene, km_deformer *deformer) {
         return false;
     if (posed->count > 0)
         pose_range(mesh, deformer, 0, posed->count, posed->items);
-    bool in_range = true;
-    for (uint32_t i = 0; i < posed->count; i++)
-        in_range &= vertex_is_in_range(v3_scale(posed->items[i], 3));
-    deformer->in_range = in_range;
+    deformer->in_range = are_in_range(posed);
     atomic_store_explicit(&deformer->stage, KM_POSED_VERTICES, memory_order_relaxed);
     return true;
 }
@@ -201,7 +205,9 @@ const km_soup *km_posed_soup(const km_scene *scene, const km_object_record *obje
     return posed ? &deformer->posed.soup : NULL;
 }
 
-// A tree leaves out the triangles that are out of range, so such a pose gets a new one.
+// A tree is built for the rest pose, so that the order in which it gives triangles does not depend
+// on when it was first needed. It leaves out those that are out of range, so such a pose gets its
+// own.
 static void update_tree(km_scene *scene, km_deformer *deformer) {
     km_mesh_record *posed = &deformer->posed;
     if (posed->tree && deformer->may_refit && deformer->in_range) {
@@ -209,7 +215,13 @@ static void update_tree(km_scene *scene, km_deformer *deformer) {
         return;
     }
     km_drop_mesh_tree(scene, posed);
-    km_triangle_tree *built = km_triangle_tree_build_for_refitting(&posed->soup, &scene->allocator);
+    const km_soup *rest = &deformer_mesh(scene, deformer)->soup;
+    const bool from_rest =
+        deformer->in_range && deformer->own_vertices.count == 0 && are_in_range(&rest->vertices);
+    km_triangle_tree *built =
+        km_triangle_tree_build_for_refitting(from_rest ? rest : &posed->soup, &scene->allocator);
+    if (built && from_rest)
+        km_triangle_tree_refit(built, &posed->soup);
     deformer->may_refit = deformer->in_range;
     if (built)
         atomic_fetch_add(&scene->cache.size, built->size);

@@ -42,9 +42,9 @@ km_bounds km_instance_bounds(const km_scene *scene, const km_instance *instance)
     return (km_bounds){d3_offset(center, v3_neg(half)), d3_offset(center, half)};
 }
 
-// The instance's box in the world: the smaller, on each axis, of the bounds of its mesh's box and
+// It is the smaller, on each axis, of the bounds of its mesh's box and
 // sphere. A rotated box is loose round a roundish mesh, and a sphere round a long one.
-static aabb tight_box(const km_scene *scene, const km_instance *instance) {
+aabb km_instance_box(const km_scene *scene, const km_instance *instance) {
     const km_mesh_record *mesh = drawn_mesh(scene, instance);
     dmat3 rows = dmat3_transpose(instance->to_world.linear);
     vec3 sphere = v3_from(
@@ -85,7 +85,7 @@ static bool refresh_instance(const km_scene *scene, km_instance *instance, aabb 
     instance->to_world = instance_world_transform(object, instance->instance);
     if (!invert_transform(&instance->to_world, &instance->from_world))
         return false;
-    *tight = tight_box(scene, instance);
+    *tight = km_instance_box(scene, instance);
     return v3_largest(aabb_size(*tight)) < KM_INSTANCE_MAX_SIZE;
 }
 

@@ -49,6 +49,9 @@ static inline km_deformer *instance_deformer(const km_scene *scene, const km_ins
 // The world bounds of the mesh's own box, transformed with the instance.
 km_bounds km_instance_bounds(const km_scene *scene, const km_instance *instance);
 
+// The instance's box in the world, with none of the padding that it has in its tree.
+aabb km_instance_box(const km_scene *scene, const km_instance *instance);
+
 // The rest keep the tree up to date, and do nothing while the scene has none.
 
 // Reserves room for the instances of `record`, in any object's slot up to `object`. It allocates
