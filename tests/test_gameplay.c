@@ -54,6 +54,7 @@ TEST(a_disabled_body_holds_nothing_and_comes_back_with_its_joints) {
     km_joint_state state_now = {.size = sizeof(state_now)};
     OK(km_joint_get_state(world, joint, &state_now, &error));
     assert_false(state_now.broken);
+    NEAR3(state_now.force, 0, 0, 0, 0);
 
     OK(km_body_set_enabled(world, shelf, true, &error));
     OK(km_body_set_pose(world, crate, (km_pose){{0, 4, 0}, QUAT_IDENTITY}, &error));

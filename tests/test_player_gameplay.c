@@ -1,5 +1,8 @@
 // The player among others and among effects: crowds, weight, touches, up, belts, platforms and
 // water.
+#include "base/tuning.h"
+#include "control/player.h"
+
 #include "support/player_fixture.h"
 
 // A marked box, which the player meets as a drawn mesh or as a collider.
@@ -60,6 +63,73 @@ TEST(players_that_start_at_one_point_part_on_the_level) {
     press_together(0, true, 1);
 }
 
+// A row of players, a metre apart from the origin along X.
+static void add_row(player_fixture *p, bool physical, km_player **players, int count) {
+    p->def.pushes = true;
+    p->def.physical = physical;
+    for (int i = 0; i < count; i++) {
+        p->def.position = d3(i, 1, 0);
+        OK(km_player_create(&p->def, &players[i], &error));
+    }
+}
+
+TEST(on_moving_ground_a_player_stops_at_another_and_does_not_push_it) {
+    const float speeds[] = {0.1f, 1, -1, 8, -8};
+    for (size_t i = 0; i < 2 * KM_COUNT_OF(speeds); i++) {
+        player_fixture p = new_player_fixture(true, false);
+        const km_body deck = add_body(p.stage.world, KM_KINEMATIC, box_shape(20, 0.2f, 20),
+                                      (spec){.at = {0, 0.9, 0}, .velocity = {speeds[i / 2], 0, 0}});
+        km_player *players[2];
+        add_row(&p, i % 2, players, 2);
+        for (int frame = 0; frame < 180; frame++) {
+            OK(km_world_step(p.stage.world, &error));
+            for (int k = 0; k < 2; k++)
+                OK(km_player_move(players[k], v3((float)-k, 0, 0), 1.0 / 60, &error));
+        }
+        const double origin = position_of(p.stage.world, deck).x;
+        NEAR(km_player_get_position(players[0]).x - origin, 0, 0.01);
+        NEAR(km_player_get_position(players[1]).x - origin, 0.6, 0.01 + fabsf(speeds[i / 2]) / 60);
+        for (int k = 0; k < 2; k++)
+            km_player_destroy(players[k]);
+        free_player_fixture(&p);
+    }
+}
+
+TEST(players_that_a_belt_carries_to_a_wall_queue_there) {
+    for (int physical = 0; physical < 2; physical++) {
+        player_fixture p = new_player_fixture(true, false);
+        add_marked(&p, d3(0, 0.9, 0), d3(40, 0.2, 4), "{surfaceVelocity: [-3, 0, 0]}");
+        add_marked(&p, d3(-1.5, 2, 0), d3(1, 4, 4), "{}");
+        km_player *players[8];
+        add_row(&p, physical, players, 8);
+        for (int frame = 0; frame < 240; frame++) {
+            OK(km_world_step(p.stage.world, &error));
+            for (int k = 0; k < 8; k++)
+                OK(km_player_move(players[k], VEC3_ZERO, 1.0 / 60, &error));
+        }
+        for (int k = 1; k < 8; k++)
+            NEAR(km_player_get_position(players[k]).x - km_player_get_position(players[k - 1]).x,
+                 0.6, 0.02);
+        for (int k = 0; k < 8; k++)
+            km_player_destroy(players[k]);
+        free_player_fixture(&p);
+    }
+}
+
+// Otherwise a peer that restores a snapshot would not move the player in the same way.
+TEST(whether_a_platform_is_in_range_does_not_depend_on_where_it_has_been) {
+    player_fixture p = new_player_fixture(false, false);
+    const km_object platform = add_marked(&p, d3(2, 1, 0), d3(1, 1, 1), NULL);
+    start_at(&p, 0, 0, 0);
+    for (int step = -20; step < 20; step++) {
+        const double gap = KM_PLATFORM_RANGE + 0.01 * (step + 0.5);
+        OK(km_scene_set_position(p.stage.scene, platform, d3(0.3 + gap + 0.5, 1, 0), &error));
+        OK(km_player_move(p.player, VEC3_ZERO, 1.0 / 60, &error));
+        assert_int_equal(p.player->platforms[0].count, step < 0);
+    }
+    free_player_fixture(&p);
+}
+
 static player_fixture new_physical_fixture(void) {
     player_fixture p = new_player_fixture(true, false);
     p.def.physical = true;
@@ -96,6 +166,17 @@ TEST(a_physical_player_that_lands_or_stands_on_a_light_crate_stays_there_and_bot
         assert_true(km_body_is_sleeping(p.stage.world, crate));
         free_player_fixture(&p);
     }
+}
+
+TEST(a_physical_player_drops_through_a_dynamic_one_way_platform) {
+    player_fixture p = new_physical_fixture();
+    add_marked(&p, d3(0, 2.45, 0), d3(4, 0.1, 4), "{oneWay: true, mass: 500, joint: fixed}");
+    start_at(&p, 0, 2.5, 0);
+    walk_for(&p, 0.3, 0, 0);
+    OK(km_player_drop_through(p.player, &error));
+    walk_for(&p, 0.8, 0, 0);
+    NEAR3(p.state.position, 0, 0, 0, 0.002);
+    free_player_fixture(&p);
 }
 
 TEST(a_seesaw_tips_to_the_greater_moment) {
@@ -319,4 +400,8 @@ RUN(CASE(a_crowd_stays_on_the_floor_and_apart_and_is_no_faster_than_it_walks),
     CASE(the_player_jumps_up_through_one_way_tiles_and_drops_down_through_them),
     CASE(the_player_wades_and_knows_how_deep),
     CASE(a_physical_player_that_lands_or_stands_on_a_light_crate_stays_there_and_both_sleep),
-    CASE(a_one_way_mesh_bears_the_player_on_one_tier_while_its_head_is_in_the_next))
+    CASE(a_one_way_mesh_bears_the_player_on_one_tier_while_its_head_is_in_the_next),
+    CASE(on_moving_ground_a_player_stops_at_another_and_does_not_push_it),
+    CASE(players_that_a_belt_carries_to_a_wall_queue_there),
+    CASE(a_physical_player_drops_through_a_dynamic_one_way_platform),
+    CASE(whether_a_platform_is_in_range_does_not_depend_on_where_it_has_been))

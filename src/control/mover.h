@@ -36,6 +36,7 @@ typedef struct km_mover {
     const km_mover_settings *settings;
     dvec3 position; // of the capsule's lowest point
     km_ground_contact ground_contact;
+    double carried;                   // metres that the ground has moved it by
     km_mover_hit walls[KM_MAX_WALLS]; // the first hit on each of the first targets walked into
     uint32_t wall_count;
     uint32_t graze_count;

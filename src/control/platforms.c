@@ -5,6 +5,7 @@
 
 #include "base/assert.h"
 #include "base/tuning.h"
+#include "control/crowd.h"
 #include "control/ground.h"
 #include "control/slide.h"
 #include "dynamics/objects/body.h"
@@ -151,8 +152,10 @@ static bool move_with_platforms(const km_player *player, km_mover *mover, dvec3 
         return false;
 
     // The last sweep is against what has not moved, so nothing pushes the player through a wall.
-    if (mover->ground_contact.found && d3_dot(carry, carry) > 0)
+    if (mover->carried > 0)
         km_obstacles_filter_add(cache, player->motion.ground_anchor.id);
+    if (mover->carried > 0 && cache->has_body)
+        pushed = km_carry_through_crowd(mover, pushed);
     for (uint32_t i = 0; i < platforms->count; i++)
         if (can_push(anchor_translation(player, &platforms->items[i]), carry))
             km_obstacles_filter_add(cache, platforms->items[i].id);
@@ -173,6 +176,7 @@ bool km_ride_platforms(const km_player *player, km_mover *mover, double seconds,
         km_find_ground_contact(mover, KM_MOVER_STAY_NORMAL_Y);
     } else if (mover->ground_contact.found) {
         carry = anchor_translation(player, &motion->ground_anchor);
+        mover->carried = d3_length(carry);
         mover->ground_contact.point = d3_add(mover->ground_contact.point, carry);
         state->ground_velocity =
             ground_velocity(mover->cache, &motion->ground_anchor, carry, seconds);

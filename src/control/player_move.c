@@ -233,7 +233,7 @@ km_status km_player_advance(km_player *player, km_player_motion motion, dvec3 ve
     m.state.velocity =
         seconds > 0 ? v3_from(d3_scale(d3_sub(motion.position, start), 1 / seconds)) : VEC3_ZERO;
     km_report_motion(player, &motion, &m.state);
-    if (cache->search.out_of_memory || !km_move_player_body(player, &motion, continuing))
+    if (cache->search.out_of_memory || !km_move_player_body(player, &m.mover, &motion, continuing))
         return KM_NO_MEMORY(error, "player");
 
     // Nothing can fail from here on.

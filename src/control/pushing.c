@@ -52,7 +52,8 @@ static void cover_target(km_world *world, km_body_record *body) {
     km_update_proxies(world, body);
 }
 
-bool km_move_player_body(km_player *player, km_player_motion *motion, bool continuing) {
+bool km_move_player_body(km_player *player, const km_mover *mover, km_player_motion *motion,
+                         bool continuing) {
     km_world *world = player->def.world;
     const km_body body = player->state.body;
     const km_pose pose = {motion->position, player->cache.upright.rotation};
@@ -62,7 +63,7 @@ bool km_move_player_body(km_player *player, km_player_motion *motion, bool conti
         return true;
     record->is_player = true;
     if (player->def.physical)
-        km_hand_over_weight(player, motion, pose);
+        km_hand_over_weight(player, mover, motion, pose);
     else if ((continuing ? km_body_move_to : km_body_set_pose)(world, body, pose, NULL) ==
              KM_OUT_OF_MEMORY)
         return false;

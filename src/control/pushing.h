@@ -10,7 +10,8 @@ km_status km_create_player_body(km_player *player, km_error *error);
 
 // Sends the capsule, if there is one, to where a move has ended, or teleports it there if
 // the move is not `continuing`. Returns false, having changed nothing, if there is no memory.
-bool km_move_player_body(km_player *player, km_player_motion *motion, bool continuing);
+bool km_move_player_body(km_player *player, const km_mover *mover, km_player_motion *motion,
+                         bool continuing);
 
 // Pushes each dynamic body among the mover's walls towards the player's `velocity` in the world,
 // with no more than the player's `push_force`.

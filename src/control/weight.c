@@ -4,6 +4,7 @@
 #include "control/platforms.h"
 #include "control/targets.h"
 #include "dynamics/objects/body.h"
+#include "dynamics/objects/contact.h"
 
 // NULL if the game has destroyed it.
 static km_body_record *capsule_of(const km_player *player) {
@@ -64,7 +65,8 @@ static double sag_of(const km_player *player, const km_body_record *capsule, dve
 // On a dynamic body the capsule keeps the velocity and the sag that the solver gave it. Resetting
 // those would give the pair momentum from nowhere. It has weight only there, since the player's own
 // gravity moves it in the air. That is set without waking it, so that the two can sleep.
-void km_hand_over_weight(const km_player *player, km_player_motion *motion, km_pose pose) {
+void km_hand_over_weight(const km_player *player, const km_mover *mover, km_player_motion *motion,
+                         km_pose pose) {
     km_world *world = player->def.world;
     km_body_record *capsule = capsule_of(player);
     if (!capsule)
@@ -79,8 +81,15 @@ void km_hand_over_weight(const km_player *player, km_player_motion *motion, km_p
         !pose_equals((km_pose){DVEC3_ZERO, capsule->rotation},
                      (km_pose){DVEC3_ZERO, pose.rotation}))
         km_body_set_pose(world, player->state.body, pose, NULL);
-    const vec3 velocity = v3_add(motion->footing_velocity,
-                                 v3_from(d3_add(motion->momentum, motion->inherited_velocity)));
+    if (mover->cache->is_passing && !is_borne)
+        km_release_from_platforms(world, capsule);
+    // A belt slips under a player that is blocked, and must not take the capsule on into the next
+    // player.
+    const vec3 carrying = ground && mover->wall_count > 0
+                              ? body_velocity_at(ground, motion->ground_contact.point)
+                              : motion->footing_velocity;
+    const vec3 velocity =
+        v3_add(carrying, v3_from(d3_add(motion->momentum, motion->inherited_velocity)));
     if (!is_borne &&
         v3_length(v3_sub(capsule->velocity.linear, velocity)) > KM_PLAYER_BODY_SPEED_SLOP)
         km_body_set_velocity(world, player->state.body, (km_velocity){velocity, VEC3_ZERO}, NULL);

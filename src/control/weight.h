@@ -16,6 +16,7 @@ bool km_take_blows(const km_player *player, km_player_motion *motion, dvec3 *vel
 void km_land_physically(const km_player *player, km_player_motion *motion, dvec3 inherited);
 
 // Ends a move by giving the capsule the player's pose, velocity and weight.
-void km_hand_over_weight(const km_player *player, km_player_motion *motion, km_pose pose);
+void km_hand_over_weight(const km_player *player, const km_mover *mover, km_player_motion *motion,
+                         km_pose pose);
 
 #endif

@@ -125,14 +125,18 @@ uint32_t km_create_contact(km_world *world, uint32_t collider_a, uint32_t collid
     return index;
 }
 
-void km_destroy_contact(km_world *world, uint32_t index) {
-    km_contact *contact = world_contact(world, index);
-    KM_ASSERT(world_has_contact(world, index) && contact->surplus == KM_NONE);
+static void release_manifolds(km_world *world, km_contact *contact) {
     km_report_end(world, contact);
     KM_EACH_MANIFOLD (manifold, world, contact)
         KM_SLOT_RELEASE(world->manifolds, manifold);
     contact->first_manifold = KM_NONE;
     km_count_manifolds(world, contact, 0);
+}
+
+void km_destroy_contact(km_world *world, uint32_t index) {
+    km_contact *contact = world_contact(world, index);
+    KM_ASSERT(world_has_contact(world, index) && contact->surplus == KM_NONE);
+    release_manifolds(world, contact);
     for (uint32_t side = 0; side < 2; side++) {
         unlink_from_collider(world, 2 * index + side);
         uint32_t previous = contact->previous[side], next = contact->next[side];
@@ -227,6 +231,17 @@ void km_refilter_pair(km_world *world, km_body_record *a, km_body_record *b, boo
         km_edits_of(world, more_mobile)->refiltered_colliders = true;
         KM_EACH_COLLIDER (index, world, more_mobile)
             look_for_pairs(world, index);
+    }
+}
+
+void km_release_from_platforms(km_world *world, km_body_record *body) {
+    KM_EACH_CONTACT_EDGE (edge, world, body) {
+        km_contact *contact = world_contact(world, edge_contact(edge));
+        if (contact->sensor || !(pair_features(world, contact->colliders) & KM_COLLIDER_ONE_WAY))
+            continue;
+        km_refresh_contact(world, edge_contact(edge));
+        release_manifolds(world, contact);
+        contact->passing = true;
     }
 }
 

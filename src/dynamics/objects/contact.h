@@ -42,6 +42,9 @@ void km_refilter_collider(km_world *world, uint32_t collider);
 // `allowed`.
 void km_refilter_pair(km_world *world, km_body_record *a, km_body_record *b, bool allowed);
 
+// Has each one-way platform that holds a body let go, until the body is clear of it.
+void km_release_from_platforms(km_world *world, km_body_record *body);
+
 // Destroys the contacts of one of a body's colliders, or with KM_NONE of all, and wakes what they
 // touched.
 void km_reset_contacts(km_world *world, km_body_record *body, uint32_t collider);

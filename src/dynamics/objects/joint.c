@@ -141,6 +141,8 @@ km_status km_joint_get_state(const km_world *world, km_joint handle, km_joint_st
     km_joint_record *joint;
     KM_TRY(find_joint(world, handle, &joint, error));
     km_joint_state state = {sizeof(state), {0}, joint->force, joint->torque, joint->broken};
+    if (joint->idle && !joint->broken)
+        state.force = state.torque = VEC3_ZERO;
     for (km_axis axis = KM_AXIS_X; axis < KM_AXIS_COUNT; axis++)
         state.positions[axis] = km_joint_coordinate(world, joint, axis);
     return km_write_def(&state, given, "joint: state", error);
