@@ -55,22 +55,27 @@ function callsFrom(path, seen = new Set()) {
   ];
 }
 
-// The linker finds the functions that the queries need, given that those call nothing in src/dynamics unless they have a
-// world. They are then cut out of the whole module, and not taken from that link, so that every address stays the same.
+/** The objects that queries and players call only if they have a world or a level, which load the whole module. */
+const FOR_WORLDS =
+  /dynamics-|control-(crowd|pushing|sensors|weight)\.|shapes-(heightfield_triangles|outline|voxel_faces)\./;
+
+// The linker finds the functions that the queries need. They are then cut out of the whole module, and not taken from
+// that link, so that every address stays the same.
 async function cutForQueries(objects, whole) {
   const exports = [...new Set(callsFrom("dist/query/index.js"))].map((name) => `--export=${name}`);
-  const linked = objects.filter((path) => !path.includes("src-dynamics-"));
+  const linked = objects.filter((path) => !FOR_WORLDS.test(path));
   const module = await link(linked, "queries-needed", [...exports, "--import-undefined"]);
   const needed = new Set(functionNames(module).values());
   for (const { name } of WebAssembly.Module.imports(new WebAssembly.Module(module))) needed.delete(name);
   writeFileSync(`${OUT}/queries-linked.wasm`, keepFunctions(whole, needed));
 }
 
-// --low-memory-unused is safe because the lowest kilobyte is the far end of the stack, and holds no data.
+// --low-memory-unused is safe because the lowest kilobyte is the far end of the stack, and holds no data. Alignments
+// are only hints, and --dealign makes them all alike, which packs better.
 async function optimise(name) {
   const passes = [
     ...["--low-memory-unused", "--traps-never-happen"],
-    ...["-O3", "--strip-debug", "--strip-producers", "--strip-target-features"],
+    ...["-O3", "--dealign", "--strip-debug", "--strip-producers", "--strip-target-features"],
   ];
   const [input, output] = [`${OUT}/${name}-linked.wasm`, `${OUT}/${name}.wasm`];
   await run(process.execPath, [resolve("binaryen/bin/wasm-opt"), "--strip-dwarf", ...passes, input, "-o", output]);
@@ -81,11 +86,14 @@ async function embed(name, bytes) {
   const { walkModule } = await import("../dist/runtime/packing.js");
   const streams = [];
   let at = 0;
-  walkModule((stream) => {
-    if (at === bytes.length) return -1;
-    (streams[stream] ??= []).push(bytes[at]);
-    return bytes[at++];
-  });
+  walkModule(
+    (stream) => {
+      if (at === bytes.length) return -1;
+      (streams[stream] ??= []).push(bytes[at]);
+      return bytes[at++];
+    },
+    () => at,
+  );
   const lengths = Array.from(streams, (stream) => stream?.length ?? 0);
   const base64 = Buffer.from(compress(Uint8Array.from(streams.flat()), 9)).toString("base64");
   writeFileSync(`dist/binary/${name}.js`, `export const packed = ${JSON.stringify({ lengths, base64 })};\n`);

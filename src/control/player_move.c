@@ -201,8 +201,9 @@ static void move_upright(km_player *player, move *m, km_player_motion *motion, d
     motion->ground_contact = m->mover.ground_contact;
     motion->wants_to_drop = false;
     km_set_anchors(player, motion);
-    km_find_sensor_events(player, continuing ? start : motion->position, motion->position,
-                          &m->state);
+    if (player->def.world)
+        km_find_sensor_events(player, continuing ? start : motion->position, motion->position,
+                              &m->state);
     turn_motion(motion, upright, upright_to_world);
     motion->position = bounds_clamp(
         bounds_pad((km_bounds){DVEC3_ZERO, DVEC3_ZERO}, KM_MAX_POSITION), motion->position);
@@ -233,11 +234,13 @@ km_status km_player_advance(km_player *player, km_player_motion motion, dvec3 ve
     m.state.velocity =
         seconds > 0 ? v3_from(d3_scale(d3_sub(motion.position, start), 1 / seconds)) : VEC3_ZERO;
     km_report_motion(player, &motion, &m.state);
-    if (cache->search.out_of_memory || !km_move_player_body(player, &m.mover, &motion, continuing))
+    if (cache->search.out_of_memory ||
+        (player->def.pushes && !km_move_player_body(player, &m.mover, &motion, continuing)))
         return KM_NO_MEMORY(error, "player");
 
     // Nothing can fail from here on.
-    km_push_bodies(player, &m.mover, velocity, seconds);
+    if (player->def.pushes)
+        km_push_bodies(player, &m.mover, velocity, seconds);
     player->motion = motion;
     player->state = m.state;
     km_report_touches(player, &m.mover);

@@ -59,7 +59,7 @@ bool km_move_player_body(km_player *player, const km_mover *mover, km_player_mot
     const km_pose pose = {motion->position, player->cache.upright.rotation};
     km_body_record *record;
     // The game may have destroyed the body, which is no reason to stop.
-    if (!player->def.pushes || km_find_body(world, body, &record, NULL) != KM_OK)
+    if (km_find_body(world, body, &record, NULL) != KM_OK)
         return true;
     record->is_player = true;
     if (player->def.physical)
@@ -78,7 +78,7 @@ bool km_move_player_body(km_player *player, const km_mover *mover, km_player_mot
 }
 
 void km_push_bodies(km_player *player, const km_mover *mover, dvec3 velocity, double seconds) {
-    for (uint32_t i = 0; player->def.pushes && i < mover->wall_count; i++) {
+    for (uint32_t i = 0; i < mover->wall_count; i++) {
         const km_mover_hit *wall = &mover->walls[i];
         const km_body_record *body = km_obstacles_dynamic_body(mover->cache, wall->id);
         if (!body || body->is_player)

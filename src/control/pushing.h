@@ -8,7 +8,7 @@
 // Makes the capsule, as the state's `body`.
 km_status km_create_player_body(km_player *player, km_error *error);
 
-// Sends the capsule, if there is one, to where a move has ended, or teleports it there if
+// Sends the capsule to where a move has ended, or teleports it there if
 // the move is not `continuing`. Returns false, having changed nothing, if there is no memory.
 bool km_move_player_body(km_player *player, const km_mover *mover, km_player_motion *motion,
                          bool continuing);

@@ -79,8 +79,6 @@ void km_find_sensor_events(km_player *player, dvec3 from, dvec3 to, km_player_st
     km_event_array *events = &player->events[1], *before = &player->sensors[0],
                    *now = &player->sensors[1];
     events->count = now->count = 0;
-    if (!world)
-        return;
     km_search search;
     km_query query = km_query_default(NULL, world);
     query.groups = player->def.filter.collides_with;
