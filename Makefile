@@ -48,7 +48,7 @@ package: wasm
 examples: wasm
 	node js/examples/serve.mjs
 
-test: unit abi sanitize races hashes javascript manual lint
+test: unit abi sanitize hashes javascript manual lint
 
 unit:
 	@scripts/need test
@@ -73,7 +73,7 @@ races:
 	$(call build,build/races,$(call clang,-O2 -fsanitize=thread),test_threads print_hash)
 	build/races/tests/test_threads
 
-hashes: unit sanitize races
+hashes: unit sanitize
 	scripts/compare-targets native
 
 targets: unit sanitize races

@@ -30,14 +30,15 @@ static vec3 footing_velocity(const km_player *player, const km_player_motion *mo
 
 bool km_take_blows(const km_player *player, km_player_motion *motion, dvec3 *velocity) {
     const km_body_record *capsule = capsule_of(player);
-    vec3 blow = capsule ? v3_sub(capsule->velocity.linear, motion->body_velocity) : VEC3_ZERO;
+    const vec3 now = capsule ? capsule->velocity.linear : motion->body_velocity;
+    vec3 blow = v3_sub(now, motion->body_velocity);
     *velocity = d3_offset(d3_add(motion->momentum, motion->inherited_velocity), blow);
     if (v3_length_sq(blow) == 0 || !motion->ground_contact.found)
         return v3_length_sq(blow) > 0;
     // A blow that only stops the capsule's fall lifts nothing.
     const vec3 footing = footing_velocity(player, motion);
     blow = v3_sub(blow, v3_sub(footing, motion->footing_velocity));
-    const float rise = v3_dot(v3_sub(capsule->velocity.linear, footing), motion->up);
+    const float rise = v3_dot(v3_sub(now, footing), motion->up);
     blow = v3_add_scaled(blow, motion->up,
                          (rise < KM_PLAYER_LEAST_KNOCK ? 0 : rise) - v3_dot(blow, motion->up));
     if (d3_dot(motion->momentum, motion->momentum) > 0 || v3_length(blow) >= KM_PLAYER_LEAST_KNOCK)
