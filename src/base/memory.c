@@ -32,9 +32,11 @@ km_status km_choose_allocator(const km_allocator *given, km_allocator *chosen, k
 
 enum { OVERHEAD = sizeof(header) + KM_CACHE_LINE };
 
-// The bytes to ask an allocator for, or 0 if they are too many.
+// The bytes to ask an allocator for, or 0 if they are too many. An empty block has one more, or
+// its aligned part could be just past its end, and a leak checker would take it for lost.
 static size_t block_size(size_t count, size_t item_size) {
-    return count > (SIZE_MAX / 2 - OVERHEAD) / item_size ? 0 : count * item_size + OVERHEAD;
+    const size_t overhead = OVERHEAD + (size_t)(count == 0);
+    return count > (SIZE_MAX / 2 - OVERHEAD) / item_size ? 0 : count * item_size + overhead;
 }
 
 static char *aligned_part(char *start) {
