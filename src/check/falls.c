@@ -57,13 +57,13 @@ static bool is_past_help(const km_checker *c, uint32_t body, vec3 down, double d
     const float speed = v3_dot(record->velocity.linear, down);
     if (speed < KM_CHECK_FALL_SPEED)
         return drop < 0 && record->first_joint == KM_NONE;
+    if (drop < 0)
+        return true;
     // It will go no further aside than at its present slope.
-    return drop < 0 ||
-           !has_support_in(
-               c,
-               bounds_sweep(bounds_sweep(bounds_of(c, body), d3_scale(d3_from(down), drop)),
-                            d3_scale(d3_from(v3_add_scaled(record->velocity.linear, down, -speed)),
-                                     drop / speed)));
+    const dvec3 fall = d3_scale(d3_from(down), drop),
+                aside = d3_scale(d3_from(v3_add_scaled(record->velocity.linear, down, -speed)),
+                                 drop / speed);
+    return !has_support_in(c, bounds_sweep(bounds_sweep(bounds_of(c, body), fall), aside));
 }
 
 // A body has fallen once it is wholly past where it started, and nothing ahead could hold it. With

@@ -42,8 +42,8 @@ km_bounds km_instance_bounds(const km_scene *scene, const km_instance *instance)
     return (km_bounds){d3_offset(center, v3_neg(half)), d3_offset(center, half)};
 }
 
-// It is the smaller, on each axis, of the bounds of its mesh's box and
-// sphere. A rotated box is loose round a roundish mesh, and a sphere round a long one.
+// An instance's box is the smaller, on each axis, of the bounds of its mesh's box and sphere. A
+// rotated box is loose round a roundish mesh, and a sphere round a long one.
 aabb km_instance_box(const km_scene *scene, const km_instance *instance) {
     const km_mesh_record *mesh = drawn_mesh(scene, instance);
     dmat3 rows = dmat3_transpose(instance->to_world.linear);

@@ -57,9 +57,9 @@ static km_joint_def joint_def_of(const km_scene *scene, const km_limb *limb, km_
     const km_cone_limits cone = km_limits_of_role(limb->role);
     if (hinges) {
         km_joint_axis *bend = &def.axes[KM_AXIS_TURN_X];
-        set_range(bend, -limb->rest_bend, KM_RAGDOLL_MAX_BEND - limb->rest_bend,
-                  angle_about(turn, 0));
-        bend->min = minf(-limb->rest_bend, angle_about(turn, 0)) + KM_RAGDOLL_LEAST_BEND;
+        const float now = angle_about(turn, 0);
+        bend->min = minf(-limb->rest_bend, now) + KM_RAGDOLL_LEAST_BEND;
+        bend->max = maxf(KM_RAGDOLL_MAX_BEND - limb->rest_bend, now + KM_RAGDOLL_LIMIT_MARGIN);
     } else {
         set_range(&def.axes[KM_AXIS_TURN_X], -cone.twist, cone.twist, angle_about(turn, 0));
         def.axes[KM_AXIS_SWING].min = 0;
